@@ -1,0 +1,1 @@
+"""The Streamlit app and the command line. Layout only: every number comes from the engine."""

@@ -1,0 +1,29 @@
+"""Refuse work that cannot fit in this machine's memory, before it starts."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from crosstopic.errors import SettingError
+
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def memory_limit() -> int:
+    """Bytes of memory in this machine, or in its container if that is less."""
+    limit = psutil.virtual_memory().total
+    for path in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):
+            limit = min(limit, int(Path(path).read_text()))
+    return limit
+
+
+def check_memory(needed: float, cure: str) -> None:
+    """Raise if `needed` bytes would not fit. `cure` names the setting to lower."""
+    limit = memory_limit()
+    if needed > 0.8 * limit:
+        raise SettingError(
+            f"This fit needs about {needed / 1e9:.1f} GB of memory, too much for a machine with "
+            f"{limit / 1e9:.1f} GB. {cure}"
+        )

@@ -1,0 +1,44 @@
+"""Serial kernels on a pool of threads. Shards depend on the data alone, so threads never change a result."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from crosstopic.errors import check_integer
+
+ThreadMap = Callable[[Callable[[Any], Any], Iterable[Any]], list[Any]]
+"""Calls a function on each item, and returns the results in the items' order."""
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """The threads to use. None and -1 mean every core that this process may run on."""
+    if n_jobs is None or n_jobs == -1:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    check_integer("n_jobs", n_jobs, 1)
+    return int(n_jobs)
+
+
+@contextmanager
+def threads(n_jobs: int | None) -> Iterator[ThreadMap]:
+    """A map over `n_jobs` threads, for kernels that release the GIL."""
+    count = thread_count(n_jobs)
+    if count == 1:
+        yield lambda function, items: [function(item) for item in items]
+        return
+    with ThreadPoolExecutor(count) as pool:
+        yield lambda function, items: list(pool.map(function, items))
+
+
+def even_ranges(cost: np.ndarray, n_ranges: int) -> list[tuple[int, int]]:
+    """Cut items into at most `n_ranges` non-empty (start, stop) runs of about equal total cost."""
+    total = np.cumsum(cost, dtype=np.float64)
+    if not len(total):
+        return []
+    cuts = np.searchsorted(total, total[-1] * np.arange(1, n_ranges) / n_ranges, side="right")
+    edges = np.unique(np.concatenate([[0], cuts, [len(total)]])).tolist()
+    return list(pairwise(edges))

@@ -1,0 +1,34 @@
+"""Fixtures for every test: a private store, and the real data where this machine has it."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+import crosstopic as ct
+from needs import missing
+
+
+@pytest.fixture(autouse=True)
+def private_store(tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("store")
+    monkeypatch.setenv("CROSSTOPIC_HOME", str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = os.environ.get("CROSSTOPIC_TEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        missing("CROSSTOPIC_TEST_DATA does not name the folder of real test data")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def conferences(real_data):
+    return ct.prepare(ct.read(real_data / "conferences.csv"))
+
+
+@pytest.fixture(scope="session")
+def conference_model(conferences):
+    return ct.MTM(n_topics=10).fit(conferences)
