@@ -31,9 +31,7 @@ class Collection:
 
     def __repr__(self) -> str:
         corpora = self.documents["corpus"].nunique()
-        return (
-            f"<Collection: {len(self.documents)} documents, {corpora} corpora, {len(self.skipped)} skipped>"
-        )
+        return f"<Collection: {len(self.documents)} documents, {corpora} corpora, {len(self.skipped)} skipped>"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,9 +84,7 @@ class Counts:
 
     def take(self, rows: np.ndarray) -> Self:
         """These rows (positions or a mask) alone, over the same vocabulary."""
-        return replace(
-            self, matrix=self.matrix[rows], documents=self.documents.iloc[rows].reset_index(drop=True)
-        )
+        return replace(self, matrix=self.matrix[rows], documents=self.documents.iloc[rows].reset_index(drop=True))
 
     def relabel(self, corpus: Iterable[str]) -> Self:
         """The same counts with another corpus label for each row."""
@@ -127,9 +123,7 @@ def _as_names(values: Iterable[Any], name: str, size: int, axis: str) -> list[st
         raise InputError(f"{name} must be a list with one name for each {axis} of X.")
     listed = list(values)
     if len(listed) != size:
-        raise InputError(
-            f"{name} has {len(listed)} names but X has {size} {axis}s. Give one for each {axis}."
-        )
+        raise InputError(f"{name} has {len(listed)} names but X has {size} {axis}s. Give one for each {axis}.")
     missing = np.flatnonzero(pd.Series(listed, dtype=object).isna())
     if len(missing):
         raise InputError(f"{name} has no name for {axis} {missing[0]}. Give one for each {axis}.")

@@ -21,9 +21,7 @@ class Estimator:
         known = self.get_params()
         for name, value in params.items():
             if name not in known:
-                raise SettingError(
-                    f"{type(self).__name__} has no setting {name!r}. It has {', '.join(known)}."
-                )
+                raise SettingError(f"{type(self).__name__} has no setting {name!r}. It has {', '.join(known)}.")
             setattr(self, name, value)
         return self
 
@@ -38,9 +36,7 @@ class Estimator:
         saved = read_bundle(path, cls.__name__)
         try:
             model = cls(**saved["settings"])
-            vars(model).update(
-                {name: value for name, value in saved["results"].items() if name.endswith("_")}
-            )
+            vars(model).update({name: value for name, value in saved["results"].items() if name.endswith("_")})
         except (AttributeError, KeyError, TypeError) as error:
             raise StoreError(f"{os.path.basename(path)} is damaged. Save the model again.") from error
         return model
