@@ -1,0 +1,63 @@
+"""What a sweep over the number of topics compares."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from crosstopic.errors import SettingError, check_choice, check_integer
+from crosstopic.estimator import MAX_TOPICS
+
+MODEL_NAMES = {
+    "mtm": "MTM",
+    "mtm-bg": "MTM + background topic",
+    "lda": "Pooled LDA",
+    "lda-per-corpus": "LDA per corpus",
+    "mtm-no-edges": "MTM without edges",
+}
+DEFAULT_MODELS = ("mtm", "mtm-bg", "lda", "lda-per-corpus")
+MEASURE_NAMES = {"completion": "document completion", "bound": "the variational bound"}
+ESTIMATORS = ("collapsed", "variational")
+
+
+@dataclass(frozen=True)
+class SweepOptions:
+    """The defaults are for a first look. The variational estimator with the bound is the paper's protocol."""
+
+    n_topics: tuple[int, ...] = (3, 5, 10, 15, 20, 30)
+    folds: int = 3
+    models: tuple[str, ...] = DEFAULT_MODELS
+    measure: str = "completion"
+    estimator: str = "collapsed"
+
+    def __post_init__(self) -> None:
+        n_topics, models = _listed("n_topics", self.n_topics), _listed("models", self.models)
+        for value in n_topics:
+            check_integer("Each number of topics (n_topics)", value, 1, MAX_TOPICS)
+        for model in models:
+            check_choice("Each model (models)", model, list(MODEL_NAMES))
+        check_integer("The number of folds (folds)", self.folds, 2)
+        check_choice("measure", self.measure, list(MEASURE_NAMES))
+        check_choice("estimator", self.estimator, ESTIMATORS)
+        object.__setattr__(self, "n_topics", tuple(sorted({int(value) for value in n_topics})))
+        object.__setattr__(self, "models", tuple(model for model in MODEL_NAMES if model in models))
+        object.__setattr__(self, "folds", int(self.folds))
+
+
+def parse_topic_numbers(text: str) -> tuple[int, ...]:
+    """The numbers in text such as "3, 5, 10" or "4-8 12"."""
+    numbers: list[int] = []
+    for part in text.replace(",", " ").replace(";", " ").replace("–", "-").split():
+        ends = part.split("-")
+        if len(ends) > 2 or not all(end.isdecimal() and len(end) < 10 and 1 <= int(end) <= MAX_TOPICS for end in ends):
+            raise SettingError(
+                f"{part!r} is not a number of topics. Give whole numbers from 1 to {MAX_TOPICS}, such as 3,5,10 or 4-8."
+            )
+        numbers.extend(range(min(map(int, ends)), max(map(int, ends)) + 1))
+    return tuple(numbers)
+
+
+def _listed(name: str, values: Any) -> list[Any]:
+    listed = [values] if isinstance(values, str) or not isinstance(values, Iterable) else list(values)
+    if not listed:
+        raise SettingError(f"The sweep's {name} is empty. Give at least one.")
+    return listed

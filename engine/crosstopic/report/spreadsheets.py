@@ -1,0 +1,66 @@
+"""Tables as CSV and xlsx, in which text stays text: no cell becomes a formula or a link."""
+
+import io
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xlsxwriter
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_SHEET_ROWS = 1_048_575  # Excel's limit, less the header
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    """UTF-8 with a byte-order mark, without which Excel garbles accents. The index is left out.
+
+    Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    """
+    safe = table.set_axis(range(table.shape[1]), axis=1)
+    for place in safe.columns:
+        if not pd.api.types.is_numeric_dtype(safe[place]):
+            safe[place] = safe[place].astype(object).map(_as_text)
+    header = [_as_text(str(name)) for name in table.columns]
+    return safe.to_csv(index=False, header=header, float_format="%.6g", lineterminator="\r\n").encode("utf-8-sig")
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
+        return "'" + value
+    return value
+
+
+def workbook_bytes(tables: Mapping[str, pd.DataFrame]) -> bytes:
+    """A sheet for each table. A table with more rows than a sheet holds continues on further sheets."""
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # a fixed date keeps the bytes the same
+        bold = book.add_format({"bold": True})
+        for name, table in tables.items():
+            for part, start in enumerate(range(0, max(len(table), 1), _SHEET_ROWS)):
+                sheet = book.add_worksheet(f"{name}_{part + 1}" if part else name)
+                _fill(sheet, table.iloc[start : start + _SHEET_ROWS], bold)
+    return file.getvalue()
+
+
+def _fill(sheet: Any, table: pd.DataFrame, bold: Any) -> None:
+    sheet.freeze_panes(1, 0)
+    for column, name in enumerate(table.columns):
+        longest = max([len(str(name)), *(len(v) for v in table.iloc[:200, column] if isinstance(v, str))])
+        sheet.set_column(column, column, min(max(longest + 2, 10), 50))
+        sheet.write_string(0, column, str(name), bold)
+    for row, values in enumerate(table.itertuples(index=False, name=None), start=1):
+        for column, value in enumerate(values):
+            if isinstance(value, bool | np.bool_):
+                sheet.write_boolean(row, column, bool(value))
+            elif isinstance(value, float | np.floating):
+                if np.isfinite(value):
+                    sheet.write_number(row, column, float(f"{value:.6g}"))
+            elif isinstance(value, int | np.integer):
+                sheet.write_number(row, column, value)
+            elif value is not None and value is not pd.NA and value is not pd.NaT:
+                sheet.write_string(row, column, str(value))
