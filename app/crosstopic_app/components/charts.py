@@ -1,0 +1,27 @@
+"""Show a figure with the sentence on how to read it."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from crosstopic_app.components.text import plain
+
+
+def show_chart(figure: go.Figure, how_to_read: str, *, key: str, clickable: bool = False) -> Any:
+    """Draw the figure. If it is clickable, return the custom data of a point that was clicked just now."""
+    config = {
+        "displaylogo": False,
+        "showSendToCloud": False,
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": {"format": "svg", "filename": key},
+    }
+
+    def note_click() -> None:
+        points = st.session_state[key]["selection"]["points"]
+        st.session_state[f"{key}-click"] = points[0].get("customdata") if points else None
+
+    on_select: Any = note_click if clickable else "ignore"
+    st.plotly_chart(figure, key=key, config=config, on_select=on_select, selection_mode="points", alt=how_to_read)
+    st.caption(plain(how_to_read))
+    return st.session_state.pop(f"{key}-click", None)

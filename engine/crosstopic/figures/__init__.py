@@ -1,0 +1,1 @@
+"""Fitted model -> Plotly figures."""
