@@ -12,6 +12,8 @@ from scipy import sparse
 from crosstopic.corpus import Counts
 from crosstopic.errors import InputError
 from crosstopic.evaluation.splits import split_words
+from crosstopic.lda.fold_in import fold_in
+from crosstopic.lda.variational import document_bounds
 
 FOLD_IN_PRIOR = 0.2
 _BLOCK = 65_536  # matrix entries scored at once; bounds the memory at any size
@@ -36,8 +38,6 @@ class Score:
 
 def completion_score(topic_terms: np.ndarray, test: Counts, seed: int = 0, alpha: float = FOLD_IN_PRIOR) -> Score:
     """Infer each document's topics from a random half of its words, and score the other half."""
-    from crosstopic.lda.fold_in import fold_in
-
     topics = _per_corpus(topic_terms, test)
     seen, hidden = split_words(test.matrix, seed)
     weights = fold_in(seen, test.corpus_index, topics, alpha)
@@ -46,8 +46,6 @@ def completion_score(topic_terms: np.ndarray, test: Counts, seed: int = 0, alpha
 
 def bound_score(topic_terms: np.ndarray, test: Counts, alpha: float = 2.0) -> Score:
     """The paper's measure: the variational lower bound on the log probability of each whole document."""
-    from crosstopic.lda.variational import document_bounds
-
     bounds = document_bounds(test.matrix, test.corpus_index, _per_corpus(topic_terms, test), alpha)
     return _by_corpus(test, bounds, test.matrix)
 
