@@ -1,0 +1,5 @@
+"""LDA, and the document steps that MTM shares with it."""
+
+from crosstopic.lda.model import LDA
+
+__all__ = ["LDA"]

@@ -1,0 +1,5 @@
+"""Markov topic models."""
+
+from crosstopic.mtm.model import MTM
+
+__all__ = ["MTM"]

@@ -1,0 +1,29 @@
+"""The time and memory that a fit will take, estimated from the shape of the counts."""
+
+from dataclasses import dataclass
+
+from crosstopic import simd
+from crosstopic.corpus import Counts
+from crosstopic.parallel import thread_count
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    bytes: float
+
+
+def estimate_cost(counts: Counts, n_topics: int, estimator: str = "collapsed", n_jobs: int | None = None) -> Cost:
+    """Rough figures for a dense field, with the kernels already compiled. `n_topics` includes background topics.
+
+    The rates were measured on the machine of docs/benchmarks.md.
+    """
+    (n_documents, n_terms), entries, size = counts.matrix.shape, counts.matrix.nnz, len(counts.corpora)
+    width = simd.padded(n_topics)
+    cells = size * n_terms * width
+    seconds = entries * (width + 16) * 1.3e-7 + cells * (40 + size + size**2 / 20) * 4e-9
+    memory = 4 * width * (entries + 10 * n_documents + 16 * n_terms) + 40 * entries + 32 * cells
+    if estimator == "variational":
+        seconds += entries * (n_topics + 10) * 4e-7 + size * n_terms * n_topics * (60 + size**2 / 10) * 1e-7
+        memory += 48 * cells
+    return Cost(0.1 + seconds / min(thread_count(n_jobs), 8) ** 0.8, memory)

@@ -1,0 +1,25 @@
+"""What an MTM estimator is asked for, and what it returns beside the topics."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The start's first `n_fields` topics get a field. The rest are background topics."""
+
+    doc_topics: np.ndarray  # (documents, topics) of the start
+    topic_terms: np.ndarray  # (topics, terms) of the start
+    n_fields: int
+    alpha: np.ndarray  # (corpora, topics)
+    edges: np.ndarray  # (corpora, corpora)
+    learn_edges: bool
+
+
+@dataclass(frozen=True)
+class Field:
+    precision: np.ndarray  # (topics, corpora, corpora) Δ
+    posterior_covariance: np.ndarray  # (topics, corpora, corpora) Σ̂
+    edges: np.ndarray  # (corpora, corpora)
+    loose: np.ndarray  # (topics,) True where the variance ran into its limit
