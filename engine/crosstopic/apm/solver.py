@@ -1,0 +1,72 @@
+"""Alternating minimisation. F is convex in the topics or in the weights, not in both."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from crosstopic.apm.problem import Problem, Topics
+from crosstopic.apm.weight_step import fit_weights
+from crosstopic.apm.word_step import fit_words
+from crosstopic.parallel import ThreadMap
+from crosstopic.progress import Progress, span
+
+EDGE_FREE_ROUNDS = 3
+MAX_ROUNDS = 60
+MOMENTUM = 0.7
+TOLERANCE = 1e-4  # relative fall of F in a round
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """`trace` has the objective and the number of directed edges after each word step."""
+
+    topics: Topics
+    weights: np.ndarray
+    trace: pd.DataFrame
+    converged: bool
+
+
+def fit_edge_free(problem: Problem, weights: np.ndarray, run: ThreadMap, progress: Progress | None = None) -> Solution:
+    """Topics without edges first, so that edges explain only what the topics' word rates cannot."""
+    topics, objectives = problem.edge_free(), []
+    for done in range(EDGE_FREE_ROUNDS):
+        report = span(progress, done / EDGE_FREE_ROUNDS, (done + 1) / EDGE_FREE_ROUNDS)
+        if done:
+            weights = fit_weights(problem, topics, weights, run, full=False, progress=span(report, 0, 0.5))
+        last = done == EDGE_FREE_ROUNDS - 1
+        step = fit_words(problem, topics, weights, None, run, full=last, progress=span(report, 0.5, 1))
+        topics = step.topics
+        objectives.append(step.objective)
+    return Solution(topics, weights, pd.DataFrame({"objective": objectives, "edges": 0}), converged=False)
+
+
+def alternate(
+    problem: Problem, start: Solution, penalty: float, run: ThreadMap, progress: Progress | None = None
+) -> Solution:
+    """Word and weight steps in turn until F settles, then a full word step."""
+    topics, weights, ahead = start.topics, start.weights, start.weights
+    trace: list[tuple[float, int]] = []
+    settled = weights.shape[1] == 1  # one topic has no weights to fit
+    while not settled and len(trace) < MAX_ROUNDS:
+        # The number of rounds is not known, so each fills a share of what is left of the bar.
+        report = span(progress, 0.8 * (1 - 0.85 ** len(trace)), 0.8 * (1 - 0.85 ** (len(trace) + 1)))
+        last = trace[-1][0] if trace else np.inf
+        step = fit_words(problem, topics, ahead, penalty, run, full=False, progress=span(report, 0, 0.7))
+        if not step.objective < last:  # running ahead overshot
+            ahead = weights
+            step = fit_words(problem, topics, ahead, penalty, run, full=False, progress=span(report, 0.7, 0.7))
+        topics, settled = step.topics, last - step.objective < TOLERANCE * abs(step.objective)
+        trace.append((step.objective, topics.edges.nnz))
+        moved = fit_weights(problem, topics, ahead, run, full=False, progress=span(report, 0.7, 1))
+        weights, ahead = moved, _run_ahead(weights, moved)
+    step = fit_words(problem, topics, weights, penalty, run, progress=span(progress, 0.8, 1))
+    trace.append((step.objective, step.topics.edges.nnz))
+    rounds = pd.concat([start.trace, pd.DataFrame(trace, columns=["objective", "edges"])], ignore_index=True)
+    return Solution(step.topics, weights, rounds, settled and step.converged)
+
+
+def _run_ahead(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """Carry the weights' last move further. Plain alternation creeps, and takes a third more rounds."""
+    ahead = after * np.clip(after / before, 0.5, 2) ** MOMENTUM
+    return ahead / ahead.sum(axis=1, keepdims=True)
