@@ -1,0 +1,91 @@
+"""The flags, the study and the progress bar that the commands share."""
+
+import argparse
+import atexit
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from crosstopic.errors import InputError
+from crosstopic.progress import Progress
+
+if TYPE_CHECKING:
+    from crosstopic.workflow import Study
+
+_BAR_WIDTH = 24
+
+
+def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="files, folders or ZIPs; or one .crosstopic project")
+    parser.add_argument("--text", metavar="COLUMN", help="the column that holds the text (default: guessed)")
+    parser.add_argument(
+        "--corpus",
+        metavar="COLUMN",
+        help="the column that names the corpus, or file, folder or year (default: guessed)",
+    )
+    parser.add_argument("--seed", type=int, help="the same seed gives the same result (default: 0)")
+    parser.add_argument("--settings", metavar="FILE", help="a settings file from the Export page; flags override it")
+
+
+def add_scheduler_argument(parser: argparse.ArgumentParser) -> None:
+    help_text = "a Dask scheduler, to run sweeps and refits on"
+    # No default, which would overwrite the same flag given before the command.
+    parser.add_argument("--scheduler", metavar="ADDRESS", default=argparse.SUPPRESS, help=help_text)
+
+
+def open_study(arguments: argparse.Namespace) -> "Study":
+    """The study that the flags describe. It shares the app's cache, but its project is gone when the command ends."""
+    from crosstopic.readers import gather
+    from crosstopic.store import Project, Store
+    from crosstopic.workflow import Settings, Study, import_project
+    from crosstopic.workflow.project_file import SUFFIX
+
+    given = Settings.from_json(_read(arguments.settings), arguments.settings) if arguments.settings else None
+    folder = tempfile.mkdtemp(prefix="crosstopic-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    store, project, first = Store.default(), Project(Path(folder)), arguments.files[0]
+    if len(arguments.files) == 1 and first.endswith(SUFFIX):
+        opened = import_project(store, _read(first), first, project=project)
+    else:
+        opened = Study.create(store, "", gather(arguments.files), project=project)
+    settings = given or opened.settings
+    columns = {name: getattr(arguments, name) for name in ("text", "corpus") if getattr(arguments, name) is not None}
+    seed = settings.seed if arguments.seed is None else arguments.seed
+    return opened.with_settings(**vars(settings) | {"read": replace(settings.read, **columns), "seed": seed})
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """One line that rewrites itself on a terminal, and nothing in a log file."""
+    terminal, drawn = sys.stderr.isatty(), 0.0
+
+    def draw(fraction: float, stage: str) -> None:
+        nonlocal drawn
+        if terminal and time.monotonic() - drawn > 0.1:
+            drawn = time.monotonic()
+            line = f"[{'#' * round(fraction * _BAR_WIDTH):<{_BAR_WIDTH}}] {fraction:4.0%} {stage}"
+            _overwrite("".join(filter(str.isprintable, line)))
+
+    try:
+        yield draw
+    finally:
+        if drawn:
+            _overwrite("")
+
+
+def _overwrite(line: str) -> None:
+    width = shutil.get_terminal_size().columns - 1
+    print(f"\r{line:<{width}.{width}}", end="\r", file=sys.stderr, flush=True)
+
+
+def _read(path: str) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"Could not read {path}: {error.strerror}. Check the path.") from error

@@ -1,0 +1,102 @@
+"""`crosstopic` without a command: start the app's server."""
+
+import argparse
+import os
+import socket
+import threading
+import time
+import tomllib
+import webbrowser
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from crosstopic.errors import SettingError, check_integer
+from crosstopic_app.commands.common import add_scheduler_argument
+
+_PORTS = range(8501, 8601)
+_EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, help=f"the port to listen on (default: the first free from {_PORTS[0]})")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        metavar="ADDRESS",
+        help="the address to listen on; any but loopback turns on shared mode (default: 127.0.0.1)",
+    )
+    parser.add_argument("--shared", action="store_true", help="keep visitors apart and within limits, as for a demo")
+    add_scheduler_argument(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from streamlit.web import cli
+
+    from crosstopic.tasks import connect
+    from crosstopic_app import server
+
+    host, port = arguments.host, _free_port(arguments.host, arguments.port)
+    if arguments.shared or not server.is_loopback(host):
+        os.environ["CROSSTOPIC_SHARED"] = "1"
+    if arguments.scheduler:
+        with connect(arguments.scheduler):  # fail now, not at the first sweep
+            os.environ["CROSSTOPIC_SCHEDULER"] = arguments.scheduler
+    flags = list(_flags(_options(host, port, server.shared_mode())))
+    server.stop_address_lookups()
+    server.job_queue()
+    announcement = (_EVERY_INTERFACE.get(host, host), port, server.shared_mode(), not arguments.no_browser)
+    threading.Thread(target=_announce, args=announcement, daemon=True).start()
+    cli.main(["run", str(Path(server.__file__).with_name("main.py")), *flags], standalone_mode=False)
+
+
+def _options(host: str, port: int, shared: bool) -> dict[str, Any]:
+    from crosstopic.samples import bundled
+
+    from crosstopic.store import Store
+
+    options = tomllib.loads((bundled(".streamlit") / "config.toml").read_text(encoding="utf-8"))
+    options["logger"] = {"hideWelcomeMessage": True, "level": "warning"}
+    options["server"] |= {"address": host, "port": port}
+    if shared:
+        options["server"]["maxUploadSize"] = Store.default().limits().upload_mb
+    else:  # or a web page could reach the user's projects, by pointing a name of its own at loopback
+        options["server"]["allowedHosts"] = [host, "localhost", "127.0.0.1"]
+    return options
+
+
+def _flags(options: dict[str, Any], prefix: str = "--") -> Iterator[str]:
+    for name, value in options.items():
+        if isinstance(value, dict):
+            yield from _flags(value, f"{prefix}{name}.")
+        else:
+            yield from (f"{prefix}{name}={item}" for item in (value if isinstance(value, list) else [value]))
+
+
+def _free_port(host: str, asked: int | None) -> int:
+    if asked is not None:
+        check_integer("--port", asked, 1, 65535)
+    for port in _PORTS if asked is None else [asked]:
+        try:
+            socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+            return port
+        except OSError as error:
+            reason = str(error.strerror).split(" (")[0]
+    raise SettingError(f"Cannot listen on {host}, port {port}: {reason}. Choose another with --port or --host.")
+
+
+def _announce(host: str, port: int, shared: bool, open_browser: bool) -> None:
+    while not _listening(host, port):
+        time.sleep(0.1)
+    url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    print(f"Crosstopic is running at {url}{' in shared mode' if shared else ''}. Press Ctrl-C to stop it.", flush=True)
+    if open_browser:
+        webbrowser.open(url)
+
+
+def _listening(host: str, port: int) -> bool:
+    with suppress(OSError), socket.create_connection((host, port), timeout=1):
+        return True
+    return False

@@ -1,0 +1,60 @@
+"""The pages, and the address that holds a tab's state: ?project=…&fit=…&topic=…"""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+PAGES = {
+    "corpora": ("Corpora", "library_books"),
+    "overview": ("Overview", "dashboard"),
+    "topic": ("Topic", "view_column"),
+    "correlations": ("Correlations", "grid_on"),
+    "documents": ("Documents", "article"),
+    "word_graphs": ("Word graphs", "hub"),
+    "number_of_topics": ("Number of topics", "show_chart"),
+    "export": ("Export", "download"),
+    "projects": ("Projects", "folder_open"),
+}
+_VIEWS = Path(__file__).parent.parent / "views"
+PAGES = {name: page for name, page in PAGES.items() if (_VIEWS / f"{name}.py").exists()}
+_CARRIED = ("project", "fit", "topic")
+
+
+def page(name: str) -> Any:
+    title, icon = PAGES[name]
+    return st.Page(_VIEWS / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "corpora")
+
+
+def query(name: str, default: str | None = None) -> str | None:
+    return st.query_params.get(name, default)
+
+
+def set_query(**values: object) -> None:
+    """Change the address without leaving the page. None removes a value."""
+    wanted = _with(st.query_params.to_dict(), values)
+    if wanted != st.query_params.to_dict():
+        st.query_params.from_dict(wanted)
+
+
+def go(name: str, **values: object) -> None:
+    """Switch to a page, keeping the project, fit and topic unless `values` changes them."""
+    st.switch_page(page(name), query_params=_carried(values))
+
+
+def page_link(name: str, label: str | None = None, icon: str | None = None, **values: object) -> None:
+    st.page_link(page(name), label=label, icon=icon, query_params=_carried(values))
+
+
+def address(name: str, **values: object) -> str:
+    """Where `go` would lead, as a relative URL."""
+    return f"./{page(name).url_path}?{urlencode(_carried(values))}"
+
+
+def _carried(values: dict[str, object]) -> dict[str, str]:
+    return _with({name: query(name) for name in _CARRIED}, values)
+
+
+def _with(present: dict[str, Any], changes: dict[str, object]) -> dict[str, str]:
+    return {name: str(value) for name, value in (present | changes).items() if value is not None}

@@ -1,0 +1,132 @@
+"""The parts of the Projects page."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.store import Project, Store
+from crosstopic.store.home import MB
+from crosstopic.store.project import NAME_LENGTH
+from crosstopic.workflow import Study, notes
+from crosstopic.workflow.housekeeping import EarlierFit, delete_fit, delete_project, earlier_fits
+from crosstopic_app.components import session
+from crosstopic_app.components.text import message, plain
+from crosstopic_app.components.visitor import visitor
+
+
+def project_list(store: Store) -> None:
+    projects = store.projects(visitor())
+    if not projects:
+        message("info", "You have no projects yet. Upload your files, or open a sample.")
+        if st.button("Choose files or a sample", type="primary"):
+            session.go("corpora", project=None, fit=None, topic=None)
+    for project in projects:
+        with st.container(border=True, key=f"project-{project.id}"):
+            try:
+                study, fits = Study.open(store, project), earlier_fits(store, project)
+            except CrosstopicError as error:
+                message("warning", f"The project in the folder {project.id} cannot be opened. {error}")
+                _delete_button("project", project.id, partial(_delete_project, store, project))
+            else:
+                _project(study, fits)
+
+
+def storage_panel(store: Store) -> None:
+    st.subheader("Storage", anchor=False)
+    limits = store.limits()
+    if session.shared_mode():
+        used = sum(project.size() for project in store.projects(visitor()))
+        st.progress(min(used / MB / limits.visitor_mb, 1.0), f"{used / MB:,.1f} of {limits.visitor_mb:,} MB")
+        st.caption(
+            f"This is a shared server. It keeps up to {limits.visitor_projects} projects for this browser, and deletes "
+            f"one that nobody has opened for {limits.expiry_days} days. Whoever has a project's address can open and "
+            "change it. To keep your work, export a project file."
+        )
+        return
+    bar = st.empty()
+    help_text = "Past this, the results used longest ago are deleted. Opening one computes it again."
+    chosen = st.number_input("Limit for saved results (MB)", 1, None, limits.cache_mb, 500, help=help_text)
+    if chosen != limits.cache_mb:
+        store.set_limits(cache_mb=chosen)
+    used = store.cache.size()
+    bar.progress(min(used / MB / chosen, 1.0), f"Saved results take {used / MB:,.0f} of {chosen:,} MB")
+    st.caption(f"Uploads, names and notes do not count, and stay until you delete them. All is in {plain(store.root)}")
+
+
+def _project(study: Study, fits: list[EarlierFit]) -> None:
+    project, is_open = study.project, study.project.id == session.query("project")
+    files = _count(len(study.files), "file") if study.has_text else "Imported without its text"
+    with _row(f"**{plain(study.name)}**", f"{files} · {_count(len(fits), 'fit')} · {_when(project.last_used())}"):
+        _open_button(study, project.id, "primary")
+        _rename_button("project", project.id, study.name, project.rename)
+        _delete_button("project", project.id, partial(_delete_project, study.store, project))
+    if fits:
+        with st.expander("Fits", expanded=is_open):
+            for fit in fits:
+                _fit(fit, is_open and fit.id == session.query("fit"))
+
+
+def _fit(fit: EarlierFit, is_open: bool) -> None:
+    study, key = fit.study, f"{fit.study.project.id}-{fit.id}"
+    facts = [
+        _when(fit.created),
+        fit.named_topics and _count(fit.named_topics, "named topic"),
+        study.settings.text.stop_words and _count(len(study.settings.text.stop_words), "added stop word"),
+        not study.ready("fit") and "needs fitting again",
+    ]
+    with _row(plain(fit.title) + (" :blue-badge[open]" if is_open else ""), " · ".join(map(str, filter(None, facts)))):
+        _open_button(study, key, "secondary")
+        _rename_button("fit", key, fit.name, lambda name: notes.edit_fit(study.project, fit.id, name=name))
+        _delete_button("fit", key, partial(_delete_fit, study, fit.id))
+
+
+def _row(title: str, facts: str) -> st.delta_generator.DeltaGenerator:
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.markdown(f"{title}  \n:small[:gray[{facts}]]", width="stretch")
+    return row
+
+
+def _open_button(study: Study, key: str, look: str) -> None:
+    if st.button("Open", key=f"open-{key}", type="primary" if look == "primary" else "secondary"):
+        fit = study.fit_id if study.fit_id in study.project.record()["fits"] else None
+        session.go("overview" if fit else "corpora", project=study.project.id, fit=fit, topic=None)
+
+
+def _rename_button(what: str, key: str, name: str, rename: Callable[[str], None]) -> None:
+    with st.popover("Rename"), st.form(f"rename-{key}", border=False):
+        typed = st.text_input(f"Name of the {what}", name, max_chars=NAME_LENGTH)
+        if st.form_submit_button("Save"):
+            rename(typed)
+            st.rerun()
+
+
+def _delete_button(what: str, key: str, delete: Callable[[], None]) -> None:
+    lost = "its uploads, fits, names and notes" if what == "project" else "its topic names and notes"
+    with st.popover("Delete"):
+        st.write(f"Delete this {what}, with {lost}? This cannot be undone.")
+        if st.button(f"Delete the {what}", key=f"delete-{key}", type="primary"):
+            delete()
+            st.rerun()
+
+
+def _delete_project(store: Store, project: Project) -> None:
+    delete_project(store, project)
+    if project.id == session.query("project"):
+        session.set_query(project=None, fit=None, topic=None)
+
+
+def _delete_fit(study: Study, fit: str) -> None:
+    delete_fit(study.store, study.project, fit)
+    if (study.project.id, fit) == (session.query("project"), session.query("fit")):
+        session.set_query(fit=None, topic=None)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _when(seconds: float) -> str:
+    return time.strftime("%d %b %Y, %H:%M", time.localtime(seconds))

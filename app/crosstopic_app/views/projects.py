@@ -1,0 +1,32 @@
+"""Projects: reopen, rename and delete earlier work, open a project file, and see what the cache holds."""
+
+import streamlit as st
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.store import Store
+from crosstopic.workflow import import_project
+from crosstopic_app.components import session
+from crosstopic_app.components.project_list import project_list, storage_panel
+from crosstopic_app.components.text import message, page_header
+from crosstopic_app.components.visitor import visitor
+
+page_header("Projects", "What have I worked on? Every upload, fit, topic name and note is saved as you go.")
+store = Store.default()
+listing, side = st.columns([2, 1], gap="large")
+with listing:
+    project_list(store)
+with side:
+    st.subheader("Open a project file", anchor=False)
+    st.caption("A .crosstopic file from the Export page. It opens as a new project, with its results and names.")
+    upload = st.file_uploader("Project file", label_visibility="collapsed")
+    outcome = st.container()
+    storage_panel(store)
+if upload:
+    with outcome, st.spinner("Opening the project"):
+        try:
+            study = import_project(store, upload.getvalue(), upload.name, visitor())
+        except CrosstopicError as error:
+            message("error", error)
+        else:
+            session.show_study(study)
+            session.go("overview")

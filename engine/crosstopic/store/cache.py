@@ -1,0 +1,85 @@
+"""Results that can be recomputed: one file for each key, the least recently used evicted first."""
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from crosstopic.bundle import read_bundle, write_bundle
+from crosstopic.errors import StoreError
+
+_LITTER_SECONDS = 24 * 3600
+
+
+def digest(*parts: Any) -> str:
+    """A key for these JSON values."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class ResultCache:
+    folder: Path
+
+    def path(self, key: str) -> Path:
+        return self.folder / f"{key}.zip"
+
+    def lock_path(self, key: str) -> Path:
+        return self.folder / f".{key}.lock"
+
+    def touch(self, key: str) -> None:
+        """Note that a result was used, where the store may be written to."""
+        with suppress(OSError):
+            os.utime(self.path(key))
+
+    def discard(self, key: str) -> None:
+        _remove(self.path(key))
+
+    def size(self) -> int:
+        return sum(status.st_size for _, status in self._entries("*.zip"))
+
+    def trim(self, limit: int, keep: Collection[str] = ()) -> None:
+        """Evict results, but for those in `keep`, until at most `limit` bytes remain."""
+        entries = self._entries("*.zip")
+        excess = sum(status.st_size for _, status in entries) - limit
+        for path, status in entries:
+            if excess > 0 and path.stem not in keep:
+                _remove(path)
+                excess -= status.st_size
+        for path, status in self._entries(".*"):  # old locks, and half-written files of killed processes
+            if time.time() - status.st_mtime > _LITTER_SECONDS:
+                _remove(path)
+
+    def _entries(self, pattern: str) -> list[tuple[Path, os.stat_result]]:
+        """Oldest first."""
+        entries = []
+        for path in self.folder.glob(pattern):
+            with suppress(OSError):  # another process is evicting too
+                entries.append((path, path.stat()))
+        return sorted(entries, key=lambda entry: entry[1].st_mtime)
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The finished parts of a sweep or a check, by name: a `tasks.Cache` on disk."""
+
+    cache: ResultCache
+    scope: str
+
+    def get(self, name: str) -> Any:
+        try:
+            return read_bundle(self.cache.path(digest(self.scope, name)), "part")
+        except StoreError:  # missing or damaged: either way it is computed again
+            return None
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        write_bundle(self.cache.path(digest(self.scope, name)), "part", value)
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()

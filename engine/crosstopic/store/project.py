@@ -1,0 +1,113 @@
+"""A project's folder: the user's own work, which is never evicted.
+
+project.json   its name, owner, current files and settings, and each fit with its topic names and notes
+files/         the uploads, named by their hashes
+outlines/      each fit's leading terms, to carry names from a fit whose result was evicted
+imported/      the results that came in a project file
+"""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from crosstopic.errors import StoreError
+from crosstopic.readers import Source
+from crosstopic.store.records import dump_record, locked, read_record, write_durably
+
+NAME_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    name: str = ""
+    digest: str = ""
+    size: int = 0
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def record_path(self) -> Path:
+        return self.folder / "project.json"
+
+    def record(self) -> dict[str, Any]:
+        if record := read_record(self.record_path, "project"):
+            return record
+        raise StoreError("There is no project at this address. It was deleted, or has expired. Open another one.")
+
+    def write(self, record: dict[str, Any]) -> None:
+        write_durably(self.record_path, dump_record("project", record).encode())
+
+    @contextmanager
+    def editing(self) -> Iterator[dict[str, Any]]:
+        """The newest record, to change in place. Edits from other tabs wait, so none is overwritten."""
+        self.record()  # or taking the lock would bring back a deleted project's folder
+        with locked(self.folder / ".lock"):
+            record = self.record()
+            yield record
+            self.write(record)
+
+    def rename(self, name: str) -> None:
+        with self.editing() as record:
+            record["name"] = name.strip()[:NAME_LENGTH] or record["name"]
+
+    def touch(self) -> None:
+        """Note a visit, which puts off expiry."""
+        with suppress(OSError):
+            os.utime(self.record_path)
+
+    def last_used(self) -> float:
+        with suppress(OSError):
+            return self.record_path.stat().st_mtime
+        return 0.0
+
+    def delete(self) -> None:
+        try:
+            self.record_path.unlink(missing_ok=True)  # first, so that a crash leaves no half project
+        except OSError as error:
+            raise StoreError(f"Could not delete {self.folder}: {error.strerror}. Check its permissions.") from error
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def size(self) -> int:
+        total = 0
+        for path in self.folder.glob("*/*"):
+            with suppress(OSError):
+                total += path.stat().st_size
+        return total
+
+    def keep(self, source: Source) -> StoredFile:
+        """Store an upload. Its name is only a label, never part of a path."""
+        file = describe(source)
+        write_durably(self.file_path(file), source.data)
+        return file
+
+    def source(self, file: StoredFile) -> Source:
+        with suppress(OSError):
+            source = Source(file.name, self.file_path(file).read_bytes())
+            if describe(source) == file:
+                return source
+        raise StoreError(f"The stored copy of {file.name} is missing or damaged. Upload that file again.")
+
+    def file_path(self, file: StoredFile) -> Path:
+        return self.folder / "files" / file.digest
+
+    def outline_path(self, fit: str) -> Path:
+        return self.folder / "outlines" / f"{fit}.zip"
+
+    def imported_path(self, step: str) -> Path:
+        return self.folder / "imported" / f"{step}.zip"
+
+
+def describe(source: Source) -> StoredFile:
+    return StoredFile(source.name, hashlib.sha256(source.data).hexdigest(), len(source.data))

@@ -1,0 +1,30 @@
+"""One browser and one server for all browser tests. Each test gets a fresh visitor and no projects."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from driver import App, Server, chromium_path
+from needs import missing
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not chromium_path():
+        missing("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path())
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running
+
+
+@pytest.fixture
+def app(browser, server):
+    shutil.rmtree(server.store.root / "projects", ignore_errors=True)
+    with App(browser, server) as visitor:
+        yield visitor

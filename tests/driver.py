@@ -1,0 +1,174 @@
+"""Start the real server, and drive its pages in Chromium. The browser tests and the browser benchmark share this."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from crosstopic.readers import gather
+from crosstopic.store import Store
+from crosstopic.workflow import ModelOptions, Settings, Study
+
+PATIENCE = 120
+_SETTLED = """() => {
+    const app = document.querySelector('[data-testid=stApp]');
+    const calm = app && app.dataset.testScriptState === 'notRunning' && app.dataset.testConnectionState === 'CONNECTED'
+        && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
+        && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-testid=stSpinner]')
+        && [...document.querySelectorAll('[data-testid=stPlotlyChart]')].every(c => c.querySelector('.main-svg'));
+    window.calmSince = calm ? window.calmSince || performance.now() : 0;
+    return calm && performance.now() - window.calmSince > 250;
+}"""
+
+
+def chromium_path():
+    return next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, what, seconds=PATIENCE):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}"
+        time.sleep(0.02)
+    return value
+
+
+class Server:
+    """`crosstopic` on a free loopback port, with its store in `home`."""
+
+    def __init__(self, home, *flags, command=(sys.executable, "-m", "crosstopic_app"), port=None, cwd=None, **env):
+        self.store, self.port = Store(Path(home)), port or free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the server)
+        self.process = subprocess.Popen(
+            [*command, "--no-browser", "--port", str(self.port), *flags],
+            env=os.environ | {"CROSSTOPIC_HOME": str(home), "CROSSTOPIC_WORKERS": "1"} | env,
+            cwd=cwd,
+            stdout=self._log,
+            stderr=subprocess.STDOUT,
+        )
+        wait_until(lambda: self.url in self.log() or self.process.poll() is not None, "the server")
+        assert self.process.poll() is None, self.log()
+
+    def log(self):
+        return os.pread(self._log.fileno(), 10**7, 0).decode(errors="replace")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+
+class App:
+    """One visitor's browser. `page` is Playwright's."""
+
+    def __init__(self, browser, server, width=1440, height=1000, dark=False):
+        self.server = server
+        self.context = browser.new_context(
+            viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
+        )
+        self.context.set_default_timeout(PATIENCE * 1000)
+        self.page = self.context.new_page()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.context.close()
+
+    @property
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
+
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    def open(self, path=""):
+        self.page.goto(path if path.startswith("http") else f"{self.server.url}/{path}")
+        self.settle()
+
+    def reload(self):
+        self.page.reload()
+        self.settle()
+
+    def settle(self):
+        """Wait until the script has ended and its charts are drawn. Fail on a fault of the app's own."""
+        self.page.evaluate("window.calmSince = 0")
+        self.page.wait_for_function(_SETTLED, polling=40)
+        faults = self.page.get_by_test_id("stException").or_(self.page.get_by_text("met a fault of its own"))
+        assert not faults.count(), self.server.log()[-4000:]
+
+    def button(self, name):
+        """By its label, whether or not an icon comes first."""
+        pattern = re.compile(rf"^(\w+ icon ?|[a-z_]+ )?{re.escape(name)}$".replace("/", r"\/"))
+        return self.page.get_by_role("button", name=pattern if isinstance(name, str) else name).first
+
+    def click(self, name):
+        self.button(name).click()
+        self.settle()
+
+    def fill(self, label, value):
+        field = self.page.get_by_label(label, exact=True).and_(self.page.locator("input, textarea"))
+        field.fill(str(value))
+        field.blur()
+        self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).first.click()
+        self.settle()
+
+    def link(self, title):
+        links = self.page.get_by_test_id("stSidebar").get_by_test_id("stPageLink-NavLink")
+        return links.filter(has=self.page.get_by_text(title, exact=True))
+
+    def go(self, title):
+        self.link(title).click()
+        self.page.wait_for_function("title => document.title.startsWith(title + ' ·')", arg=title)
+        self.settle()
+
+    def upload(self, *paths):
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            self.page.locator("input[type=file]").first.set_input_files([str(path) for path in paths])
+        self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.button(name).click()
+        return Path(download.value.path()).read_bytes()
+
+    def fit(self, n_topics=None):
+        """From a page with the fit panel to the Overview of the finished fit."""
+        if n_topics is not None:
+            self.fill("Number of topics", n_topics)
+        self.page.get_by_role("button", name=re.compile("^(Fit|Show) topics$")).click()
+        self.wait_for_fit()
+
+    def wait_for_fit(self):
+        self.page.wait_for_function(
+            """() => location.pathname.endsWith('overview') && location.search.includes('fit=')
+                || document.querySelector('[data-testid=stAlertContentError]')"""
+        )
+        self.settle()
+
+    def open_fitted(self, path, page="overview", n_topics=10, settings=None, steps=("fit",), **query):
+        """Make a project through the engine and open a page of it. The server's cache keeps the fit."""
+        settings = settings or Settings(model=ModelOptions(n_topics))
+        study = Study.create(self.server.store, "", gather(path), settings)
+        for step in steps:
+            study.run(step)
+        self.open(f"{'' if page == 'corpora' else page}?{urlencode({'project': study.project.id, **query})}")
+        return study
