@@ -55,7 +55,7 @@ def topic_overlap(
 def match_topics(
     old: np.ndarray, old_vocabulary: Sequence[str], new: np.ndarray, new_vocabulary: Sequence[str]
 ) -> dict[int, int]:
-    """Old topic -> new topic, where the two overlap well and neither has a close rival. Takes (topics, terms) arrays."""
+    """Old topic -> new topic, where two overlap well and neither has a close rival. Arrays are (topics, terms)."""
     overlap = topic_overlap(old, old_vocabulary, new, new_vocabulary)
     matches = {}
     for topic, best in enumerate(overlap.argmax(axis=1)):

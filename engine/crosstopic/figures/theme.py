@@ -4,10 +4,12 @@ A figure sets no background and no text colour, and its greys and scales are tra
 serves a light page, a dark page, a notebook and a paper.
 """
 
+import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
@@ -19,6 +21,8 @@ MUTED = "rgba(128,134,145,0.9)"
 FAINT = "rgba(128,134,145,0.35)"
 GRID = "rgba(128,134,145,0.18)"
 CLEAR = "rgba(0,0,0,0)"
+CELLS: dict[str, Any] = {"xgap": 2, "ygap": 2, "hoverinfo": "skip"}
+HOVER_LABEL = {"bgcolor": "#2B303B", "bordercolor": "#2B303B", "font": {"color": "white"}, "align": "left"}
 
 # Plotly reads HTML tags, $...$ as TeX and %{...} as a template. It decodes these entities last.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "&#36;", "%": "&#37;"})
@@ -90,3 +94,43 @@ def style(figure: go.Figure, height: int, **layout: Any) -> go.Figure:
     axis = {"automargin": True, "gridcolor": GRID, "zerolinecolor": FAINT, "tickfont": {"size": 13}}
     figure.update_xaxes(axis).update_yaxes(axis)
     return figure.update_layout(**layout)
+
+
+def empty(reason: str) -> go.Figure:
+    """A figure that says why it has nothing to show."""
+    figure = blank().add_annotation(text=reason, showarrow=False, xref="paper", yref="paper", x=0.5, y=0.5)
+    return style(figure, 120, xaxis_visible=False, yaxis_visible=False)
+
+
+def error_bars(value: Any, low: Any, high: Any, colour: str) -> dict[str, Any]:
+    """Lines from `low` to `high` through each point, for a trace's `error_x` or `error_y`."""
+    ends = {"array": list(high - value), "arrayminus": list(value - low)}
+    return {"type": "data", "symmetric": False, "color": colour, "thickness": 1.5, "width": 0, **ends}
+
+
+def click_targets(x: Sequence[int], y: Sequence[int], hover: Sequence[str], data: Sequence[Any]) -> go.Scatter:
+    """Invisible points on a heatmap's cells, which report no clicks themselves. Use with hoverdistance=-1."""
+    look = {"mode": "markers", "marker": {"color": CLEAR, "size": 12}, "showlegend": False, "meta": "clicks"}
+    return go.Scatter(x=x, y=y, hovertext=hover, hoverinfo="text", customdata=data, hoverlabel=HOVER_LABEL, **look)
+
+
+def grey_cells(thin: np.ndarray) -> list[go.Heatmap]:
+    """A layer that greys the cells of a heatmap where the evidence is thin, if there are any."""
+    grey = {"colorscale": [(0, FAINT), (1, FAINT)], "zmin": 0, "zmax": 1, "showscale": False}
+    return [go.Heatmap(z=np.where(thin, 1.0, np.nan), **grey, **CELLS)] if thin.any() else []
+
+
+def cell_text(x: Sequence[int], y: Sequence[int], text: Sequence[str], size: int = 13) -> go.Scatter:
+    """Text on a heatmap's cells. A heatmap's own text would choose its colour as if the cells were opaque."""
+    return go.Scatter(x=x, y=y, text=text, mode="text", textfont={"size": size}, hoverinfo="skip", showlegend=False)
+
+
+def column_axis(names: Sequence[str], letters: int = 80) -> tuple[dict[str, Any], int]:
+    """An axis of names above a heatmap that is about `letters` wide, and the height in pixels that it needs."""
+    room = letters // len(names)
+    wrapped = [textwrap.wrap(name, max(room, 1), break_long_words=False) or [""] for name in names]
+    axis = name_axis(names, 22) | {"side": "top", "range": [-0.5, len(names) - 0.5]}
+    if all(len(lines) <= 3 and max(map(len, lines)) <= room for lines in wrapped):
+        ticks = ["<br>".join(map(escape, lines)) for lines in wrapped]
+        return axis | {"ticktext": ticks, "tickangle": 0}, 26 + 17 * max(map(len, wrapped))
+    return axis | {"tickangle": -90 if len(names) > 14 else -45}, 30 + 6 * min(max(map(len, names)), 22)

@@ -1,0 +1,172 @@
+"""The documents behind a topic, a corpus or a term, and where a new text belongs."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+import numpy as np
+import pandas as pd
+
+from crosstopic.analysis.terms import corpus_place, term_names
+from crosstopic.errors import InputError
+from crosstopic.lda.fold_in import fold_in
+from crosstopic.lda.topic_model import expected_tokens
+from crosstopic.mtm.attribution import topic_usage
+from crosstopic.mtm.distinctive import Z_95
+from crosstopic.text import count_like, term_spans
+
+if TYPE_CHECKING:
+    from crosstopic.mtm import MTM
+
+MIN_NEW_WORDS = 5
+_DOI = re.compile(r"10\.\d{4,9}/\S+")
+
+
+def find_terms(model: "MTM", query: str) -> list[str]:
+    """The terms of the vocabulary that a typed query stands for, read as the documents were."""
+    typed = [part.strip() for part in query.split(",") if part.strip()]
+    terms = []
+    for part in typed:
+        found = [part] if part in term_names(model) else [term for *_, term in term_spans(model.counts_, part)]
+        if not found:
+            near = difflib.get_close_matches(part.casefold(), model.vocabulary_, 3, 0.75)
+            advice = f"Try {' or '.join(near)}." if near else "Try another word."
+            raise InputError(f"“{part}” is not in the vocabulary: it is absent, rare or a stop word. {advice}")
+        terms += found
+    return list(dict.fromkeys(terms))
+
+
+def _occurrences(model: "MTM", term: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows that hold a term, its count in each, and (rows, topics) the chance that it belongs to each topic."""
+    if term not in term_names(model):
+        raise InputError(f"“{term}” is not in the vocabulary. Choose another term.")
+    column, matrix = term_names(model).get_loc(term), model.counts_.matrix
+    entries = np.flatnonzero(matrix.indices == column)
+    rows = np.searchsorted(matrix.indptr, entries, side="right") - 1
+    weights = model.doc_topics_[rows] * model.shared_terms_[:, column]
+    return rows, matrix.data[entries], weights / weights.sum(axis=1, keepdims=True)
+
+
+def term_topics(model: "MTM", term: str) -> pd.DataFrame:
+    """The topics that hold a hundredth or more of a term's occurrences, most first: topic, share, words, rank."""
+    _, times, belongs = _occurrences(model, term)
+    words, probability = times @ belongs, model.shared_terms_[:, term_names(model).get_loc(term)]
+    rank = (model.shared_terms_ > probability[:, None]).sum(axis=1) + 1
+    frame = pd.DataFrame(
+        {"topic": range(len(words)), "share": words / max(words.sum(), 1), "words": words, "rank": rank}
+    )
+    return frame.query("share >= 0.01").sort_values("share", ascending=False, ignore_index=True)
+
+
+def matching_documents(
+    model: "MTM", topic: int | None, corpora: Sequence[str] = (), terms: Sequence[str] = (), seed: int | None = None
+) -> np.ndarray:
+    """The rows of these corpora (none: all) that use the topic and hold all the terms.
+
+    The most typical come first, the named corpora taking turns. With a `seed` the order is random instead.
+    """
+    counts = model.counts_
+    keep = counts.lengths > 0
+    if corpora:
+        keep &= np.isin(counts.corpus_index, [corpus_place(model, corpus) for corpus in corpora])
+    if topic is None:
+        score, uses = model.doc_topics_.max(axis=1) if not terms else np.ones(len(keep)), keep.copy()
+    else:
+        model._check_topic(topic)
+        score, uses = model.doc_topics_[:, topic].copy(), topic_usage(model).uses[:, topic].copy()
+    for term in terms:
+        rows, times, belongs = _occurrences(model, term)
+        keep &= np.isin(np.arange(len(keep)), rows)
+        score[rows] *= np.log1p(times * (1.0 if topic is None else belongs[:, topic]))
+        if topic is not None:
+            uses[rows] |= belongs[:, topic] >= 0.5
+    rows = np.flatnonzero(keep & uses)
+    if seed is not None:
+        return np.random.default_rng(seed).permutation(rows)
+    rows = rows[np.argsort(-score[rows], kind="stable")]
+    if len(corpora) > 1:
+        turn = pd.Series(rows).groupby(counts.corpus_index[rows]).cumcount().to_numpy()
+        rows = rows[np.argsort(turn, kind="stable")]
+    return rows
+
+
+@dataclass(frozen=True)
+class Document:
+    """One document, ready to show.
+
+    share: how much of it belongs to `topic`.
+    pieces: its whole text as (text, mark) runs. A mark is "sought", "topical" or "".
+    """
+
+    title: str
+    corpus: str
+    year: str
+    link: str
+    topic: int
+    share: float
+    pieces: list[tuple[str, str]]
+
+
+def describe_document(model: "MTM", row: int, topic: int | None, terms: Sequence[str] = ()) -> Document:
+    """A document with the sought terms and the topic's words marked. No topic means its own largest."""
+    record = model.counts_.documents.iloc[row].dropna()
+    theta, text = model.doc_topics_[row], str(record.get("text", ""))
+    topic = int(theta.argmax()) if topic is None else topic
+    spans = term_spans(model.counts_, text) if text else []
+    weights = theta[:, None] * model.shared_terms_[:, term_names(model).get_indexer([term for *_, term in spans])]
+    pieces, done = [], 0
+    for (start, end, term), topical in zip(spans, weights[topic] > weights.sum(axis=0) / 2, strict=True):
+        if term in terms or topical:
+            pieces += [(text[done:start], ""), (text[start:end], "sought" if term in terms else "topical")]
+            done = end
+    doi = _DOI.search(str(record.get("doi", "")))
+    return Document(
+        title=str(record.get("title", "")).strip() or f"Document {record['id']}",
+        corpus=record["corpus"],
+        year=str(record.get("year", "")).removesuffix(".0"),
+        link=f"https://doi.org/{quote(doi[0])}" if doi else "",
+        topic=topic,
+        share=float(topic_usage(model).words[row, topic] / max(model.counts_.lengths[row], 1)),
+        pieces=[*pieces, (text[done:], "")],
+    )
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a new text belongs.
+
+    topics: topic, share; largest first.
+    corpora: corpus, gain (log-likelihood per word over the shared topics), close (not clearly behind the first);
+    nearest first.
+    """
+
+    words: int
+    topics: pd.DataFrame
+    corpora: pd.DataFrame
+
+
+def place_text(model: "MTM", text: str) -> Placement:
+    """A new text's topics, and the corpus whose wording of those topics predicts it best."""
+    matrix = count_like(model.counts_, [text], model.corpora_[0]).matrix
+    words, prior = int(matrix.sum()), 0.2
+    if words < MIN_NEW_WORDS:
+        raise InputError(
+            f"Only {words} of these words are in the vocabulary. Paste a longer text in the language of the corpora."
+        )
+    theta = fold_in(matrix, np.zeros(1, int), model.shared_terms_[None], prior)[0]
+    # One set of proportions serves all corpora, so that only their wording tells them apart.
+    own, shared = theta @ model.topic_terms_[:, :, matrix.indices], theta @ model.shared_terms_[:, matrix.indices]
+    gains = np.log(own / shared) * matrix.data
+    behind = gains[gains.sum(axis=1).argmax()] - gains
+    close = behind.sum(axis=1) <= Z_95 * np.sqrt((behind**2).sum(axis=1))  # each distinct term is one witness
+    share = expected_tokens(theta[None], np.array([words]), np.full((1, len(theta)), prior))[0] / words
+    topics = pd.DataFrame({"topic": range(len(theta)), "share": share})
+    corpora = pd.DataFrame({"corpus": model.corpora_, "gain": gains.sum(axis=1) / words, "close": close})
+    return Placement(
+        words,
+        topics.sort_values("share", ascending=False, ignore_index=True),
+        corpora.sort_values("gain", ascending=False, ignore_index=True),
+    )

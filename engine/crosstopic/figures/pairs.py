@@ -1,0 +1,154 @@
+"""Figures of which corpora are alike."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from crosstopic.analysis import pairs as tables
+from crosstopic.analysis.chance import Chance
+from crosstopic.analysis.labels import topic_labels
+from crosstopic.figures import theme
+from crosstopic.figures.theme import escape
+
+if TYPE_CHECKING:
+    from crosstopic.mtm import MTM
+
+_LEAST_RANGE = 0.4  # so that correlations near zero stay pale, and are not stretched into a pattern
+
+
+def correlation_heatmap(
+    model: "MTM", topic: int | None = None, kind: str = "posterior", chance: Chance | None = None
+) -> go.Figure:
+    """The paper's Figure 4, for one topic or (None) for all. `chance` marks the cells that stand out."""
+    pairs = tables.corpus_pairs(model, topic, kind, chance)
+    order = pd.Index(tables.similarity_order(model, topic))
+    cells = pd.concat([pairs, pairs.rename(columns={"first": "second", "second": "first"})], ignore_index=True)
+    rows, columns = (order.get_indexer(cells[side]).tolist() for side in ("first", "second"))
+    size = len(order)
+    values, thin = np.full((size, size), np.nan), np.zeros((size, size), bool)
+    values[rows, columns], thin[rows, columns] = cells["correlation"].mask(cells["thin"]), cells["thin"]
+    bar = {"thickness": 10, "len": 0.7, "outlinewidth": 0}
+    figure = theme.blank().add_heatmap(z=values, colorbar=bar, **_colour_range(model, pairs), **theme.CELLS)
+    figure.add_traces(theme.grey_cells(thin))
+    records = cells.to_dict("records")
+    figure.add_trace(theme.cell_text(columns, rows, [_cell_text(cell, size) for cell in records], 13 - (size > 7) * 2))
+    places = np.array([pd.Index(model.corpora_).get_indexer(cells[side]) for side in ("first", "second")]).T.tolist()
+    figure.add_trace(theme.click_targets(columns, rows, [_cell_hover(cell) for cell in records], places))
+    across, room = theme.column_axis(list(order), 48)
+    down = theme.name_axis(order, 22) | {"range": [size - 0.5, -0.5]}
+    height = room + max(min(62 * size, 420), 18 * size)
+    return theme.style(figure, height, xaxis=across, yaxis=down, hoverdistance=-1)
+
+
+def _colour_range(model: "MTM", pairs: pd.DataFrame) -> dict[str, Any]:
+    """The diagonal and thin cells are left out of the range."""
+    values = pairs["correlation"] if pairs["thin"].all() else pairs["correlation"][~pairs["thin"]]
+    if model.estimator == "variational":
+        return {"colorscale": theme.SEQUENTIAL, "zmin": values.min(), "zmax": max(values.max(), values.min() + 1e-3)}
+    reach = max(values.abs().max(), _LEAST_RANGE)
+    return {"colorscale": theme.DIVERGING, "zmin": -reach, "zmax": reach}
+
+
+def _cell_text(cell: dict[Any, Any], size: int) -> str:
+    number = f"{cell['correlation']:z.2f}".replace("-", "−") if size <= 10 and not cell["thin"] else ""
+    return f"<b>{number}*</b>" if cell.get("stands_out") else number
+
+
+def _cell_hover(cell: dict[Any, Any]) -> str:
+    text = f"{escape(cell['first'])} with {escape(cell['second'])}: <b>{cell['correlation']:z.2f}</b>"
+    if cell["thin"]:
+        return f"{text}<br>Too little evidence to tell"
+    if "stands_out" not in cell:
+        return text
+    verdict = "Stands out from" if cell["stands_out"] else "Within"
+    return f"{text}<br>{verdict} chance ({cell['chance_low']:z.2f} to {cell['chance_high']:z.2f})"
+
+
+def wording_distances(
+    model: "MTM",
+    labels: Sequence[str] | None = None,
+    topics: Sequence[int] | None = None,
+    chance: Chance | None = None,
+) -> go.Figure:
+    """For two corpora: how far apart they word each topic, farthest first."""
+    table = tables.wording_distances(model, chance)
+    labels = labels or topic_labels(model)
+    table = table[table["topic"].isin(table["topic"] if topics is None else topics)]
+    if table.empty:
+        return theme.empty("Every topic is hidden.")
+    table = table.sort_values(["thin", "distance"], ascending=[True, False], ignore_index=True)
+    places, sure = table.index.tolist(), table.get("stands_out", ~table["thin"])
+    figure = theme.blank().add_bar(
+        x=table["distance"].tolist(),
+        y=places,
+        orientation="h",
+        marker_color=[theme.fade(theme.ACCENT, 0.85) if solid else theme.FAINT for solid in sure],
+        hovertext=[f"{escape(labels[row.topic])}: <b>{row.distance:.0%}</b>" for row in table.itertuples()],
+        hoverinfo="text",
+        customdata=[[topic] for topic in table["topic"]],
+        showlegend=False,
+    )
+    if chance is not None:
+        look = {"mode": "markers", "marker": {"symbol": "diamond", "size": 9, "color": theme.WARM}, "hoverinfo": "skip"}
+        figure.add_scatter(x=table["chance_high"].tolist(), y=places, name="As far as chance reaches", **look)
+    across = {"tickformat": "~%", "showgrid": True, "title": "Share of the topic's words that differ"}
+    down = theme.name_axis([labels[topic] for topic in table["topic"]], 36) | {"range": [len(table) - 0.5, -0.5]}
+    height = 100 + len(table) * (32 if len(table) <= 12 else 21)
+    return theme.style(figure, height, xaxis=across, yaxis=down, showlegend=chance is not None)
+
+
+def corpus_graph(model: "MTM", topic: int | None = None) -> go.Figure:
+    """The links of the fitted field, with the corpora on a circle in the heatmap's order."""
+    edges = tables.corpus_edges(model, topic)
+    order = tables.similarity_order(model, topic)
+    size = len(order)
+    if len(edges) == size * (size - 1) // 2:
+        edges = edges[edges["weight"] > 0.1].head(2 * size)
+    angles = 2 * np.pi * (np.arange(size) + 0.5) / size
+    x, y = (dict(zip(order, part.tolist(), strict=True)) for part in (np.sin(angles), np.cos(angles)))
+    thin = dict(zip(model.corpora_, tables.thin_corpora(model, topic), strict=True))
+    figure = theme.blank()
+    figure.add_traces(
+        [
+            {
+                "x": [x[a], x[b]],
+                "y": [y[a], y[b]],
+                "mode": "lines",
+                "hoverinfo": "skip",
+                "line": _line(weight, thin[a] or thin[b]),
+            }
+            for a, b, weight in edges.itertuples(index=False)
+        ]
+    )
+    colours = theme.corpus_colours(model.corpora_)
+    figure.add_scatter(
+        x=list(x.values()),
+        y=list(y.values()),
+        mode="markers",
+        marker={"size": 18 if size <= 12 else 10, "color": [theme.FAINT if thin[v] else colours[v] for v in order]},
+        hovertext=[escape(name) for name in order],
+        hoverinfo="text",
+    )
+    names = theme.short_names(order, 16 if size <= 12 else 12)
+    notes = [_node_label(name, angle, size > 12) for name, angle in zip(names, angles, strict=True)]
+    reach = 1.35 if size <= 12 else 1.2 + 0.055 * max(map(len, names))
+    hidden = {"visible": False, "range": [-reach, reach]}
+    axes = {"xaxis": hidden | {"range": [-max(reach, 1.6), max(reach, 1.6)]}, "yaxis": hidden | {"scaleanchor": "x"}}
+    return theme.style(figure, 380, annotations=notes, showlegend=False, margin={"t": 10}, **axes)
+
+
+def _line(weight: float, thin: bool) -> dict[str, Any]:
+    colour = theme.FAINT if thin or weight <= 0 else theme.fade(theme.ACCENT, 0.65)
+    return {"color": colour, "width": 1 + 10 * max(weight, 0), "dash": "solid" if weight > 0 else "dot"}
+
+
+def _node_label(name: str, angle: float, crowded: bool) -> dict[str, Any]:
+    """Above or below its node, or along its spoke when there are many."""
+    note = {"text": escape(name), "showarrow": False, "font": {"size": 11 if crowded else 13}}
+    if not crowded:
+        return note | {"x": np.sin(angle), "y": np.cos(angle), "yshift": 21 if np.cos(angle) > -1e-9 else -21}
+    radius = 1.1 + 0.027 * len(name)
+    return note | {"x": radius * np.sin(angle), "y": radius * np.cos(angle), "textangle": np.degrees(angle) % 180 - 90}

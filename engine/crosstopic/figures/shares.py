@@ -1,0 +1,107 @@
+"""Figures of how much corpora use topics."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from crosstopic.analysis import shares as tables
+from crosstopic.analysis.labels import topic_labels
+from crosstopic.figures import theme
+from crosstopic.figures.theme import escape
+
+if TYPE_CHECKING:
+    from crosstopic.lda.topic_model import TopicModel
+
+_MOST_LINES = 8
+
+
+def topic_shares(
+    model: "TopicModel", labels: Sequence[str] | None = None, topics: Sequence[int] | None = None
+) -> go.Figure:
+    """Every topic's share of every corpus. `labels` names all topics, and `topics` chooses those to show."""
+    table = tables.topic_shares(model)
+    labels = labels or topic_labels(model)
+    topics = range(len(labels)) if topics is None else topics
+    if not len(topics):
+        return theme.empty("Every topic is hidden.")
+    table = table.set_index("topic").loc[list(topics)].reset_index()
+    shape = len(topics), len(model.corpora_)
+    share, thin = (table[name].to_numpy().reshape(shape) for name in ("share", "thin"))
+    text = [[f"{value:.0%}" if value >= 0.005 else "·" for value in row] for row in share]
+    rows, columns = np.indices(shape).reshape(2, -1).tolist()
+    names = [escape(label) for label in labels]
+    hover = [f"{names[row.topic]}<br>{_hover(row)}" for row in table.itertuples()]
+    numbered = shape[1] <= 18
+    figure = theme.blank()
+    figure.add_heatmap(
+        z=np.where(thin, np.nan, share),
+        colorscale=theme.SEQUENTIAL,
+        zmin=0,
+        showscale=not numbered,
+        colorbar={"tickformat": ".0%", "thickness": 10, "lenmode": "pixels", "len": 140, "y": 1, "yanchor": "top"},
+        **theme.CELLS,
+    )
+    figure.add_traces(theme.grey_cells(thin))
+    if numbered:
+        figure.add_trace(theme.cell_text(columns, rows, np.ravel(text).tolist()))
+    figure.add_trace(theme.click_targets(columns, rows, hover, [[topics[row]] for row in rows]))
+    across, room = theme.column_axis(model.corpora_)
+    down = theme.name_axis([labels[topic] for topic in topics], 44) | {"range": [shape[0] - 0.5, -0.5]}
+    height = room + shape[0] * (40 if shape[0] <= 6 else 30 if shape[0] <= 20 else 22)
+    return theme.style(figure, height, xaxis=across, yaxis=down, hoverdistance=-1)
+
+
+def _hover(row: pd.Series) -> str:
+    return f"{escape(row.corpus)}: <b>{row.share:.1%}</b> ({row.low:.1%} to {row.high:.1%})"
+
+
+def share_intervals(model: "TopicModel", topic: int) -> go.Figure:
+    """One topic's share of each corpus, with 95% intervals."""
+    model._check_topic(topic)
+    table = tables.topic_shares(model).query("topic == @topic").reset_index(drop=True)
+    colours = theme.corpus_colours(model.corpora_)
+    figure = theme.blank()
+    figure.add_scatter(
+        x=table["share"].tolist(),
+        y=table.index.tolist(),
+        mode="markers",
+        marker={"size": 11, "color": [theme.FAINT if row.thin else colours[row.corpus] for row in table.itertuples()]},
+        error_x=theme.error_bars(table["share"], table["low"], table["high"], theme.MUTED),
+        hovertext=[f"{_hover(row)}<br>{row.documents:,} documents use it" for row in table.itertuples()],
+        hoverinfo="text",
+        customdata=[[place] for place in table.index],
+    )
+    across = {"tickformat": "~%", "rangemode": "tozero", "showgrid": True, "title": "Share of the corpus's words"}
+    down = theme.name_axis(model.corpora_, 28) | {"range": [len(table) - 0.5, -0.5]}
+    return theme.style(figure, 90 + len(table) * (36 if len(table) <= 10 else 20), xaxis=across, yaxis=down)
+
+
+def shares_over_time(model: "TopicModel", topic: int) -> go.Figure:
+    """One topic's share of each corpus year by year, for documents that have a year."""
+    table = tables.shares_over_time(model, topic)
+    colours = theme.corpus_colours(model.corpora_)
+    names = dict(zip(model.corpora_, theme.short_names(model.corpora_), strict=True))
+    figure = theme.blank()
+    for corpus, rows in table.groupby("corpus", sort=False):
+        colour = colours[str(corpus)]
+        low, high = (rows[end].where(~rows["thin"], rows["share"]) for end in ("low", "high"))
+        figure.add_scatter(
+            x=rows["year"].tolist(),
+            y=rows["share"].tolist(),
+            name=escape(names[str(corpus)]),
+            mode="lines+markers",
+            line={"color": colour, "width": 2},
+            marker={"size": 7, "color": [theme.FAINT if thin else colour for thin in rows["thin"]]},
+            error_y=theme.error_bars(rows["share"], low, high, theme.fade(colour, 0.35)),
+            hovertext=[f"{row.year}, {row.documents:,} documents<br>{_hover(row)}" for row in rows.itertuples()],
+            hoverinfo="text",
+        )
+    first, last = table["year"].min(), table["year"].max()
+    step = next((step for step in (1, 2, 5, 10, 20, 50) if last - first <= 9 * step), int(last - first) // 5)
+    across = {"tickvals": list(range(-(-first // step) * step, last + 1, step)), "tickformat": "d", "showgrid": False}
+    down = {"tickformat": "~%", "rangemode": "tozero", "title": "Share of the year's words"}
+    legend = table["corpus"].duplicated().any() or len(names) <= _MOST_LINES  # else the years name the corpora
+    return theme.style(figure, 340 + 8 * len(names) * legend, xaxis=across, yaxis=down, showlegend=bool(legend))
