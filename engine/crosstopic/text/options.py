@@ -18,8 +18,8 @@ class TextOptions:
     stop_words: tuple[str, ...] = ()
     keep_words: tuple[str, ...] = ()
     drop_filler: bool = True
-    min_count: int | None = None
-    min_documents: int | None = None
+    min_count: int = 5
+    min_documents: int = 3
     max_share: float = 1.0
     max_terms: int = 50_000
     merge_plurals: bool = True
@@ -30,8 +30,7 @@ class TextOptions:
         for name in ("stop_words", "keep_words"):
             object.__setattr__(self, name, _word_list(name, getattr(self, name)))
         for name in ("min_count", "min_documents"):
-            if getattr(self, name) is not None:
-                check_integer(name, getattr(self, name), 1)
+            check_integer(name, getattr(self, name), 1)
         if self.language is not None:
             check_choice("language", self.language, list(LANGUAGES))
         check_integer("max_terms", self.max_terms, 2, MAX_TERMS)

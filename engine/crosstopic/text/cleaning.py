@@ -1,0 +1,137 @@
+"""Take out of a text what its author did not say: markup, addresses, section labels and the publisher's notices.
+
+Every repetition in these patterns is bounded or cannot backtrack, so time grows linearly with the text.
+"""
+
+import html
+import re
+import unicodedata
+
+import ftfy
+
+_ACCENT_MARKS = "\u0300\u0301\u0302\u0303\u0308\u0304\u0307\u0327\u030c\u0306\u030b\u030a\u0328"
+_TEX_ACCENTS = dict(zip("`'^~\"=.cvuHrk", _ACCENT_MARKS, strict=True))
+_TEX_ACCENT = re.compile(r"""\\([`'^~"=.]|[cvuHrk](?=\{))(?:\{\\?([A-Za-z])\}|\\?([A-Za-z]))""")
+_TEX_LETTERS = {"ss": "ß", "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "ae": "æ", "aa": "å", "oe": "œ"}
+_TEX_LETTER = re.compile(r"\{\\(ss|[oOlL]|ae|aa|oe)\}|\\(ss)\{\}")
+_TEX_INITIAL = re.compile(r"\$([A-Za-z])\$(?=-)")  # $k$-means
+_TEX_BRACES = re.compile(r"\{(\w{1,40})\}")
+_INLINE_TAG = re.compile(r"</?(?:sub|sup|inf)>", re.IGNORECASE)  # CO<sub>2</sub> is one word
+_MOJIBAKE = re.compile("[ÂÃÄÅÎÐÑâ][^\x00-\x7f]|à[¤¥¸¹]|[ã-é][^\x00-\x7f]{2}")
+_PUNCTUATION = {"’": "'", "ʼ": "'", "‐": "-", "\u00ad": "", "\u200b": " ", "\ufeff": ""}
+
+_TAG = (
+    r"""</?[A-Za-z][\w:-]{0,40}(?:\s+[\w:-]{1,40}=(?:"[^"<]{0,999}"|'[^'<]{0,999}'|[^\s<>]{1,200})){0,20}\s{0,9}/?>"""
+)
+_SCRIPT = r"<(script|style|mml:math|tex-math)\b[^<>]{0,200}>.{0,5000}?</\1>|<!--.{0,2000}?-->"
+_ADDRESS = r"(?:https?://|ftp://|www\.|doi:\s?10\.|git(?:hub|lab)\.com/)[^\s<>{}\"\u2e80-\uffef]+"
+_MAIL = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,64}\.[\w.-]{1,200}"
+# Pandoc's rule tells $x$ from prices: no space inside either sign, and no digit after the second.
+_MATH = r"\$\$[^$]{1,999}\$\$|\$(?!\s|[\d.,]{1,20}\s[a-z]{2})[^$]{1,300}(?<!\s)\$(?!\d)|\$ ?\\[^$]{1,300}\$"
+_COMMAND = (
+    r"\\\(.{1,300}?\\\)|\\\[.{1,999}?\\\]"
+    r"|\\(?:cite[a-z]{0,6}|(?:eq|c|auto)?ref|url|href|label|begin|end|usepackage|documentclass|(?:text)?color)"
+    r"(?:\[[^\]]{0,80}\])?\{[^{}]{0,300}\}|\\[A-Za-z]+"
+)
+_SECTIONS = """abstract aim analysis approach background case clinical conclusion context criteria data design
+discussion evidence finding funding goal hypothesis implication importance interpretation intervention introduction key
+keyword limitation level main material measure measurement method methodology motivation objective originality outcome
+participant patient practical principal purpose rationale registration relevance research result selection setting
+significance source study subject summary synthesis trial value availability implementation collection search"""
+_SECTION = rf"(?i:(?:{'|'.join(_SECTIONS.split())})(?:s|\(s\))?)"
+_LABEL = (
+    rf"[.!?\n]\s{{0,9}}(?=[A-Z]){_SECTION}(?:(?:[ ,/&]|(?i:and|of)\b){{1,7}}{_SECTION}){{0,5}}(?: ?:|\.?[-–—] |\.?—)"
+)
+_NOTICE = (
+    r"(?i:all rights reserved|\[abstract from (?:author|publisher)\]|\(psyc\w{1,8} database record[^\n]{0,80}"
+    r"|\(abstract truncated[^)]{0,30}\)|\(as provided\)|this article is protected by copyright)"
+    r"|Published by (?:Elsevier|Oxford|Wiley|John Wiley|Springer|Wolters|BMJ|Informa|IOP|AIP)[^.\n]{0,120}"
+)
+# Each pattern runs only on texts that hold one of its cues, which is most of the speed.
+_REMOVED = [
+    (("<",), re.compile(f"{_SCRIPT}|{_TAG}", re.DOTALL)),
+    (("$",), re.compile(_MATH)),
+    (("\\",), re.compile(_COMMAND)),
+    (("://", "www.", "doi:", ".com/"), re.compile(_ADDRESS)),
+    (("@",), re.compile(_MAIL)),
+    ((":", "- ", "– ", "—"), re.compile(_LABEL)),
+]
+_NOTICES = re.compile(_NOTICE)
+_NOTICE_CUES = ("eserved", "RESERVED", "ABSTRACT", "Database Record", "Provided)", "protected by", "Published by")
+_YEAR = r"(?:19|20)\d\d\b"
+_COPYRIGHT = re.compile(
+    rf"(?:(?:Crown )?(?i:copyright):? ?)?(?:(?<!\w)[©Ⓒⓒ]|©(?= ?{_YEAR})|\([Cc]\) ?{_YEAR},? (?=[A-Z]))"
+    rf"|(?:^|(?<=[.\n\]])) ?(?:Crown )?(?i:copyright):? (?:{_YEAR}|\([Cc]\)|of .{{1,200}}? is the property of)"
+)
+_COPYRIGHT_CUES = ("©", "Ⓒ", "ⓒ", "(C)", "(c) 1", "(c) 2", "Copyright", "COPYRIGHT")
+_SENTENCE = re.compile(r"[^\n]{0,160}?(?:\.(?=\s*[A-Z][a-z ])|(?=\n)|$)")
+_LONGEST_TAIL = 800  # a notice with its licence terms
+
+
+def clean(text: str) -> str:
+    """The author's words alone, in one spelling of each character."""
+    return respell(blank_out(_unescape(text)))
+
+
+def blank_out(text: str) -> str:
+    """The text with spaces over whatever is not to be counted, so that the rest keeps its place."""
+    text = "\n" + text  # lets a label open the text
+    if any(cue in text for cue in _COPYRIGHT_CUES):
+        text = _blank_copyright(text)
+    for cues, pattern in [*_REMOVED, (_NOTICE_CUES, _NOTICES)]:
+        if any(cue in text for cue in cues):
+            text = pattern.sub(_spaces, text)
+    return text[1:]
+
+
+def respell(text: str) -> str:
+    """Lower case, with composed accents, plain hyphens and apostrophes, and no ligatures."""
+    if "{" in text:
+        text = _TEX_BRACES.sub(r"\1", text)  # {B}ayesian
+    if text.isascii():
+        return text.lower()
+    # NFKC would turn ™ into letters, and would split the Thai vowel that ICU's dictionary knows whole.
+    text = unicodedata.normalize("NFKC", text.replace("™", " ")).replace("\u0e4d\u0e32", "\u0e33")
+    for old, new in _PUNCTUATION.items():
+        text = text.replace(old, new)
+    return text.replace("İ", "i").lower()
+
+
+def _unescape(text: str) -> str:
+    """Characters in place of their HTML and TeX escapes, and of UTF-8 that was once read as Latin-1."""
+    if not text.isascii() and _MOJIBAKE.search(text):
+        text = ftfy.fix_encoding(text)
+    if "&" in text:
+        text = re.sub(r"&(?:amp;)?(#?\w{1,8};)", lambda entity: html.unescape("&" + entity[1]), text)
+    if "<" in text:
+        text = _INLINE_TAG.sub("", text)
+    if "$-" in text:
+        text = _TEX_INITIAL.sub(r"\1", text)
+    if "\\" in text:
+        text = _TEX_LETTER.sub(lambda letter: _TEX_LETTERS[letter[1] or letter[2]], text)
+        text = unicodedata.normalize("NFC", _TEX_ACCENT.sub(_accented, text))
+    return text
+
+
+def _accented(accent: re.Match[str]) -> str:
+    return (accent[2] or accent[3]) + _TEX_ACCENTS[accent[1]]
+
+
+def _blank_copyright(text: str) -> str:
+    """A notice that follows the text runs to the end of its paragraph. Elsewhere it is one sentence."""
+    kept, place = [], 0
+    while notice := _COPYRIGHT.search(text, place):
+        start = notice.start()
+        tail = text[start : start + _LONGEST_TAIL + 1].split("\n\n")[0]
+        if len(tail) <= _LONGEST_TAIL and text[max(0, start - 20) : start].strip():
+            end = start + len(tail)
+        else:
+            end = sentence.end() if (sentence := _SENTENCE.match(text, notice.end())) else 0
+        end = max(end, notice.end())
+        kept += [text[place:start], " " * (end - start)]
+        place = end
+    return "".join(kept) + text[place:]
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return " " * len(match[0])

@@ -1,0 +1,50 @@
+"""Find documents that are there twice."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from crosstopic.text.words import Stream
+
+_OVERLAP = 0.7
+_MOST_COMPARISONS = 20  # a title like "Editorial" can be shared by thousands
+
+
+def find_duplicates(documents: pd.DataFrame, stream: Stream) -> dict[int, int]:
+    """The row of each repeat, and the earlier row that it repeats.
+
+    A repeat has the same words in the same order, or the same DOI or title and most of the same words. A DOI alone
+    proves nothing: journals give one to a whole supplement of conference abstracts.
+    """
+    is_word = np.array([word[0].isalnum() for word in stream.words], bool)
+    names = [_names(documents[column], column) for column in ("doi", "title") if column in documents]
+    same_text: dict[bytes, int] = {}
+    same_name: dict[str, list[int]] = defaultdict(list)
+    repeats = {}
+    for row in range(len(documents)):
+        words = stream[row][is_word[stream[row]]]
+        if not len(words):
+            continue
+        keys = [column[row] for column in names if column[row]]
+        first = same_text.setdefault(words.tobytes(), row)
+        if first == row:
+            namesakes = (other for key in keys for other in same_name[key][:_MOST_COMPARISONS])
+            first = next((other for other in namesakes if _overlap(stream[other], stream[row]) >= _OVERLAP), row)
+        if first != row:
+            repeats[row] = repeats.get(first, first)
+            continue
+        for key in keys:
+            same_name[key].append(row)
+    return repeats
+
+
+def _names(values: pd.Series, column: str) -> list[str]:
+    bare = (re.sub(r"\W+", "", value.lower()) if isinstance(value, str) else "" for value in values)
+    return [name and column + name for name in bare]
+
+
+def _overlap(first: np.ndarray, second: np.ndarray) -> float:
+    a, b = set(first.tolist()), set(second.tolist())
+    return len(a & b) / len(a | b)

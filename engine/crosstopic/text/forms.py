@@ -1,0 +1,64 @@
+"""Merge the forms of a word under the commonest of them, so that every term is a word someone wrote."""
+
+from collections import defaultdict
+
+import simplemma
+
+# They look like the plural of another word, and mean something else.
+_NOT_PLURAL = """aids acoustics economics electronics ethics genetics linguistics logistics mathematics mechanics optics
+physics politics robotics news lens gas bus ios mars odds species series canvas corps diabetes"""
+_IRREGULAR = """children:child women:woman men:man feet:foot teeth:tooth mice:mouse criteria:criterion corpora:corpus
+phenomena:phenomenon stimuli:stimulus nuclei:nucleus fungi:fungus spectra:spectrum bacteria:bacterium larvae:larva
+minima:minimum maxima:maximum optima:optimum equilibria:equilibrium curricula:curriculum automata:automaton
+lives:life wives:wife knives:knife halves:half wolves:wolf shelves:shelf thieves:thief calves:calf"""
+_SINGULAR = dict(pair.split(":") for pair in _IRREGULAR.split()) | {word: word for word in _NOT_PLURAL.split()}
+_ENDINGS = [
+    ("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch"), ("shes", "sh"), ("oes", "o"),
+    ("yses", "ysis"), ("eses", "esis"), ("oses", "osis"), ("crises", "crisis"), ("ices", "ix"), ("ices", "ex"),
+]  # fmt: skip
+
+
+def merge_forms(frequency: dict[str, int], language: dict[str, str]) -> dict[str, str]:
+    """Each word's term. English merges plurals and hyphenation only: learning is not learn, nor media medium."""
+    joined: dict[str, int] = defaultdict(int)
+    for word, times in frequency.items():
+        joined[_unhyphenated(word)] += times
+    groups = defaultdict(list)
+    for word in frequency:
+        if language[word] == "en":
+            groups[_singular(_unhyphenated(word), joined)].append(word)
+        else:
+            groups[_lemma(word, language[word])].append(word)
+    terms = {}
+    for forms in groups.values():
+        terms.update(dict.fromkeys(forms, min(forms, key=lambda form: (-frequency[form], len(form), form))))
+    return terms
+
+
+def singulars(word: str) -> list[str]:
+    """What this English word could be the plural of."""
+    if word in _SINGULAR:
+        return [_SINGULAR[word]]
+    if not word.endswith("s") or word.endswith("ss") or len(word) < 3:
+        return []
+    return [word.removesuffix(plural) + singular for plural, singular in _ENDINGS if word.endswith(plural)]
+
+
+def _singular(word: str, frequency: dict[str, int]) -> str:
+    """The commonest singular that the texts hold. Twice, for biases -> bias, which itself ends in s."""
+    for _ in range(2):
+        word = max((form for form in singulars(word) if form in frequency), key=frequency.__getitem__, default=word)
+    return word
+
+
+def _unhyphenated(word: str) -> str:
+    """Pretrained for pre-trained. Short words keep the hyphen: co-op is not coop."""
+    return word.replace("-", "") if len(word) > 7 else word
+
+
+def _lemma(word: str, language: str) -> str:
+    try:
+        # Only nouns have capitals in the German dictionary: Haus is a house, haus a form of hausen.
+        return simplemma.lemmatize(word.capitalize() if language == "de" else word, lang=language).lower()
+    except ValueError:  # no dictionary for this language
+        return word

@@ -1,0 +1,58 @@
+"""Decide which words become terms, and which terms stay."""
+
+import numpy as np
+from scipy import sparse
+
+from crosstopic.errors import SettingError
+from crosstopic.text.cleaning import respell
+from crosstopic.text.forms import merge_forms, singulars
+from crosstopic.text.options import TextOptions
+from crosstopic.text.stop_words import FILLER, stop_words
+from crosstopic.text.words import is_term
+
+_ALWAYS_STOP = frozenset({"the", "of", "and", "with", "from"})  # English titles are quoted in every language
+
+
+def content_words(words: list[str], languages: list[str], options: TextOptions) -> np.ndarray:
+    """(words,) False for numbers, single letters and the built-in stop words, unless the user keeps them."""
+    keep = set(map(respell, options.keep_words))
+    extra = _ALWAYS_STOP | FILLER if options.drop_filler else _ALWAYS_STOP
+    stop = {language: stop_words(language) | extra for language in set(languages)}
+    pairs = zip(words, languages, strict=True)
+    return np.array([word in keep or (word not in stop[language] and is_term(word)) for word, language in pairs], bool)
+
+
+def choose_forms(frequency: dict[str, int], language: dict[str, str], options: TextOptions) -> dict[str, str]:
+    """The term of each word. A stop word of the user's takes its other forms with it, and a kept word stays itself."""
+    forms = merge_forms(frequency, language) if options.merge_plurals else {word: word for word in frequency}
+    stop = set(map(respell, options.stop_words))
+    stopped = {
+        term
+        for word, term in forms.items()
+        if word in stop or (stop and options.merge_plurals and not stop.isdisjoint(singulars(word)))
+    }
+    kept = {word: word for word in map(respell, options.keep_words) if word in frequency}
+    return {word: term for word, term in forms.items() if term not in stopped} | kept
+
+
+def prune(matrix: sparse.csr_matrix, terms: list[str], options: TextOptions) -> list[tuple[str, np.ndarray]]:
+    """Each threshold's name and the (terms,) mask that is left after it. Raises if fewer than two terms are left."""
+    times, documents = np.asarray(matrix.sum(axis=0)).ravel(), matrix.getnnz(axis=0)
+    keep = set(map(respell, options.keep_words))
+    kept = np.array([term in keep for term in terms], bool)
+    left, steps = times > 0, []
+    tests = [
+        (times >= options.min_count, "Minimum count", "min_count", "Lower"),
+        (documents >= options.min_documents, "Minimum documents", "min_documents", "Lower"),
+        (documents <= options.max_share * matrix.shape[0], "Maximum share of documents", "max_share", "Raise"),
+    ]
+    for passes, label, setting, cure in tests:
+        left = left & (passes | kept)
+        if left.sum() < 2:
+            raise SettingError(
+                f"{label} ({setting}) is {getattr(options, setting)}, which leaves fewer than two terms "
+                f"in {matrix.shape[0]:,} distinct document{'s' * (matrix.shape[0] != 1)}. {cure} it, or add documents."
+            )
+        steps.append((label, left))
+    commonest = np.lexsort((-times, ~kept, ~left))[: options.max_terms]
+    return [*steps, ("Maximum terms", left & np.isin(np.arange(len(terms)), commonest))]
