@@ -1,9 +1,8 @@
-"""What a sweep says: means over folds with their standard errors, and a range of K to try."""
+"""What a sweep says: means over folds, with their standard errors."""
 
-from dataclasses import dataclass
-
-import numpy as np
 import pandas as pd
+
+from crosstopic.evaluation.options import MODEL_NAMES
 
 _POINT = ["model", "n_topics", "corpus"]
 
@@ -24,3 +23,24 @@ def summarise(points: pd.DataFrame) -> pd.DataFrame:
             summary[measure] = groups[measure].mean()
             summary[f"{measure}_se"] = groups[measure].sem()
     return summary.reset_index()
+
+
+def overall(summary: pd.DataFrame) -> pd.DataFrame:
+    """The rows for all corpora together."""
+    return summary[summary["corpus"].isna()].drop(columns="corpus").reset_index(drop=True)
+
+
+def by_corpus(summary: pd.DataFrame) -> pd.DataFrame:
+    """The rows for single corpora."""
+    columns = [*_POINT, "folds", "perplexity", "perplexity_se", "ratio", "ratio_se"]
+    return summary.loc[summary["corpus"].notna(), columns].reset_index(drop=True)
+
+
+def perplexity_table(points: pd.DataFrame) -> pd.DataFrame:
+    """For reading: a row per K and a column per model, with cells such as "1,151 ± 4"."""
+    rows = overall(summarise(points))
+    digits = 0 if rows["perplexity"].min() >= 500 else 1
+    pairs = zip(rows["perplexity"], rows["perplexity_se"], strict=True)
+    rows["cell"] = [f"{mean:,.{digits}f} ± {error:,.{digits}f}".removesuffix(" ± nan") for mean, error in pairs]
+    table = rows.pivot(index="n_topics", columns="model", values="cell")[rows["model"].unique()]
+    return table.rename(columns=MODEL_NAMES).rename_axis(index="K", columns=None).reset_index().fillna("")

@@ -15,7 +15,7 @@ MODEL_NAMES = {
     "mtm-no-edges": "MTM without edges",
 }
 DEFAULT_MODELS = ("mtm", "mtm-bg", "lda", "lda-per-corpus")
-MEASURE_NAMES = {"completion": "document completion", "bound": "the variational bound"}
+MEASURES = ("completion", "bound")
 ESTIMATORS = ("collapsed", "variational")
 
 
@@ -36,7 +36,7 @@ class SweepOptions:
         for model in models:
             check_choice("Each model (models)", model, list(MODEL_NAMES))
         check_integer("The number of folds (folds)", self.folds, 2)
-        check_choice("measure", self.measure, list(MEASURE_NAMES))
+        check_choice("measure", self.measure, MEASURES)
         check_choice("estimator", self.estimator, ESTIMATORS)
         object.__setattr__(self, "n_topics", tuple(sorted({int(value) for value in n_topics})))
         object.__setattr__(self, "models", tuple(model for model in MODEL_NAMES if model in models))

@@ -125,7 +125,9 @@ def cached_points(options: SweepOptions, seed: int, cache: Cache) -> pd.DataFram
     points = list(_found(options, seed, cache).values())
     if not points:
         return pd.DataFrame(columns=CURVE_COLUMNS + QUALITY_COLUMNS)
-    return pd.concat(points, ignore_index=True).astype({"model": "str", "corpus": "str"})
+    table = pd.concat(points, ignore_index=True).astype({"model": "str", "corpus": "str"})
+    table.attrs = {"measure": options.measure, "estimator": options.estimator}  # for axis titles and the methods
+    return table
 
 
 def estimate_seconds(counts: Counts, options: SweepOptions, seed: int, cache: Cache) -> float:

@@ -1,0 +1,97 @@
+"""The two questions that a sweep answers: which number of topics, and whether MTM beats pooled LDA."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from crosstopic.evaluation.curves import overall, summarise
+
+_FEWEST_NUMBERS = 3
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A range of numbers of topics, one within it to try first, and why."""
+
+    low: int
+    high: int
+    n_topics: int
+    reason: str
+
+    @property
+    def advice(self) -> str:
+        amount = f"{self.low}" if self.low == self.high else f"{self.low} to {self.high}"
+        return f"Try {amount} topic{'s' * (self.high > 1)}."
+
+
+def verdicts(points: pd.DataFrame) -> list[str]:
+    """Both answers as sentences, where the sweep can give them."""
+    suggestion = suggest_topics(points)
+    sentences = [suggestion and f"{suggestion.advice} {suggestion.reason}", against_lda(points)]
+    return [sentence for sentence in sentences if sentence]
+
+
+def suggest_topics(points: pd.DataFrame) -> Suggestion | None:
+    """None until three numbers have been tried on two folds.
+
+    Where perplexity stops falling, the range runs from there to the peak of coherence. On real text it often
+    never stops, and coherence decides. The range also takes in numbers between those tried.
+    """
+    model = next((name for name in ("mtm", "mtm-bg", "lda") if (points["model"] == name).any()), None)
+    rows = points[(points["model"] == model) & points["corpus"].isna()]
+    loss = np.log(rows.pivot(index="fold", columns="n_topics", values="perplexity")).dropna()
+    tried = [int(k) for k in loss.columns]
+    if len(tried) < _FEWEST_NUMBERS or len(loss) < 2:
+        return None
+    enough = _as_good_as_best(-loss)[0]
+    coherence = (
+        rows.assign(npmi=rows.get("npmi", np.nan)).pivot(index="fold", columns="n_topics", values="npmi").dropna()
+    )
+    peak = int(coherence.mean().idxmax()) if len(coherence) > 1 else enough
+    if enough < tried[-1]:
+        reason = f"Held-out perplexity stops falling at {enough}"
+        reason += f", and coherence peaks at {peak}." if peak != enough else "."
+        # Too few topics cost more perplexity than too many, so the truth may lie anywhere above the last too few.
+        low = max((k + 1 for k in tried if k < min(enough, peak)), default=tried[0])
+        return Suggestion(low, _halfway_up(tried, max(enough, peak)), enough, reason)
+    good = _as_good_as_best(coherence) if len(coherence) > 1 else [enough]
+    flat = f", and about as coherent from {good[0]} to {good[-1]}" if len(good) > 1 else ""
+    reason = f"Perplexity still falls at {enough}, but the topics are most coherent at {peak}{flat}."
+    if peak == enough:
+        reason = f"The scores are best at {enough}, the most that were tried, so try larger numbers too."
+    low = max(((k + good[0] + 1) // 2 for k in tried if k < good[0]), default=tried[0])
+    return Suggestion(low, _halfway_up(tried, good[-1]), peak, reason)
+
+
+def _as_good_as_best(scores: pd.DataFrame) -> list[int]:
+    """The columns of a fold by K table that trail the highest by at most one standard error of the difference."""
+    behind = scores.rsub(scores[scores.mean().idxmax()], axis=0)
+    return [int(k) for k in scores.columns[behind.mean() <= behind.sem()]]
+
+
+def _halfway_up(tried: list[int], n_topics: int) -> int:
+    return min(((k + n_topics) // 2 for k in tried if k > n_topics), default=n_topics)
+
+
+def against_lda(points: pd.DataFrame) -> str | None:
+    """A sentence on where MTM predicts better and worse than pooled LDA. None unless both were scored on two folds."""
+    rows = overall(summarise(points)).query("model == 'mtm'").dropna(subset="ratio_se")
+    if rows.empty:
+        return None
+    gap = rows["ratio"] - 1
+    clear = gap.abs() > np.maximum(stdtrit(rows["folds"] - 1, 0.975) * rows["ratio_se"], 5e-4)
+    parts = []
+    for word, side in (("lower", rows[clear & (gap < 0)]), ("higher", rows[clear & (gap > 0)])):
+        if len(side):
+            sizes = (side["ratio"] - 1).abs()
+            amount = " to ".join(dict.fromkeys([f"{sizes.min():.1%}", f"{sizes.max():.1%}"]))
+            parts.append(f"{amount} {word} at K = {_listing(side)}")
+    if not clear.all():
+        parts.append(f"not clearly different at K = {_listing(rows[~clear])}")
+    return f"Compared with pooled LDA, MTM's held-out perplexity is {', and '.join(parts)}."
+
+
+def _listing(rows: pd.DataFrame) -> str:
+    return ", ".join(map(str, sorted(rows["n_topics"])))
