@@ -1,5 +1,6 @@
 """Dask, an optional extra: connecting, checking versions, and sending shared data to each worker once."""
 
+import time
 import uuid
 import warnings
 from collections.abc import Callable, Iterator
@@ -9,8 +10,10 @@ from importlib import metadata
 from typing import Any
 
 from crosstopic.errors import CrosstopicError, SettingError
+from crosstopic.progress import Progress
 
-PATIENCE_SECONDS = 10
+PATIENCE_SECONDS: float = 10
+_NO_WORKERS = "The Dask scheduler at {0} has no workers. Start one with `dask worker {0}`, then try again."
 
 
 @contextmanager
@@ -31,9 +34,7 @@ def connect(address: str) -> Iterator[Executor]:
         try:
             client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
         except TimeoutError as error:
-            raise SettingError(
-                f"The Dask scheduler at {address} has no workers. Start one with `dask worker {address}`."
-            ) from error
+            raise SettingError(_NO_WORKERS.format(address)) from error
         yield client.get_executor(pure=False)
 
 
@@ -71,6 +72,23 @@ def sharing(executor: Any, function: Callable[..., Any], shared: Any) -> Iterato
         if client.status == "running":
             with suppress(Exception):  # the cluster may be gone, and the first error is the one to report
                 client.unregister_worker_plugin(name)
+
+
+def watching(executor: Any, progress: Progress) -> Progress:
+    """A progress callback that also gives up on a cluster without workers, where tasks would wait for ever."""
+    client, last_seen = executor._client, time.monotonic()
+
+    def report(fraction: float, stage: str) -> None:
+        nonlocal last_seen
+        progress(fraction, stage)
+        if client.status != "running":
+            raise CancelledError
+        if client.nthreads():
+            last_seen = time.monotonic()
+        elif time.monotonic() - last_seen > 3 * PATIENCE_SECONDS:  # time enough for a restart
+            raise CrosstopicError(_NO_WORKERS.format(client.scheduler.address))
+
+    return report
 
 
 def _check_cluster(client: Any, version: str) -> None:

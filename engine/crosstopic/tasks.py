@@ -12,7 +12,6 @@ from crosstopic.errors import SettingError
 from crosstopic.progress import Progress, span
 
 Task = TypeVar("Task")
-Submit = Callable[[Any], Future]
 
 _POLL_SECONDS = 0.2
 
@@ -43,8 +42,11 @@ def run_tasks(
     if executor is None or not listed:
         yield from _run_here(function, shared, listed, progress)
         return
-    with _submitter(executor, function, shared) as submit:
-        yield from _collect({submit(task): task for task in listed}, span(progress))
+    if not cluster.is_dask(executor):
+        yield from _collect({executor.submit(function, shared, task): task for task in listed}, span(progress))
+        return
+    with cluster.sharing(executor, function, shared) as submit:
+        yield from _collect({submit(task): task for task in listed}, cluster.watching(executor, span(progress)))
 
 
 def connect(scheduler: str | None) -> AbstractContextManager[Executor | None]:
@@ -64,12 +66,6 @@ def _run_here(
 
 def _report_part(report: Progress, done: int, total: int, fraction: float = 0.0, stage: str = "") -> None:
     report((done + fraction) / total, f"{done} of {total} done")
-
-
-def _submitter(executor: Executor, function: Callable[..., Any], shared: Any) -> AbstractContextManager[Submit]:
-    if cluster.is_dask(executor):
-        return cluster.sharing(executor, function, shared)
-    return nullcontext(partial(executor.submit, function, shared))
 
 
 def _collect(waiting: dict[Future, Task], report: Progress) -> Iterator[tuple[Task, Any]]:

@@ -137,7 +137,6 @@ class JobQueue:
 
     def _run(self, job: Job, worker: WorkerProcess) -> None:
         study, begun = job.study, time.monotonic()
-        minutes = job.minutes_allowed
         worker.start([])  # in case it died while idle
         place = {"store": str(study.store.root), "project": str(study.project.folder)}
         worker.send(place | {"study": study.snapshot(), "step": job.step, "scheduler": self._scheduler})
@@ -147,8 +146,8 @@ class JobQueue:
                 return self._finish(job, news["state"], news.get("message", ""))
             if news and job.active:
                 job.fraction, job.stage = news["fraction"], news["stage"]
-            if minutes and time.monotonic() - begun > 60 * minutes:
-                self._finish(job, "failed", _TOO_LONG.format(minutes=minutes))
+            if job.minutes_allowed and time.monotonic() - begun > 60 * job.minutes_allowed:
+                self._finish(job, "failed", _TOO_LONG.format(minutes=job.minutes_allowed))
             if not job.active:
                 worker.send({"cancel": True})  # asked first, since a worker that stops by itself stays warm
                 if time.monotonic() > job.ended_at + _GRACE_SECONDS:

@@ -158,7 +158,7 @@ class Study:
         """The step's result: from the cache, or else computed, along with whatever it needs, and cached."""
         if (result := self._stored(step)) is not None:
             return result
-        parent = STEPS[step].parent
+        parent = STEPS[step].parent if self.has_text or step != "counts" else None  # then `sources` says why not
         share = _SHARE_OF_PARENTS if parent and not self.ready(parent) else 0.0
         given = self.run(parent, span(progress, 0.0, share)) if parent else self.sources()
         report = span(progress, share)

@@ -1,0 +1,174 @@
+"""A real scheduler and real worker processes, all on loopback."""
+
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client
+
+import toy
+from crosstopic import cluster
+from crosstopic.errors import Cancelled, CrosstopicError
+from crosstopic.evaluation.options import SweepOptions
+from crosstopic.jobs import JobQueue
+from crosstopic.store import Store
+from crosstopic.tasks import connect, run_tasks
+from crosstopic_app.cli import main
+from driver import PATIENCE, free_port, wait_until
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@contextmanager
+def dask(*arguments, **env):
+    command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
+    with subprocess.Popen(command, env=os.environ | env, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+class Cluster(ExitStack):
+    def start(self):
+        port = free_port()
+        self.address = f"tcp://127.0.0.1:{port}"
+        self.scheduler = self.enter_context(dask("scheduler", "--port", str(port)))
+        self.client = self.enter_context(Client(self.address, timeout=PATIENCE, set_as_default=False))
+        self.workers = []
+        return self
+
+    def add_worker(self, **env):
+        self.workers.append(self.enter_context(dask("worker", self.address, "--no-nanny", "--nthreads", "1", **env)))
+        self.wait()
+        return self.workers[-1]
+
+    def kill(self, worker):
+        worker.kill()
+        self.workers.remove(worker)
+
+    def wait(self):
+        wait_until(lambda: len(self.client.nthreads()) == len(self.workers), "the workers")
+
+
+@pytest.fixture(scope="module")
+def running():
+    with Cluster() as started:
+        yield started.start()
+
+
+@pytest.fixture
+def two_workers(running):
+    while len(running.workers) < 2:
+        running.add_worker()
+    running.wait()
+    return running
+
+
+def test_any_executor_gives_the_local_results_and_can_be_cancelled():
+    def cancel(fraction, stage):
+        raise Cancelled
+
+    with ThreadPoolExecutor(1) as pool:
+        assert (
+            dict(run_tasks(pow, 2, range(5), pool)) == dict(run_tasks(pow, 2, range(5))) == {n: 2**n for n in range(5)}
+        )
+        begun = []
+        with pytest.raises(Cancelled):
+            list(run_tasks(lambda _, task: begun.append(time.sleep(0.05)), None, range(200), pool, cancel))
+    assert len(begun) < 200
+
+
+def test_shared_data_reaches_each_worker_once_and_is_dropped_afterwards(two_workers, tmp_path):
+    def arrive(path):
+        with open(path, "a") as log:
+            print(os.getpid(), file=log)
+
+    class Counted:
+        def __reduce__(self):
+            return arrive, (str(tmp_path / "arrivals"),)
+
+    with connect(two_workers.address) as executor:
+        ran = dict(run_tasks(lambda shared, task: os.getpid(), Counted(), range(20), executor))
+    arrivals = [int(line) for line in (tmp_path / "arrivals").read_text().split()]
+    assert len(ran) == 20
+    assert [arrivals.count(worker.pid) for worker in two_workers.workers] == [1, 1]
+    plugins = two_workers.client.run(lambda dask_worker: " ".join(dask_worker.plugins))
+    assert "crosstopic" not in str(plugins)
+
+
+def test_the_apps_worker_sends_refits_to_the_scheduler(two_workers, tmp_path):
+    def executed():
+        return sum(two_workers.client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+    study, before, queue = toy.study(), executed(), JobQueue(1, two_workers.address)
+    try:
+        job = queue.submit(study, "chance")
+        assert job.finished.wait(PATIENCE)
+    finally:
+        queue.close()
+    assert job.state == "done", job.stage
+    assert executed() - before == study.settings.chance.n_shuffles + study.settings.chance.n_seeds
+    local = toy.study(Store(tmp_path)).run("chance")
+    assert np.array_equal(study.load("chance").shuffled, local.shuffled)
+    assert np.array_equal(study.load("chance").stability, local.stability)
+
+
+def test_a_sweep_survives_a_killed_worker_with_the_local_results(two_workers, tmp_path):
+    options, killed_at = SweepOptions(n_topics=(2, 3, 4, 5, 6, 7), folds=4), []
+
+    def kill_one(fraction, stage):
+        if not killed_at and 0.1 < fraction < 0.9:
+            killed_at.append(fraction)
+            two_workers.kill(two_workers.workers[0])
+
+    study = toy.study().with_settings(sweep=options)
+    study.run("counts")
+    with connect(two_workers.address) as executor:
+        remote = study.run("sweep", kill_one, executor)
+    assert killed_at
+    local = toy.study(Store(tmp_path)).with_settings(sweep=options).run("sweep")
+    pd.testing.assert_frame_equal(remote, local, check_exact=True)
+
+
+def test_a_worker_with_another_version_is_named(running, tmp_path, capsys):
+    (tmp_path / "crosstopic-0.0.1.dist-info").mkdir()
+    (tmp_path / "crosstopic-0.0.1.dist-info" / "METADATA").write_text("Name: crosstopic\nVersion: 0.0.1\n")
+    old = running.add_worker(PYTHONPATH=str(tmp_path))
+    status = main(["sweep", str(toy.write(tmp_path)), "--out", str(tmp_path / "out"), "--scheduler", running.address])
+    running.kill(old)
+    assert status == 1
+    assert "has Crosstopic 0.0.1, but this is" in capsys.readouterr().err
+
+
+def test_a_cluster_that_loses_all_workers_or_its_scheduler_gets_a_message(running, monkeypatch):
+    def kill_workers(fraction, stage):
+        for worker in list(running.workers):
+            running.kill(worker)
+
+    def nap(shared, task):
+        time.sleep(60)
+
+    if not running.workers:
+        running.add_worker()
+    running.wait()
+    with connect(running.address) as executor:
+        monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 1)
+        with pytest.raises(CrosstopicError, match="has no workers"):
+            list(run_tasks(nap, None, range(2), executor, kill_workers))
+        with pytest.raises(CrosstopicError, match="scheduler went away"):
+            list(run_tasks(nap, None, range(2), executor, lambda *_: running.scheduler.kill()))
+
+
+@pytest.mark.parametrize("address", ["tcp://127.0.0.1:{port}", "nonsense://127.0.0.1:{port}"])
+def test_an_unreachable_scheduler_gets_one_message(address, monkeypatch, capsys):
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0.3)
+    address = address.format(port=free_port())
+    assert main(["--no-browser", "--scheduler", address]) == 1
+    assert capsys.readouterr().err.startswith(f"crosstopic: No Dask scheduler answers at {address}.")

@@ -1,0 +1,52 @@
+"""A small synthetic table with three plain themes, for tests of everything around the models."""
+
+import numpy as np
+import pandas as pd
+
+from crosstopic.readers import Source
+from crosstopic.store import Store
+from crosstopic.workflow import ModelOptions, Settings, Study
+
+THEMES = {
+    "sea": "ocean harbour sailor anchor whale coral tide island lagoon vessel reef compass",
+    "farm": "wheat tractor barley harvest orchard cattle meadow plough barn pasture clover goat",
+    "music": "violin melody chorus trumpet rhythm piano opera sonata guitar concert drum flute",
+    "space": "comet galaxy orbit rocket planet nebula asteroid telescope lunar meteor quasar eclipse",
+}
+
+
+def table(seed=0, themes=("sea", "farm", "music"), n_documents=180):
+    random = np.random.default_rng(seed)
+    rows = []
+    for row in range(n_documents):
+        corpus, words = row % 3, THEMES[themes[random.integers(len(themes))]].split()
+        weights = np.roll(np.linspace(3, 1, len(words)), 2 * corpus)
+        text = " ".join(random.choice(words, 30, p=weights / weights.sum()))
+        rows.append({"venue": ["North", "South", "West"][corpus], "title": f"Piece {row}", "abstract": text})
+    return pd.DataFrame(rows)
+
+
+def source(name="toy.csv", **options):
+    return Source(name, table(**options).to_csv(index=False).encode())
+
+
+def write(folder, **options):
+    path = folder / "toy.csv"
+    path.write_bytes(source(**options).data)
+    return path
+
+
+def study(store=None, owner=None, n_topics=3, **options):
+    return Study.create(
+        store or Store.default(), "Toy", [source(**options)], Settings(model=ModelOptions(n_topics)), owner
+    )
+
+
+def topic_of(model, theme):
+    """The topic that holds most of a theme's words."""
+    words = [model.vocabulary_.index(word) for word in THEMES[theme].split() if word in model.vocabulary_]
+    return int(model.shared_terms_[:, words].sum(axis=1).argmax())
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}

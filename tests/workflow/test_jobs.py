@@ -1,0 +1,120 @@
+import numpy as np
+import psutil
+import pytest
+
+import toy
+from crosstopic.errors import CrosstopicError
+from crosstopic.jobs import JobQueue
+from crosstopic.jobs import queue as queue_module
+from crosstopic.store import Store
+from crosstopic.store.records import locked
+from crosstopic.workflow import ModelOptions
+from driver import PATIENCE, wait_until
+
+
+@pytest.fixture(scope="module")
+def queue():
+    queue = JobQueue(n_workers=1)
+    yield queue
+    queue.close()
+
+
+def finished(job):
+    assert job.finished.wait(PATIENCE)
+    return job.state
+
+
+def held(study):
+    """Keep the study's fit from starting, as another process with the same work would."""
+    return locked(study.store.cache.lock_path(study.key("fit")))
+
+
+def started(job):
+    wait_until(lambda: job.stage.startswith("Waiting for the same"), "the worker to take the job")
+    return job
+
+
+def test_a_job_gives_the_result_of_a_direct_run_and_is_shared_by_all_who_ask(queue, tmp_path):
+    study = toy.study()
+    job = queue.submit(study, "fit")
+    assert queue.submit(toy.study(), "fit") is job
+    assert finished(job) == "done"
+    assert queue.find(job.key) is None
+    assert np.array_equal(study.load("fit").topic_terms_, toy.study(Store(tmp_path)).run("fit").topic_terms_)
+
+
+def test_a_failed_job_keeps_its_message(queue):
+    job = queue.submit(toy.study(n_topics=400), "fit")
+    assert finished(job) == "failed"
+    assert "only 180 documents" in queue.find(job.key).stage
+
+
+def test_cancel_stops_the_job_and_keeps_the_worker_warm(queue):
+    study = toy.study()
+    with held(study):
+        job = started(queue.submit(study, "fit"))
+        workers = queue.worker_ids()
+        queue.cancel(job)
+        assert job.state == "cancelled"
+        assert finished(queue.submit(study.with_settings(seed=1), "fit")) == "done"
+    assert not study.ready("fit")
+    assert queue.worker_ids() == workers
+
+
+def test_one_visitor_cannot_cancel_or_see_anothers_job(queue):
+    study = toy.study()
+    with held(study):
+        job = queue.submit(study, "fit", "her")
+        assert queue.find(job.key, "him") is None
+        queue.cancel(queue.submit(study, "fit", "him"), "him")
+        assert queue.find(job.key, "her").active
+    assert finished(job) == "done"
+
+
+def test_the_queue_is_bounded_for_each_visitor_and_in_all(queue, monkeypatch):
+    monkeypatch.setattr(queue_module, "MAX_WAITING", 2)
+    study = toy.study()
+    with held(study):
+        jobs = [started(queue.submit(study, "fit", "her")), queue.submit(study.with_settings(seed=1), "fit", "her")]
+        with pytest.raises(CrosstopicError, match="2 jobs at once for each visitor"):
+            queue.submit(study.with_settings(seed=2), "fit", "her")
+        jobs.append(queue.submit(study.with_settings(seed=2), "fit", "him"))
+        with pytest.raises(CrosstopicError, match="server is busy"):
+            queue.submit(study.with_settings(seed=3), "fit", "a third")
+        assert [queue.ahead_of(job) for job in jobs] == [0, 1, 2]
+    assert [finished(job) for job in jobs] == ["done"] * 3
+
+
+def test_a_visitors_job_is_stopped_at_the_time_limit(queue):
+    study = toy.study()
+    with held(study):
+        job = started(queue.submit(study, "fit", "her"))
+        assert job.minutes_allowed == 10
+        job.minutes_allowed = 0.001
+        assert finished(job) == "failed"
+    assert "stops a job after" in job.stage
+
+
+def test_a_killed_worker_fails_its_job_and_the_next_run_is_undisturbed(queue, tmp_path):
+    study = toy.study(n_documents=1500).with_settings(model=ModelOptions(3, "variational"))
+    study.run("counts")
+    job = queue.submit(study, "fit")
+    wait_until(lambda: job.fraction > 0 or not job.active, "the fit to be under way")
+    psutil.Process(queue.worker_ids()[0]).kill()
+    assert finished(job) == "failed"
+    assert "Nothing is lost" in job.stage
+    assert finished(queue.submit(study, "fit")) == "done"
+    undisturbed = toy.study(Store(tmp_path), n_documents=1500).with_settings(model=study.settings.model)
+    undisturbed.run("fit")
+    assert study.path("fit").read_bytes() == undisturbed.path("fit").read_bytes()
+
+
+def test_a_worker_that_does_not_answer_a_cancel_is_replaced(queue):
+    study = toy.study()
+    with held(study):
+        job = started(queue.submit(study, "fit"))
+        stuck = psutil.Process(queue.worker_ids()[0])
+        stuck.suspend()
+        queue.cancel(job)
+    assert finished(queue.submit(study, "fit")) == "done"
+    assert not stuck.is_running()
