@@ -9,11 +9,8 @@ import unicodedata
 
 import ftfy
 
-_ACCENT_MARKS = "\u0300\u0301\u0302\u0303\u0308\u0304\u0307\u0327\u030c\u0306\u030b\u030a\u0328"
-_TEX_ACCENTS = dict(zip("`'^~\"=.cvuHrk", _ACCENT_MARKS, strict=True))
-_TEX_ACCENT = re.compile(r"""\\([`'^~"=.]|[cvuHrk](?=\{))(?:\{\\?([A-Za-z])\}|\\?([A-Za-z]))""")
-_TEX_LETTERS = {"ss": "ß", "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "ae": "æ", "aa": "å", "oe": "œ"}
-_TEX_LETTER = re.compile(r"\{\\(ss|[oOlL]|ae|aa|oe)\}|\\(ss)\{\}")
+from crosstopic.readers.tex import tex_letters
+
 _TEX_INITIAL = re.compile(r"\$([A-Za-z])\$(?=-)")  # $k$-means
 _TEX_BRACES = re.compile(r"\{(\w{1,40})\}")
 _INLINE_TAG = re.compile(r"</?(?:sub|sup|inf)>", re.IGNORECASE)  # CO<sub>2</sub> is one word
@@ -107,14 +104,7 @@ def _unescape(text: str) -> str:
         text = _INLINE_TAG.sub("", text)
     if "$-" in text:
         text = _TEX_INITIAL.sub(r"\1", text)
-    if "\\" in text:
-        text = _TEX_LETTER.sub(lambda letter: _TEX_LETTERS[letter[1] or letter[2]], text)
-        text = unicodedata.normalize("NFC", _TEX_ACCENT.sub(_accented, text))
-    return text
-
-
-def _accented(accent: re.Match[str]) -> str:
-    return (accent[2] or accent[3]) + _TEX_ACCENTS[accent[1]]
+    return tex_letters(text)
 
 
 def _blank_copyright(text: str) -> str:

@@ -1,0 +1,166 @@
+"""From files to a Collection: unpack, read, choose columns, label corpora, and account for every record."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any
+
+from crosstopic.corpus import Collection
+from crosstopic.errors import InputError, SettingError
+from crosstopic.progress import Progress, span
+from crosstopic.readers import names
+from crosstopic.readers.archives import unpack
+from crosstopic.readers.columns import NoText, find
+from crosstopic.readers.formats import read_tables
+from crosstopic.readers.frames import documents_frame, skipped_frame, sources_frame
+from crosstopic.readers.grouping import join_spellings, label_parts
+from crosstopic.readers.options import ReadOptions
+from crosstopic.readers.part import Part
+from crosstopic.readers.passages import split_documents
+from crosstopic.readers.source import Paths, Source, gather, is_litter
+
+_ABOUT = re.compile(r"(?i)(?:^|/)(?:readme|licen[cs]e)(?:\.\w{1,8})?$")
+_MOST_NOTES = 10
+
+
+def read(paths: Paths, text: str | None = None, corpus: str | None = None, **settings: Any) -> Collection:
+    """Read files, folders and archives of any supported format.
+
+    Parameters
+    ----------
+    paths : a path, or a list of them.
+    text : the column that holds the text. Guessed by default; in a bibliographic export it is the abstract.
+    corpus : the column that names the corpus, or "file", "folder" or "year". Guessed by default.
+    title, year, doi : the columns that hold these. Guessed by default.
+    encoding : for text files that are not Unicode, such as "cp1250". Guessed by default.
+    add_title, add_keywords : add these to the text. False.
+    year_bin : the years in a corpus, with corpus="year". 1.
+    rename : {old name: new name}. Corpora given the same name are merged.
+    leave_out, largest : corpora to leave out, by their new names, and how many of the largest to keep.
+    passage_words : split documents into passages of about this many words.
+
+    Returns
+    -------
+    A Collection. A file that cannot be read is a row of `skipped`; only if no file gives a document is it an error.
+    """
+    known = [field.name for field in fields(ReadOptions)]
+    if unknown := [name for name in settings if name not in known]:
+        raise SettingError(f"read has no setting {unknown[0]!r}. Its settings are {', '.join(known)}.")
+    options = ReadOptions(text, corpus, **settings)
+    return read_sources(gather(paths), options)
+
+
+def read_sources(
+    sources: Sequence[Source], options: ReadOptions | None = None, progress: Progress | None = None
+) -> Collection:
+    """`read`, for files that are already in memory."""
+    options = options or ReadOptions()
+    parts, problems = _read_parts(sources, options, span(progress, 0, 0.9))
+    notes = _check_named_columns(parts, options)
+    usable = [part for part in parts if not all(part.reasons)]
+    lacking = {part.name: _why_no_text(part) for part in parts if all(part.reasons)}
+    if not usable:
+        raise _nothing_read(parts, lacking | problems)
+
+    notes += label_parts(usable, options)
+    notes += _arrange_corpora(usable, options)
+    documents = documents_frame(usable)
+    if options.passage_words:
+        documents = split_documents(documents, options.passage_words)
+    notes += _at_most([f"{part.name}: {note}" for part in parts for note in part.table.notes])
+    skipped = skipped_frame(parts, lacking | problems)
+    span(progress)(1.0, "Reading")
+    return Collection(documents, skipped, sources_frame(parts, lacking, problems), notes)
+
+
+def _read_parts(sources: Sequence[Source], options: ReadOptions, report: Progress) -> tuple[list[Part], dict[str, str]]:
+    """The tables of the files that can be read, and the problem of each other file."""
+    parts, problems = [], {}
+    seen: Counter[str] = Counter()
+    for done, source in enumerate(sources):
+        files = [] if "/" in source.name and is_litter(source.name) else unpack(source)
+        for place, file in enumerate(files):
+            report((done + place / len(files)) / len(sources), "Reading")
+            seen[file.name] += 1
+            name = file.name if seen[file.name] == 1 else f"{file.name} ({seen[file.name]})"
+            try:
+                if "/" in name and _ABOUT.search(name):
+                    raise InputError("It describes its folder. To count it as a document, rename it.")
+                parts += [Part.of(name, table, options) for table in read_tables(file, options.encoding)]
+            except InputError as error:
+                problems[name] = str(error)
+    return parts, problems
+
+
+def _check_named_columns(parts: list[Part], options: ReadOptions) -> list[str]:
+    """A column that no table has is a mistake. One that only some have is normal among different exports."""
+    tables = [part for part in parts if not part.table.whole]
+    notes = []
+    for role in ("text", "title", "year", "doi"):
+        wanted = getattr(options, role)
+        lacking = [part.name for part in tables if wanted and not find(part.table, wanted)]
+        if lacking and len(lacking) == len(tables):
+            columns = _columns(tables)
+            raise NoText(f"{lacking[0]} has no column {wanted!r}. Choose one of: {', '.join(columns[:40])}.", columns)
+        notes += [f"{name} has no column {wanted!r}, so its {role} column was guessed." for name in lacking]
+    return _at_most(notes)
+
+
+def _why_no_text(part: Part) -> str:
+    table = part.table
+    if table.whole:
+        return "It holds no text."
+    if not len(table):
+        return "It holds no records. Export it again."
+    if len(table.faults) == len(table):
+        return f"None of its records can be read: {table.faults[0]}."
+    if part.roles.title and part.roles.text != part.roles.title:
+        return (
+            "It has no abstracts. Export it again with them, or use the titles: "
+            "choose title as the text column, or add titles to the text."
+        )
+    if part.roles.text:
+        return f"Its column {part.roles.text!r} holds no text. Choose another text column."
+    return f"It has no column of text. Choose the text column from: {', '.join(list(table.columns)[:40])}."
+
+
+def _nothing_read(parts: list[Part], problems: dict[str, str]) -> InputError:
+    if not problems:
+        return InputError("There are no files to read. Add some.")
+    lines = _at_most([f"{name}: {problem}" for name, problem in problems.items()])
+    tables = [part for part in parts if len(part.table) and not part.table.whole]
+    if not tables:
+        return InputError("\n".join(lines))
+    return NoText("\n".join(lines), _columns(tables), any(part.roles.title for part in tables))
+
+
+def _arrange_corpora(parts: list[Part], options: ReadOptions) -> list[str]:
+    """Join spellings, rename, and skip the records that have no corpus or whose corpus is left out."""
+    places = [(part, row) for part in parts for row, reason in enumerate(part.reasons) if not reason]
+    labels, notes = join_spellings([part.labels[row] for part, row in places])
+    renamed = dict(options.rename)
+    labels = [renamed.get(label, label) for label in labels]
+    left_out = {"", *options.leave_out}
+    sizes = Counter(label for label in labels if label not in left_out)
+    kept = set(sorted(sizes, key=lambda label: (-sizes[label], label))[: options.largest])
+    if not kept:
+        cure = "Keep at least one." if any(labels) else "Take the corpus from another column."
+        raise InputError(f"No corpus is left: each is blank or left out. {cure}")
+    for part in parts:
+        part.labels = list(part.labels)  # until now, perhaps the table's own column
+    for (part, row), label in zip(places, labels, strict=True):
+        part.labels[row] = label
+        if not label:
+            part.reasons[row] = f"no corpus: its {part.grouping} is blank"
+        elif label not in kept:
+            part.reasons[row] = f"its corpus is {'left out' if label in left_out else 'not among the largest'}: {label}"
+    return notes
+
+
+def _columns(parts: list[Part]) -> tuple[str, ...]:
+    return tuple({names.key(name): name for part in parts for name in part.table.columns}.values())
+
+
+def _at_most(lines: list[str]) -> list[str]:
+    return lines if len(lines) <= _MOST_NOTES else [*lines[:_MOST_NOTES], f"And {len(lines) - _MOST_NOTES:,} more."]

@@ -1,0 +1,118 @@
+"""Decide which column of a table is the text, and which hold its title, year, DOI and keywords."""
+
+import re
+from dataclasses import dataclass
+
+from crosstopic.errors import InputError
+from crosstopic.readers import names
+from crosstopic.readers.options import ReadOptions
+from crosstopic.readers.table import Table
+
+_PLACEHOLDER = re.compile(
+    r"\W*(?:(?:no|without) (?:abstract|summary|text)s?(?: (?:is )?(?:available|provided|found))?(?: for this \w+)?"
+    r"|(?:an |the )?(?:abstract|summary) (?:is )?(?:not available|unavailable|missing|not provided)(?: for this \w+)?"
+    r"|this (?:article|paper) (?:has no|does not have an) abstract|not available|n/a|na|nan|null|none|abstract|)\W*",
+    re.IGNORECASE,
+)
+_YEAR = re.compile(r"(?<![\d.])(1[4-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)|(?<=\d\.)(1[4-9]\d\d|20\d\d)(?!\d)")
+_SAMPLE = 2000
+
+
+class NoText(InputError):
+    """No file has text where it was looked for. `columns` are the other places to look; `has_titles`, one of them."""
+
+    def __init__(self, message: str, columns: tuple[str, ...] = (), has_titles: bool = False) -> None:
+        super().__init__(message)
+        self.columns, self.has_titles = columns, has_titles
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The column that has each role in one table, or None."""
+
+    text: str | None
+    title: str | None
+    year: str | None
+    doi: str | None
+    keywords: str | None
+    id: str | None
+    export: bool
+
+
+def assign_roles(table: Table, options: ReadOptions) -> Roles:
+    """The columns that the user named, where this table has them, and guesses for the rest."""
+    title, year, doi = (find(table, getattr(options, role)) or best(table, role) for role in ("title", "year", "doi"))
+    found = {names.role(name) for name in table.columns}
+    export = table.export or ("title" in found and len(found & {"doi", "citation", "journal"}) >= 2)
+    text = "text" if table.whole else find(table, options.text) or _guess_text(table, title, export)
+    ids = None if export else best(table, "id")
+    return Roles(text, title, year, doi, best(table, "keywords"), ids, export)
+
+
+def find(table: Table, wanted: str | None) -> str | None:
+    """The column of this name in any spelling. "title" also finds "Article Title", and so for the other roles."""
+    if wanted is None or wanted in table.columns:
+        return wanted
+    same = next((name for name in table.columns if names.key(name) == names.key(wanted)), None)
+    role = names.role(wanted)
+    return same or (best(table, role) if role in ("abstract", "title", "year", "doi", "journal", "keywords") else None)
+
+
+def best(table: Table, role: str) -> str | None:
+    """The column with the best name for this role, among those that hold anything."""
+    return next((name for name in names.with_role(list(table.columns), role) if any(table.columns[name])), None)
+
+
+def missing_reason(text: str) -> str | None:
+    """Why this cell is no text, or None if it is."""
+    if len(text) > 80 and not text.isspace():
+        return None
+    return "no text" if not text.strip() else "only a placeholder for text" if _PLACEHOLDER.fullmatch(text) else None
+
+
+def year_in(cell: str) -> int | None:
+    """The year in a number or a date of any layout."""
+    match = _YEAR.search(re.sub(r"^([12])[,.' ](\d{3})(?:[.,]0+)?$", r"\1\2", cell.strip()))
+    return int(match[1] or match[2]) if match else None
+
+
+def _guess_text(table: Table, title: str | None, export: bool) -> str | None:
+    """In an export only the abstract will do, since its references and addresses are long too."""
+    named = [name for name in names.with_role(list(table.columns), "abstract") if _letters(table, name)]
+    named = named[:1] or names.with_role(list(table.columns), "text")
+    if export:
+        named = named or [name for name in table.columns if "abstract" in name.lower() and _is_prose(table, name)]
+        return max(named, key=lambda name: _letters(table, name), default=None)
+    if not named and names.with_role(list(table.columns), "abstract"):
+        return None
+    prose = [name for name in table.columns if name != title and names.role(name) is None and _is_prose(table, name)]
+    longest = max(prose, key=lambda name: _letters(table, name), default=None)
+    chosen = max(named, key=lambda name: _letters(table, name), default=None)
+    # A column called "document" or "comment" may hold only file names or the odd remark.
+    if chosen is None or (
+        longest
+        and names.key(chosen) != "text"
+        and _letters(table, longest) > 5 * _letters(table, chosen)
+        and not _is_prose(table, chosen)
+    ):
+        return longest
+    return chosen
+
+
+def _cells(table: Table, name: str) -> list[str]:
+    column = table.columns[name]
+    return [cell for cell in column[:: 1 + len(column) // _SAMPLE] if cell.strip()] or list(filter(str.strip, column))
+
+
+def _letters(table: Table, name: str) -> int:
+    return sum(map(len, filter(str.strip, table.columns[name])))
+
+
+def _is_prose(table: Table, name: str) -> bool:
+    """Several words in a typical cell, or a run of characters in a script without spaces."""
+    cells = _cells(table, name)
+    wordy = sum(
+        bool(re.search(r"(?:[^\W\d]\S{0,40}\s+){2}[^\W\d]|[\u0e00-\u0eff\u3040-\u9fff]{6}", cell[:300]))
+        for cell in cells
+    )
+    return wordy > len(cells) / 2

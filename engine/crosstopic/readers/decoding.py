@@ -1,0 +1,68 @@
+"""Bytes to text."""
+
+import codecs
+import re
+
+from charset_normalizer import from_bytes
+
+from crosstopic.errors import InputError
+
+ENCODINGS = {
+    "cp1252": "Western European, Windows", "mac_roman": "Western European, Mac", "cp1250": "Central European",
+    "cp1251": "Cyrillic", "koi8_r": "Cyrillic, KOI8", "cp1253": "Greek", "cp1254": "Turkish", "cp1255": "Hebrew",
+    "cp1256": "Arabic", "cp1257": "Baltic", "cp874": "Thai", "cp932": "Japanese", "euc_jp": "Japanese, EUC",
+    "gb18030": "Chinese, simplified", "big5": "Chinese, traditional", "cp949": "Korean", "utf_8": "Unicode",
+    "utf_16_le": "Unicode, 16 bits", "utf_16_be": "Unicode, 16 bits, big-endian",
+}  # fmt: skip
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19\ufffd]")
+_SAMPLE = 100_000
+
+
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, with \\n for every line end, and the name of its encoding.
+
+    `encoding` is for files that do not prove their own, so that it cannot spoil the UTF-8 files beside them.
+    """
+    name = _evident(data) or encoding or _guess(data)
+    text = data.decode(name, "replace")
+    if len(_CONTROL.findall(text[:_SAMPLE])) > 2 + len(text[:_SAMPLE]) / 50:
+        cure = f"Choose another encoding than {name}." if encoding else "Save it as CSV, xlsx, PDF, Word or plain text."
+        raise InputError(f"It is not text, or any format that Crosstopic reads. {cure}")
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    # Files joined end to end have marks in the middle, and DOS ends a file with Ctrl-Z.
+    return text.replace("\ufeff", "").replace("\x00", "").removesuffix("\x1a"), codecs.lookup(name).name
+
+
+def _evident(data: bytes) -> str | None:
+    if marked := next((name for mark, name in _MARKS.items() if data.startswith(mark)), None):
+        return marked
+    even, odd = data[:2000:2].count(0), data[1:2000:2].count(0)
+    if max(even, odd) > len(data[:2000]) / 20:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    if data.isascii():
+        return "utf-8"
+    text = data.decode("utf-8", "replace")
+    broken = text.count("\ufffd") - data.count("\ufffd".encode())
+    # A file cut in the middle of a character is still UTF-8.
+    return "utf-8" if broken * 5 <= len(text) - len(text.encode("ascii", "ignore")) else None
+
+
+def _guess(data: bytes) -> str:
+    """The detector's choice, but Western Windows for Latin text unless another is clearly better."""
+    lines = b"\n".join(line for line in data.splitlines() if not line.isascii())[:_SAMPLE]
+    matches = from_bytes(lines, cp_isolation=list(ENCODINGS)[:-3], steps=20, enable_fallback=False)
+    best = matches.best()
+    if best is None:
+        return "cp1252"
+    western = next((match for match in matches if "cp1252" in match.could_be_from_charset), None)
+    latin = len(lines.decode("ascii", "ignore")) > 0.7 * len(lines)
+    if latin and western and western.chaos <= best.chaos + 0.02 and western.coherence >= best.coherence - 0.1:
+        return "cp1252"
+    return best.encoding

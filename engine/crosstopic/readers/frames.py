@@ -1,0 +1,113 @@
+"""The three tables of a Collection."""
+
+import re
+from collections import defaultdict
+from itertools import compress
+from typing import Any
+
+import pandas as pd
+
+from crosstopic.readers import names
+from crosstopic.readers.part import Part
+from crosstopic.readers.table import check_size
+
+OWN_COLUMNS = ("id", "corpus", "text", "title", "year", "doi", "source")
+_DOI_PREFIX = re.compile(r"(?i)^\s*(?:https?://(?:dx\.)?doi\.org/|doi:\s*)")
+
+
+def documents_frame(parts: list[Part]) -> pd.DataFrame:
+    """id, corpus, text; title, year and doi where any file has them; source; then every other column."""
+    own_ids = _own_ids(parts)
+    columns: dict[str, list[Any]] = defaultdict(list)
+    spelling: dict[str, str] = {}
+    total = 0
+    for part in parts:
+        kept = [not reason for reason in part.reasons]
+        for name, cells in _columns(part, own_ids).items():
+            column = columns[spelling.setdefault(names.key(name), name)]
+            column += [None] * (total - len(column))
+            column += compress(cells, kept)
+        total += sum(kept)
+        check_size(total, len(columns))
+    order = [name for name in OWN_COLUMNS if name in columns] + [name for name in columns if name not in OWN_COLUMNS]
+    series = {}
+    for name in order:
+        cells = columns[name] + [None] * (total - len(columns[name]))
+        series[name] = pd.Series(cells, dtype="Int64") if name == "year" else pd.Series(cells, dtype=str).fillna("")
+    return pd.DataFrame(series)
+
+
+def skipped_frame(parts: list[Part], problems: dict[str, str]) -> pd.DataFrame:
+    """source, record (from 1, not counting headers and empty rows; missing for a whole file) and reason."""
+    rows: list[tuple[str, int | None, str]] = []
+    listed = set()
+    for part in parts:
+        whole_file = problems.get(part.name)
+        for row, reason in enumerate(part.reasons):
+            if reason:
+                rows.append((part.name, row + 1, part.table.faults.get(row) or whole_file or reason))
+                listed.add(part.name)
+    rows += [(name, None, problem) for name, problem in problems.items() if name not in listed]
+    table = pd.DataFrame(rows, columns=["source", "record", "reason"])
+    return table.astype({"source": str, "record": "Int64", "reason": str})
+
+
+def sources_frame(parts: list[Part], lacking: dict[str, str], problems: dict[str, str]) -> pd.DataFrame:
+    """For each file or sheet: its format and encoding, how much it gave, the column of each role, and its problem."""
+    rows = [
+        {
+            "source": part.name,
+            "format": part.table.format,
+            "encoding": part.table.encoding,
+            "records": len(part.table),
+            "documents": part.reasons.count(""),
+            "corpus": part.grouping,
+            **{
+                role: None if part.table.whole else getattr(part.roles, role)
+                for role in ("text", "title", "year", "doi")
+            },
+            "problem": lacking.get(part.name),
+        }
+        for part in parts
+    ]
+    rows += [{"source": name, "records": 0, "documents": 0, "problem": problem} for name, problem in problems.items()]
+    table = pd.DataFrame(rows)
+    words = table.columns.difference(["records", "documents"])
+    return table.assign(**{name: table[name].fillna("").astype(str) for name in words})
+
+
+def _own_ids(parts: list[Part]) -> bool:
+    """Whether the files bring ids that tell all their documents apart."""
+    ids = [
+        cell.strip()
+        for part in parts
+        for cell, fault in zip(part.column(part.roles.id), part.reasons, strict=True)
+        if not fault
+    ]
+    return all(ids) and len(set(ids)) == len(ids)
+
+
+def _columns(part: Part, own_ids: bool) -> dict[str, list[Any]]:
+    roles, table = part.roles, part.table
+    numbered = [part.name] if table.whole else [f"{part.name}:{row + 1}" for row in range(len(table))]
+    columns: dict[str, list[Any]] = {
+        "id": [cell.strip() for cell in part.column(roles.id)] if own_ids else numbered,
+        "corpus": part.labels,
+        "text": part.texts,
+        "source": [part.name] * len(table),
+    }
+    if roles.title or table.whole:
+        columns["title"] = (
+            [" ".join(cell.split()) for cell in part.column(roles.title)] if roles.title else part.path[-1:]
+        )
+    if roles.year:
+        columns["year"] = part.years
+    if roles.doi:
+        columns["doi"] = [_DOI_PREFIX.sub("", cell).strip() for cell in part.column(roles.doi)]
+    # A date says more than its year, so it stays.
+    used = {roles.text, roles.title, roles.doi, roles.id if own_ids else None}
+    used |= {name for name in (roles.year, part.grouping) if name and names.key(name) in ("year", "corpus")}
+    for name, cells in table.columns.items():
+        if name not in used and any(cells):
+            columns[f"{name} (column)" if names.key(name) in OWN_COLUMNS else name] = cells
+    return columns

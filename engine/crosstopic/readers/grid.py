@@ -1,0 +1,159 @@
+"""Rows of cells, from a text file or a sheet, to a table: find the header, and line the rows up under it."""
+
+import re
+from collections import Counter
+from itertools import count
+
+from crosstopic.readers import names
+from crosstopic.readers.table import Table, check_size, from_records
+
+Row = list[str]
+_TITLE_ROWS = 50
+_WIDE = 10  # a table this wide comes from a program, which quotes its text
+
+
+def from_rows(format: str, rows: list[Row], delimiter: str = "") -> Table:
+    """The records under the header. Title rows, empty rows and repeats of the header are not records."""
+    rows = [row for row in rows if any(map(str.strip, row))]
+    if is_field_list(rows):
+        return from_records(format, _stack_fields(rows), export=True)
+    start = find_header(rows)
+    header = rows[start] if start is not None else [""] * usual_width(rows)
+    notes = [] if start is not None or not rows else ["It has no header row, so its columns are numbered."]
+    rows = [row for row in rows[0 if start is None else start + 1 :] if row != header]
+    width = max(filled_width(header), min(len(header), max(map(filled_width, rows), default=0)))
+    check_size(len(rows), width)
+    table = Table(format, {}, notes=notes)
+    header = _distinct(header[:width])
+    _fit_long_rows(table, header, rows, delimiter)
+    for place, name in enumerate(header):
+        table.columns[name] = [row[place] if place < len(row) else "" for row in rows]
+    return table
+
+
+def find_header(rows: list[Row]) -> int | None:
+    """The row with the most familiar column names, else the first full row if it looks like names, else None."""
+    top = rows[:_TITLE_ROWS]
+    width = usual_width(rows)
+    known = [len(roles(row)) * _could_be_header(row) for row in top]
+    full = next((place for place, row in enumerate(top) if 2 * _filled(row) > min(width, 4)), 0)
+    if max(known, default=0) >= 2:
+        return known.index(max(known))
+    if width == 1 and any(known):
+        return known.index(1)
+    # A title row can be as wide as a narrow table, so prefer a later row that names the text.
+    named = (place for place, row in enumerate(top) if known[place] and _filled(row) > 1)
+    full = next((place for place in named if roles(top[place]) & {"abstract", "text"}), full)
+    if not top or not _could_be_header(top[full]):
+        return None
+    below = rows[full + 1 : full + 200]
+    recurs = any(
+        cell.strip() and [cell] == row[at : at + 1]
+        for row in below
+        if row != top[full]
+        for at, cell in enumerate(top[full])
+    )
+    return None if recurs and not known[full] else full
+
+
+def roles(row: Row) -> set[str]:
+    """The roles that the cells of this row would have as column names."""
+    return {role for cell in row if (role := names.role(cell))}
+
+
+def filled_width(row: Row) -> int:
+    """The row's width without the empty cells at its end."""
+    width = len(row)
+    while width and not row[width - 1].strip():
+        width -= 1
+    return width
+
+
+def usual_width(rows: list[Row]) -> int:
+    widths = Counter(map(filled_width, rows[:500]))
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def is_field_list(rows: list[Row]) -> bool:
+    """Embase can write a field on each row, with its name in the first cell."""
+    fields = [names.role(row[0]) for row in rows[:200] if filled_width(row) > 1]
+    return {"title", "citation"} <= set(fields) and not any(len(roles(row)) > 1 for row in rows[:_TITLE_ROWS])
+
+
+def _stack_fields(rows: list[Row]) -> list[dict[str, str]]:
+    records: list[dict[str, str]] = []
+    for name, *values in rows:
+        if names.key(name) == "title":
+            records.append({})
+        if records:
+            records[-1][name.strip()] = "; ".join(filter(None, values))
+    return records
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _could_be_header(row: Row) -> bool:
+    """Names are short, or are the questions of a survey."""
+    sentences = sum(_is_sentence(cell.strip()) for cell in row)
+    return sentences == 0 or len(roles(row)) > 1 + sentences
+
+
+def _is_sentence(cell: str) -> bool:
+    words = len(cell.split(maxsplit=40))
+    if "?" in cell[-40:] and words < 40:
+        return False
+    return words > 12 or len(cell) > 120 or (words > 3 and cell.endswith(".")) or "。" in cell
+
+
+def _distinct(header: Row) -> Row:
+    taken: dict[str, str] = {}
+    for place, cell in enumerate(header):
+        name = " ".join(cell.split()) or f"column {place + 1}"
+        choices = (name if copy == 1 else f"{name} ({copy})" for copy in count(1))
+        name = next(choice for choice in choices if names.key(choice) not in taken)
+        taken[names.key(name)] = name
+    return list(taken.values())
+
+
+def _fit_long_rows(table: Table, header: Row, rows: list[Row], delimiter: str) -> None:
+    """Mend rows with more fields than the header where the cause is plain, and report the others."""
+    width = len(header)
+    long = [place for place, row in enumerate(rows) if len(row) > width and filled_width(row) > width]
+    if not long or not delimiter:  # in a sheet no cell can slip into another's place
+        return
+    named = names.with_role(header, "abstract") + names.with_role(header, "text")
+    text = header.index(named[0]) if named else max(range(width), key=lambda at: _length(rows, long, at))
+    left = [place for place in long if not _rejoin(rows[place], text, width, delimiter)]
+    if not left:
+        return
+    extra = Counter(len(rows[place]) - width for place in left).most_common(1)[0][0]
+    by_program = width >= _WIDE or (len(left) > len(rows) / 2 and not _has_prose_break(rows, left))
+    shifted = _length(rows, left, text + extra) > 3 * _length(rows, left, text)
+    for place in left:
+        if not by_program or (shifted and len(rows[place]) != width + extra):
+            table.faults[place] = f"{len(rows[place])} fields under a header of {width}: put its text in quotes"
+            rows[place] = []
+        elif shifted:  # such as R's row names, which have no heading
+            rows[place] = rows[place][extra:]
+    if by_program:
+        side = "first" if shifted else "last"
+        table.notes.append(f"{len(left):,} rows have more fields than the header. Their {side} fields were not read.")
+
+
+def _rejoin(row: Row, text: int, width: int, delimiter: str) -> bool:
+    """Undo the split of an unquoted text at its own commas, which show by the space that follows them."""
+    end = text + 1 + len(row) - width
+    if row[text].startswith(" ") or (width > 1 and not all(cell[:1] == " " for cell in row[text + 1 : end])):
+        return False
+    row[text:end] = [delimiter.join(row[text:end])]
+    return True
+
+
+def _has_prose_break(rows: list[Row], places: list[int]) -> bool:
+    return any(re.match(r" \w", cell) for place in places for cell in rows[place])
+
+
+def _length(rows: list[Row], places: list[int], column: int) -> int:
+    return sum(len(rows[place][column]) for place in places if column < len(rows[place]))

@@ -1,0 +1,135 @@
+"""JSON and JSON Lines, in the shapes that programs and web services give them, OpenAlex among them."""
+
+import json
+from typing import Any
+
+from crosstopic.errors import InputError
+from crosstopic.readers import grid, names
+from crosstopic.readers.table import Table, from_records
+
+_WRAPPERS = ("results", "data", "items", "records", "documents", "papers", "hits", "docs", "notes", "entry", "result")
+_DEPTH = 3
+_DECODER = json.JSONDecoder(strict=False, parse_float=lambda digits: digits.removesuffix(".0"), parse_int=str)
+
+
+def read_json(text: str) -> Table:
+    """The records of a JSON value, of several in a row, or of one on each line."""
+    values = _values(text)
+    if len(values) == 1 and (rows := _rows(values[0])):
+        return grid.from_rows("JSON", [[_text(cell) for cell in row] for row in rows])
+    found = [record for value in values for record in ([value] if isinstance(value, InputError) else _records(value))]
+    openalex = any(isinstance(record, dict) and "abstract_inverted_index" in record for record in found)
+    format = "OpenAlex" if openalex else "JSON Lines" if len(values) > 1 else "JSON"
+    return from_records(format, map(_fields, found), export=openalex)
+
+
+def _values(text: str) -> list[Any]:
+    values, place = [], 0
+    try:
+        while (place := json.decoder.WHITESPACE.match(text, place).end()) < len(text):  # type: ignore[attr-defined]
+            value, place = _DECODER.raw_decode(text, place)
+            values.append(value)
+    except json.JSONDecodeError as error:
+        lines = [_line(line, number) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+        if 2 * sum(isinstance(line, dict) for line in lines) >= len(lines) and text.lstrip().startswith("{"):
+            return lines
+        raise InputError(f"Its JSON is broken or cut short at line {error.lineno:,}. Export it again.") from error
+    return values
+
+
+def _line(line: str, number: int) -> Any:
+    try:
+        return _DECODER.decode(line.rstrip().removesuffix(","))
+    except json.JSONDecodeError:
+        return InputError(f"line {number:,} is not valid JSON")
+
+
+def _rows(value: Any) -> list[list[Any]] | None:
+    """A list of lists, or pandas' "split" layout."""
+    if isinstance(value, dict) and isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        value = [value["columns"], *value["data"]]
+    return value if isinstance(value, list) and all(isinstance(row, list) for row in value) else None
+
+
+def _records(value: Any, depth: int = 0) -> list[Any]:
+    if isinstance(value, list):
+        pages = [item for item in value if isinstance(item, dict) and isinstance(item.get("results"), list)]
+        return [record for page in pages for record in page["results"]] if pages else value
+    if not isinstance(value, dict) or depth > _DEPTH or not value:
+        return [value]
+    nested = {name: item for name, item in value.items() if isinstance(item, list | dict)}
+    texts = [name for name in value if names.role(name) in ("abstract", "text")]
+    if "abstract_inverted_index" in value or any(name not in nested for name in texts):
+        return [value]
+    lists = {name: item for name, item in nested.items() if isinstance(item, list) and item}
+    if wrapper := next((name for name in _WRAPPERS if name in lists and isinstance(lists[name][0], dict)), None):
+        return lists[wrapper]
+    if len(nested) == len(value) > 1:
+        return _from_parts(nested, by_column=bool(texts))
+    if len(nested) > 1 and any(names.role(name) == "title" for name in value) and "abstract" not in str(lists)[:9999]:
+        return [value]
+    return _records(max(nested.values(), key=lambda item: len(str(item))), depth + 1) if nested else [value]
+
+
+def _from_parts(parts: dict[str, Any], by_column: bool) -> list[Any]:
+    """An object whose members are columns, or corpora, or records under their ids, or a header and the records."""
+    if by_column:
+        columns = {name: part if isinstance(part, dict) else dict(enumerate(part)) for name, part in parts.items()}
+        rows = dict.fromkeys(row for column in columns.values() for row in column)
+        return [{name: column.get(row) for name, column in columns.items()} for row in rows]
+    if all(isinstance(part, list) for part in parts.values()):
+        return [
+            {"corpus": name, **(item if isinstance(item, dict) else {"text": item})}
+            for name, part in parts.items()
+            for item in part
+        ]
+    if all(isinstance(part, dict) and part.keys() & next(iter(parts.values())).keys() for part in parts.values()):
+        return [{"id": name, **part} for name, part in parts.items()]
+    return _records(max(parts.values(), key=lambda part: len(str(part))), _DEPTH)
+
+
+def _fields(record: Any) -> dict[str, str] | str:
+    if isinstance(record, InputError):
+        return str(record)
+    if not isinstance(record, dict):
+        return {"text": _text(record)}
+    if "abstract_inverted_index" in record:
+        record = {**record, "abstract": record.get("abstract") or _uninvert(record["abstract_inverted_index"])}
+    fields = _flatten(record)
+    for name in [name for name in fields if "." in name and not names.role(name)]:
+        last = name.rpartition(".")[2]
+        wrapped = names.role(last) in ("abstract", "text") or last in ("title", "venue", "year")
+        if wrapped and last not in fields:  # such as OpenReview's content.abstract
+            fields[last] = fields.pop(name)
+    return fields
+
+
+def _uninvert(index: Any) -> str:
+    """OpenAlex gives each word with its places, in place of the abstract."""
+    if not isinstance(index, dict):
+        return ""
+    lists = ((word, places) for word, places in index.items() if isinstance(places, list))
+    placed = [(int(place), word) for word, places in lists for place in places if str(place).isdecimal()]
+    return " ".join(word for _, word in sorted(placed))
+
+
+def _flatten(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
+    fields = {}
+    for name, value in record.items():
+        if isinstance(value, dict) and not value.keys() & {"value", "date-parts"}:
+            if name != "abstract_inverted_index" and prefix.count(".") < _DEPTH - 1 and len(value) < 100:
+                fields.update(_flatten(value, f"{prefix}{name}."))
+        else:
+            fields[_text(prefix + name)] = _text(value)
+    return fields
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):  # JSON can spell half a character, which no table can hold
+        return value if value.isascii() else value.encode(errors="replace").decode()
+    if isinstance(value, list):
+        return "; ".join(filter(None, map(_text, value)))
+    if isinstance(value, dict):
+        shown = ("value", "text", "display_name", "name", "family", "date-parts", "author")
+        return next((_text(value[name]) for name in shown if name in value), "")
+    return str(value) if isinstance(value, bool) else ""

@@ -1,0 +1,9 @@
+"""The most that reading accepts. Each limit is several times what a large real collection needs."""
+
+MB = 2**20
+FILE_BYTES = 1000 * MB
+UNPACKED_BYTES = 2000 * MB  # of one archive, with everything nested in it
+ARCHIVE_ENTRIES = 200_000
+ARCHIVE_DEPTH = 3
+COLUMNS = 2000
+CELLS = 100_000_000

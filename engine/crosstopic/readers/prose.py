@@ -1,0 +1,115 @@
+"""Files that are one document each: PDF, Word, HTML, Markdown and plain text."""
+
+import io
+import re
+import threading
+import zipfile
+from html.parser import HTMLParser
+
+import pypdfium2
+
+from crosstopic.errors import InputError
+from crosstopic.readers import grid
+from crosstopic.readers.table import Table
+from crosstopic.readers.xml_records import parse_xml
+
+_PDFIUM = threading.Lock()  # PDFium is not thread-safe, and each visitor of the app has a thread
+_FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ -].*\n){1,100}?)---\n")
+
+
+def read_pdf(data: bytes) -> Table:
+    """The text layer, with words that were hyphenated at a line's end made whole."""
+    try:
+        with _PDFIUM, pypdfium2.PdfDocument(data) as pdf:
+            text = "\n\n".join(page.get_textpage().get_text_range() for page in pdf)
+    except pypdfium2.PdfiumError as error:
+        if "password" in str(error).lower():
+            raise InputError("The PDF is encrypted. Save a copy without a password.") from error
+        raise InputError("The PDF is damaged or incomplete. Download it again.") from error
+    if not re.search(r"\w", text):
+        raise InputError("The PDF has no text, so it is probably a scan. Run it through OCR first.")
+    text = re.sub("[\x02\ufffe](?:\r\n)?", "", text).replace("\r\n", "\n")  # PDFium's marks for such a hyphen
+    return _document("PDF", text)
+
+
+def read_word(data: bytes) -> Table:
+    """The paragraphs of a docx file, those in tables too, without headers, comments and deleted text."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        entry = next(entry for entry in archive.infolist() if entry.filename.startswith("word/document"))
+        with archive.open(entry) as file:
+            root = parse_xml(file.read(entry.file_size + 1))
+    for copy in list(root.iter("Fallback")):  # text boxes are stored twice
+        copy.clear()
+    marks = {"p": "\n\n", "br": "\n", "tab": " ", "noBreakHyphen": "-"}
+    pieces = (element.text or "" if element.tag == "t" else marks.get(element.tag, "") for element in root.iter())
+    return _document("Word", "".join(pieces).strip())
+
+
+def read_html(text: str) -> Table:
+    """What a reader of the page sees, without menus. A table of abstracts is read as a table: some .xls are that."""
+    page = _Page()
+    page.feed(text)
+    page.close()
+    if any(len(roles := grid.roles(row)) > 1 and roles & {"abstract", "text"} for row in page.rows[:5]):
+        return grid.from_rows("HTML table", page.rows)
+    paragraphs = (" ".join(part.split()) for part in "".join(page.pieces).split("\0"))
+    return _document("HTML", "\n\n".join(filter(None, paragraphs)), {"title": " ".join(page.title.split())})
+
+
+def read_text(text: str, markdown: bool) -> Table:
+    """The text as typed. Markdown's front matter becomes columns."""
+    if markdown and (front := _FRONT_MATTER.match(text)):
+        pairs = re.findall(r"^([\w-]+): *(.*)", front[1], re.MULTILINE)
+        return _document("Markdown", text[front.end() :], {name: value.strip("\"' ") for name, value in pairs})
+    return _document("Markdown" if markdown else "Text", text)
+
+
+def _document(format: str, text: str, fields: dict[str, str] | None = None) -> Table:
+    columns = {name: [value] for name, value in (fields or {}).items() if value}
+    return Table(format, columns | {"text": [text]}, whole=True)
+
+
+class _Page(HTMLParser):
+    """Collects the text, with \\0 between blocks, and the rows of any tables."""
+
+    _UNSEEN = frozenset({"script", "style", "nav", "footer", "noscript", "template", "svg", "title", "select"})
+    _INLINE = frozenset(
+        {"a", "abbr", "b", "code", "em", "font", "i", "mark", "small", "span", "strong", "sub", "sup", "u"}
+    )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self.rows: list[list[str]] = []
+        self.title = ""
+        self._hidden: list[str] = []
+        self._in_cell = False
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag in self._UNSEEN:
+            self._hidden.append(tag)
+        if tag == "tr":
+            self.rows.append([])
+        if tag in ("td", "th") and self.rows:
+            self.rows[-1].append("")
+            self._in_cell = True
+        elif tag not in self._INLINE and self._in_cell and self.rows[-1]:
+            self.rows[-1][-1] += " "
+        if tag not in self._INLINE:
+            self.pieces.append("\0")
+
+    def handle_endtag(self, tag: str) -> None:
+        if self._hidden[-1:] == [tag]:
+            self._hidden.pop()
+        if tag in ("td", "th", "tr", "table"):
+            self._in_cell = False
+        if tag not in self._INLINE:
+            self.pieces.append("\0")
+
+    def handle_data(self, data: str) -> None:
+        if self._hidden == ["title"]:
+            self.title += data
+        elif not self._hidden:
+            self.pieces.append(data)
+            if self._in_cell and self.rows[-1]:
+                self.rows[-1][-1] += data

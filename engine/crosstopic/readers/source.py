@@ -1,0 +1,83 @@
+"""A file as a name and its bytes. The name is a label: nothing is ever opened or written by it."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from crosstopic.errors import InputError
+from crosstopic.readers import limits
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+_LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r"}
+
+
+@dataclass(frozen=True)
+class Source:
+    """name: the file's name, after its folders with "/" between. problem: why its bytes could not be had."""
+
+    name: str
+    data: bytes = field(repr=False)
+    problem: str = ""
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
+
+
+def is_litter(name: str) -> bool:
+    """True for what operating systems and editors leave in folders: hidden files, lock files, thumbnails."""
+    parts = [part for part in name.lower().split("/") if part not in (".", "..")]
+    return any(part in _LITTER or part.startswith((".", "~$")) for part in parts)
+
+
+def gather(paths: Paths) -> list[Source]:
+    """The files at these paths and in these folders, named so that it does not matter where they lie."""
+    listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
+    if not listed or not all(isinstance(path, str | os.PathLike) and os.fspath(path) for path in listed):
+        raise InputError("Give the path of a file or folder, or a list of paths. A DataFrame goes straight to prepare.")
+    roots = list(dict.fromkeys(Path(os.path.abspath(os.path.expanduser(path))) for path in listed))
+    sources = []
+    for root, name in zip(roots, _names(roots), strict=True):
+        if os.path.isdir(root):
+            sources += [_load(file, f"{name}/{file.relative_to(root).as_posix()}") for file in _files_in(root)]
+        elif os.path.exists(root):
+            sources.append(_load(root, name))
+        else:
+            raise InputError(f"There is no file or folder {root}. Check the path.")
+    if not sources:
+        raise InputError(f"The folder {roots[0]} holds no files. Choose another.")
+    return sources
+
+
+def _names(roots: list[Path]) -> list[str]:
+    """Bare names, unless the files' folders tell them apart, as in 2019/a.txt and 2020/a.txt."""
+    folders = {root.parent for root in roots}
+    repeated = len({root.name for root in roots}) < len(roots)
+    grouped = 1 < len(folders) <= len(roots) / 2
+    if not (repeated or grouped) or len({root.anchor for root in roots}) > 1:
+        return [root.name for root in roots]
+    common = os.path.commonpath(list(folders))
+    return [root.relative_to(common).as_posix() for root in roots]
+
+
+def _files_in(root: Path) -> list[Path]:
+    files = []
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = [name for name in subfolders if not is_litter(name)]
+        files += [Path(folder, name) for name in names if not is_litter(name)]
+        if len(files) > limits.ARCHIVE_ENTRIES:
+            raise InputError(f"{root} holds more than {limits.ARCHIVE_ENTRIES:,} files. Choose a smaller folder.")
+    return sorted(files, key=Path.as_posix)
+
+
+def _load(path: Path, name: str) -> Source:
+    name = name.encode(errors="replace").decode()
+    try:
+        if not path.is_file():
+            return Source(name, b"", "It is not a regular file. Save its content as one.")
+        if path.stat().st_size > limits.FILE_BYTES:
+            return Source(name, b"", f"It is larger than {limits.FILE_BYTES // limits.MB:,} MB. Split it.")
+        return Source(name, path.read_bytes())
+    except OSError as error:
+        return Source(name, b"", f"It cannot be opened ({error.strerror}). Check that you may read it.")

@@ -1,0 +1,50 @@
+"""What every format is read into, before any column has a meaning."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from crosstopic.errors import InputError
+from crosstopic.readers import limits
+
+
+@dataclass
+class Table:
+    """The records of one file or sheet, as columns of strings.
+
+    faults: the rows that hold no record, and why. Their cells are blank, so that later rows keep their numbers.
+    export: the format is bibliographic, so the text is the abstract.
+    whole: the file is one document.
+    part: the sheet's name, in a workbook with several.
+    """
+
+    format: str
+    columns: dict[str, list[str]]
+    faults: dict[int, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    export: bool = False
+    whole: bool = False
+    encoding: str = ""
+    part: str = ""
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), []))
+
+
+def from_records(format: str, records: Iterable[dict[str, str] | str], export: bool = False) -> Table:
+    """A table of records with any fields. A string in place of a record says why it could not be read."""
+    listed = list(records)
+    faults = {row: record for row, record in enumerate(listed) if isinstance(record, str)}
+    rows = [{} if isinstance(record, str) else record for record in listed]
+    names = list(Counter(name for row in rows for name in row)) or ["text"]
+    check_size(len(rows), len(names))
+    return Table(format, {name: [row.get(name, "") for row in rows] for name in names}, faults, export=export)
+
+
+def check_size(rows: int, columns: int) -> None:
+    """Refuse a table that would not fit in memory, before it is built."""
+    if columns > limits.COLUMNS or rows * columns > limits.CELLS:
+        raise InputError(
+            f"It spans {rows:,} rows and {columns:,} columns; the most is {limits.COLUMNS:,} columns and "
+            f"{limits.CELLS:,} cells. Delete what you do not need and save it again."
+        )

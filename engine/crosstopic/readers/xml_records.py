@@ -1,0 +1,136 @@
+"""XML exports: the ACL Anthology, arXiv and other feeds, PubMed, EndNote, Ovid, and plain lists of records."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from crosstopic.errors import InputError
+from crosstopic.readers import grid, names
+from crosstopic.readers.table import Table, from_records
+
+# format: the record's tag, and the paths of each column, best first
+_LAYOUTS = {
+    "PubMed XML": (
+        ("PubmedArticle", "PubmedBookArticle"),
+        {
+            "abstract": ".//Abstract/AbstractText", "title": ".//ArticleTitle .//BookTitle", "year": ".//PubDate/*",
+            "journal": ".//Journal/Title", "keywords": ".//Keyword",
+            "doi": "PubmedData/ArticleIdList/ArticleId[@IdType='doi'] .//ELocationID[@EIdType='doi']",
+        },
+    ),
+    "Atom": (
+        ("entry",),
+        {
+            "abstract": "summary content", "title": "title", "year": "published updated", "doi": "doi",
+            "authors": "author/name", "link": "id",
+        },
+    ),
+    "EndNote XML": (
+        ("record",),
+        {
+            "abstract": "abstract", "title": "titles/title", "year": "dates/year", "keywords": "keywords/keyword",
+            "journal": "periodical/full-title titles/secondary-title", "doi": "electronic-resource-num",
+        },
+    ),
+}  # fmt: skip
+_BLOCKS = {"p", "title", "sec", "div", "br", "par", "item", "list-item", "T", "D", "last", "head"}
+
+
+def parse_xml(text: str | bytes) -> Element:
+    """The tree, with namespaces dropped. The parser fetches nothing, and files that define entities are refused."""
+    if "<!ENTITY" in (text if isinstance(text, str) else text.replace(b"\0", b"").decode("latin-1")):
+        raise InputError("Its XML defines entities, which can expand without bound. Export it in another format.")
+    try:
+        root = ElementTree.fromstring(text.lstrip())
+    except ElementTree.ParseError as error:
+        raise InputError(f"Its XML is broken or cut short at line {error.position[0]:,}. Export it again.") from error
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def read_xml(text: str) -> Table:
+    """The records of a known export, else the elements that repeat, else the whole file as one document."""
+    root = parse_xml(text)
+    if root.tag == "collection" and root.find("volume") is not None:
+        return from_records("ACL Anthology", _anthology(root), export=True)
+    if root.find(".//record/F") is not None:
+        return from_records("Ovid XML", map(_ovid, root.iter("record")), export=True)
+    if root.tag == "Workbook":
+        return grid.from_rows("Spreadsheet", [_cells(row) for row in root.iter("Row")])
+    for format, (tags, paths) in _LAYOUTS.items():
+        found = [element for element in root.iter() if element.tag in tags]
+        if found and (root.tag in ("feed", "PubmedArticleSet") or found[0].find("titles") is not None):
+            return from_records(format, (_by_paths(element, paths) for element in found), export=True)
+    if records := _repeated(root):
+        return from_records("XML", map(_by_tags, records))
+    return Table("XML", {"text": [_text(root)]}, whole=True)
+
+
+def _anthology(root: Element) -> Iterator[dict[str, str]]:
+    paths = {"abstract": "abstract", "title": "title", "doi": "doi", "authors": "author"}
+    for volume in root.iter("volume"):
+        shared = _by_paths(volume, {"year": "meta/year", "booktitle": "meta/booktitle"})
+        shared["venue"] = volume.findtext("meta/venue", "").upper()
+        for paper in volume.iter("paper"):
+            yield _by_paths(paper, paths) | shared
+
+
+def _ovid(record: Element) -> dict[str, str]:
+    return {field.get("L") or field.get("C", ""): _text(field) for field in record.iter("F")}
+
+
+def _cells(row: Element) -> list[str]:
+    """A row of Excel's 2003 XML, which leaves out empty cells and numbers the next."""
+    cells: list[str] = []
+    for cell in row.iter("Cell"):
+        index = next((value for name, value in cell.items() if re.fullmatch(r"\d{1,3}", value) and "Index" in name), 0)
+        cells += [""] * (int(index) - 1 - len(cells)) + [_text(cell)]
+    return cells
+
+
+def _by_paths(element: Element, paths: dict[str, str]) -> dict[str, str]:
+    record = {}
+    for column, choices in paths.items():
+        found = next(filter(None, map(element.findall, choices.split())), [])
+        record[column] = ("; " if column in ("authors", "keywords") else " ").join(map(_text, found))
+    return record
+
+
+def _repeated(root: Element) -> list[Element]:
+    """The shallowest run of like elements that each hold a text field, or of any with fields right under the root."""
+    level = [root]
+    for depth in range(5):
+        level = [child for element in level for child in element]
+        for tag, _ in Counter(element.tag for element in level).most_common(3):
+            run = [element for element in level if element.tag == tag]
+            roles = {names.role(name) for element in run[:20] for name in _by_tags(element)}
+            alone = len(run) == len(level)
+            if (roles & {"abstract", "text"} and len(run) > 1) or (depth == 0 and alone and len(run) > 1):
+                return run
+        if root.tag in ("article", "TEI"):
+            break
+    return []
+
+
+def _by_tags(element: Element) -> dict[str, str]:
+    record = {name.rpartition("}")[2]: value for name, value in element.items()}
+    if (element.text or "").strip():
+        return record | {"text": _text(element)}
+    deeper = [inner for child in element for inner in child.iter() if inner is not child and names.role(inner.tag)]
+    for field in [*(child for child in element if names.role(child.tag) or not len(child)), *deeper]:
+        record.setdefault(field.tag, _text(field))
+    return record
+
+
+def _text(element: Element) -> str:
+    return " ".join("".join(_pieces(element)).split())
+
+
+def _pieces(element: Element) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        gap = " " if child.tag in _BLOCKS else "$" if child.tag == "tex-math" else ""
+        yield from (gap, *_pieces(child), gap, child.tail or "")
