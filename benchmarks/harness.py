@@ -16,7 +16,7 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 import crosstopic as ct
-from crosstopic.readers import ReadOptions, read_sources
+
 
 PEER_SWEEPS = 1000
 
@@ -34,6 +34,7 @@ def load_counts(args: argparse.Namespace) -> ct.Counts:
     """The counts of the file that `arguments` asked for, with default settings."""
     if args.file:
         return ct.prepare(ct.read(args.file, text=args.text, corpus=args.corpus))
+    from crosstopic.readers import ReadOptions, read_sources
     from crosstopic.samples import SAMPLES
 
     return ct.prepare(read_sources(next(iter(SAMPLES.values())).sources(), ReadOptions()))

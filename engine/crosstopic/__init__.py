@@ -8,6 +8,7 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from crosstopic import figures
     from crosstopic.apm import APM
     from crosstopic.corpus import Collection, Counts
     from crosstopic.errors import CrosstopicError
@@ -25,6 +26,7 @@ __all__ = [
     "Collection",
     "Counts",
     "CrosstopicError",
+    "figures",
     "perplexity_curve",
     "prepare",
     "read",
@@ -45,6 +47,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "figures":
+        return import_module("crosstopic.figures")
     if name not in _HOMES:
         raise AttributeError(f"module 'crosstopic' has no attribute {name!r}")
     return getattr(import_module(f"crosstopic.{_HOMES[name]}"), name)

@@ -112,6 +112,19 @@ def add_to(_: Any, array: Any, offset: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Ask for this element to be brought into the cache. An offset past the end does no harm."""
+
+    def code(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address, flag = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, flag(0), flag(3), flag(1)])  # to read; keep it near; it is data
+
+    return (types.void(array, types.intp), code) if _is_floats(array) else None
+
+
+@intrinsic
 def splat(_: Any, number: Any) -> Any:
     return _lanewise(lambda builder, vector: vector, number)
 

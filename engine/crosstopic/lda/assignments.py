@@ -1,6 +1,8 @@
 """Each token's distribution over topics (φ), and the expected counts that follow from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -11,21 +13,29 @@ from crosstopic.parallel import ThreadMap, even_ranges
 
 # A shard has a table of counts to itself, which is cleared and merged on every pass.
 # It needs many more non-zeros than the table has rows for that to be cheap.
-_ENTRIES_PER_TERM = 8
+_ENTRIES_PER_TERM = 16
 _MAX_SHARDS = 16
+_MERGE_CELLS = 100_000  # a slice this large stays in the processor's cache
 
 
 @dataclass(frozen=True)
 class WordTables:
-    """A token of term w in group v sees topic k as max(scale_vk · (weight_vwk − φ_k · slope_vwk), floor_k).
+    """A token of term w sees topic k as max(scale_k · (weight_wk − φ_k · slope_wk), floor_k).
 
     Topics are the last axis, padded for `simd`. Padding has scale and floor 0, so it takes no tokens.
     """
 
-    weight: np.ndarray  # (groups, terms, width)
-    slope: np.ndarray  # (groups, terms or 1, width)
-    scale: np.ndarray  # (groups, width)
+    weight: np.ndarray  # (terms, width)
+    slope: np.ndarray | None  # (terms, width); None means 1
+    scale: np.ndarray  # (width,)
     floor: np.ndarray  # (width,)
+
+
+class _Shard(NamedTuple):
+    group: int
+    rows: np.ndarray
+    counts: np.ndarray  # (terms, width)
+    merged: bool  # False for a group's first shard, whose counts are the group's own table
 
 
 class Assignments:
@@ -33,83 +43,65 @@ class Assignments:
 
     def __init__(self, matrix: sparse.csr_matrix, group: np.ndarray, alpha: np.ndarray, run: ThreadMap) -> None:
         """group: (documents,) from 0. alpha: (groups, topics)."""
-        n_groups, self.n_topics = alpha.shape
-        width = simd.padded(self.n_topics)
+        n_groups, self._n_topics = alpha.shape
+        width = simd.padded(self._n_topics)
         self._csr = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.float32)
+        self._lengths = np.asarray(matrix.sum(axis=1), float)
         self._alpha, self._group, self._run = simd.pad(alpha), group, run
-        self._phi = simd.zeros(matrix.nnz, width)
+        self._phi = simd.zeros(matrix.nnz * width)
         self._doc_counts = simd.zeros(matrix.shape[0], width)
-        self._n_tokens = max(float(matrix.sum()), 1.0)
-        self._shards = _shard(matrix, group, n_groups)
         self.term_counts = simd.zeros(n_groups, matrix.shape[1], width)
         self.totals = np.zeros((n_groups, width))
-        # The first shard of a group writes to term_counts itself. The others are added to it.
-        self._tables = [
-            self.term_counts[v] if index == 0 or self._shards[index - 1][0] != v else simd.zeros(matrix.shape[1], width)
-            for index, (v, _) in enumerate(self._shards)
+        self._shards = [
+            _Shard(v, rows, simd.zeros(matrix.shape[1], width) if place else self.term_counts[v], place > 0)
+            for v in range(n_groups)
+            for place, rows in enumerate(_split(matrix, np.flatnonzero(group == v)))
         ]
 
     def start(self, doc_topics: np.ndarray, topic_terms: np.ndarray) -> None:
         """Set φ ∝ θ_dk · β_kw, from (documents, topics) and (topics, terms)."""
-        groups, width = self._alpha.shape
-        lengths = np.diff(np.concatenate([[0], np.cumsum(self._csr[2], dtype=np.float64)])[self._csr[0]])
-        alpha = self._alpha[self._group, : self.n_topics]
-        mass = lengths + alpha.sum(axis=1)
-        self._doc_counts[:, : self.n_topics] = doc_topics * mass[:, None] - alpha
-        weight = [simd.pad(topic_terms.T)] * groups
-        tables = WordTables(
-            np.stack(weight),
-            simd.zeros(groups, 1, width),
-            simd.pad(np.ones((groups, self.n_topics))),
-            simd.zeros(width),
+        alpha = self._alpha[self._group, : self._n_topics]
+        self._doc_counts[:, : self._n_topics] = doc_topics * (self._lengths + alpha.sum(axis=1, keepdims=True)) - alpha
+        ones = np.ones(self._n_topics)
+        self.update(
+            [WordTables(simd.pad(topic_terms.T), None, simd.pad(ones), simd.pad(1e-20 * ones))] * len(self.totals)
         )
-        self.update(tables, follow=0.0)
 
-    def update(self, tables: WordTables, passes: int = 1, score: bool = False, follow: float = 1.0) -> float:
-        """Update every token. With `score`, return the mean log probability of a token given the others."""
+    def update(self, tables: Sequence[WordTables], passes: int = 1, score: bool = False) -> float:
+        """Update every token, by its group's tables. With `score`, return a token's mean log probability."""
 
-        def update_shard(index: int) -> tuple[float, np.ndarray]:
-            (v, rows), counts = self._shards[index], self._tables[index]
-            counts.fill(0)
-            state = self._phi, self._doc_counts, self._alpha[v]
-            words = tables.weight[v], tables.slope[v], tables.scale[v], tables.floor
-            fit = update_documents(rows, *self._csr, *state, *words, passes, follow, score, counts)
-            return fit, np.einsum("dk->k", self._doc_counts[rows], dtype=np.float64)
+        def update_shard(shard: _Shard) -> tuple[float, np.ndarray]:
+            words, totals = tables[shard.group], np.zeros(self.totals.shape[1])
+            slope = words.weight[:0] if words.slope is None else words.slope
+            state = self._phi, self._doc_counts, self._alpha[shard.group], words.weight, slope, words.scale, words.floor
+            shard.counts.fill(0)
+            return update_documents(shard.rows, *self._csr, *state, passes, score, shard.counts, totals), totals
 
-        results = self._run(update_shard, range(len(self._shards)))
+        fits, totals = zip(*self._run(update_shard, self._shards), strict=True)
         self.totals.fill(0)
-        np.add.at(self.totals, [v for v, _ in self._shards], [total for _, total in results])
+        np.add.at(self.totals, [shard.group for shard in self._shards], totals)
         self._merge()
-        return sum(fit for fit, _ in results) / self._n_tokens
+        return sum(fits) / max(self._lengths.sum(), 1)
 
     def doc_topics(self) -> np.ndarray:
         """(documents, topics) the posterior mean of each document's topic proportions."""
-        weights = (self._doc_counts + self._alpha[self._group])[:, : self.n_topics].astype(np.float64)
+        weights = (self._doc_counts + self._alpha[self._group])[:, : self._n_topics].astype(np.float64)
         return weights / weights.sum(axis=1, keepdims=True)
 
     def _merge(self) -> None:
-        extra = [
-            (v, table)
-            for index, ((v, _), table) in enumerate(zip(self._shards, self._tables, strict=True))
-            if index and self._shards[index - 1][0] == v
-        ]
-
         def merge_terms(terms: slice) -> None:
-            for v, table in extra:
-                self.term_counts[v, terms] += table[terms]
+            for shard in extra:
+                self.term_counts[shard.group, terms] += shard.counts[terms]
 
-        step = max(1, 100_000 // self.term_counts.shape[2])  # a slice stays in the processor's cache
-        self._run(merge_terms, [slice(w, w + step) for w in range(0, self.term_counts.shape[1] if extra else 0, step)])
+        if extra := [shard for shard in self._shards if shard.merged]:
+            _, n_terms, width = self.term_counts.shape
+            step = _MERGE_CELLS // width
+            self._run(merge_terms, [slice(first, first + step) for first in range(0, n_terms, step)])
 
 
-def _shard(matrix: sparse.csr_matrix, group: np.ndarray, n_groups: int) -> list[tuple[int, np.ndarray]]:
-    """(group, rows) pairs of about equal work, ordered by group. Their number is fixed by the data."""
-    cost = np.diff(matrix.indptr)
+def _split(matrix: sparse.csr_matrix, rows: np.ndarray) -> list[np.ndarray]:
+    """`rows` in runs of about equal work. All rows together would make a power of two, which threads share evenly."""
+    cost = np.diff(matrix.indptr)[rows]
     affordable = np.clip(matrix.nnz // (_ENTRIES_PER_TERM * matrix.shape[1]), 2, _MAX_SHARDS)
-    size = max(matrix.nnz, 1) / 2 ** int(np.log2(affordable))
-    shards = []
-    for v in range(n_groups):
-        rows = np.flatnonzero(group == v)
-        parts = max(1, round(cost[rows].sum() / size))
-        shards += [(v, rows[start:stop]) for start, stop in even_ranges(cost[rows], parts)]
-    return shards
+    parts = round(2 ** int(np.log2(affordable)) * cost.sum() / max(matrix.nnz, 1))
+    return [rows[start:stop] for start, stop in even_ranges(cost, max(parts, 1))]

@@ -26,16 +26,16 @@ def fit_collapsed(
     state = Assignments(matrix, np.zeros(n_documents, np.intp), alpha[None], run)
     random = np.random.default_rng(seed)
     state.start(np.full((n_documents, n_topics), 1 / n_topics), random.gamma(100, 0.01, (n_topics, n_terms)))
-    weight, slope = simd.zeros(*state.term_counts.shape), simd.pad(np.ones((1, 1, n_topics)))
+    weight = simd.zeros(*state.term_counts.shape[1:])
     scores: list[float] = []
     converged = False
     while not converged and len(scores) * _CHECK_EVERY < _MAX_PASSES:
         for step in range(_CHECK_EVERY):
             done = len(scores) * _CHECK_EVERY + step
             progress(1 - 0.1 ** (done / USUAL_PASSES), "Finding the shared topics")
-            np.add(state.term_counts, np.float32(eta), out=weight)
-            scale = simd.pad(1 / (state.totals[:, :n_topics] + n_terms * eta))
-            tables = WordTables(weight, slope, scale, scale[0] * np.float32(eta))
+            np.add(state.term_counts[0], np.float32(eta), out=weight)
+            scale = simd.pad(1 / (state.totals[0, :n_topics] + n_terms * eta))
+            tables = [WordTables(weight, None, scale, scale * np.float32(eta))]
             score = state.update(tables, score=step == _CHECK_EVERY - 1)
         scores.append(score)
         converged = len(scores) * _CHECK_EVERY >= _MIN_PASSES and scores[-1] - scores[-2] < _TOLERANCE

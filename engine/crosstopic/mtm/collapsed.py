@@ -22,8 +22,8 @@ USUAL_ROUNDS = 40
 MAX_VARIANCE = 4.0
 _MAX_ROUNDS = 150
 _LEARN_AFTER = 30  # rounds with a dense field, before a structure is chosen from it
-_TOLERANCE = 1e-4  # change in the mean log probability of a token, per round
-_FIELD_TOLERANCE = 3e-3  # root mean square change in the field's correlations, per round
+_TOLERANCE = 3e-4  # change in the mean log probability of a token, per round
+_FIELD_TOLERANCE = 5e-3  # root mean square change in the field's correlations, per round
 _START_VARIANCE = 0.2
 _PRIOR_TERMS = 20  # the field is shrunk toward independence as if by this many terms
 _FLOOR = 0.2  # of the probability that a topic gives a term it has never seen
@@ -72,7 +72,7 @@ class Topics:
         self.precision = np.linalg.inv(self.covariance)
         self.loose = np.zeros(problem.n_fields, bool)
 
-    def update_terms(self, counts: np.ndarray, totals: np.ndarray) -> WordTables:
+    def update_terms(self, counts: np.ndarray, totals: np.ndarray) -> list[WordTables]:
         """One Newton step for every term, from expected counts (corpora, terms, width) and their sums."""
         size, n_terms, width = counts.shape
         exposure, precision = simd.pad(totals / self.norms), _to_lanes(self.precision, width)
@@ -87,9 +87,9 @@ class Topics:
         self.norms, spread, uncertainty, n_frequent = (np.sum(part, axis=0, dtype=np.float64) for part in parts)
         self.spread, self.uncertainty = _from_lanes(spread, self._n_fields), _from_lanes(uncertainty, self._n_fields)
         self.n_frequent = n_frequent[: self._n_fields, None, None]
-        floor = _FLOOR * PRIOR / (totals.sum(axis=0) + n_terms * PRIOR)
-        real = slice(self._n_topics)
-        return WordTables(self.weight, self.slope, simd.pad(1 / self.norms[:, real]), simd.pad(floor[real]))
+        floor = simd.pad(_FLOOR * PRIOR / (totals.sum(axis=0) + n_terms * PRIOR)[: self._n_topics])
+        scale = simd.pad(1 / self.norms[:, : self._n_topics])
+        return [WordTables(self.weight[v], self.slope[v], scale[v], floor) for v in range(size)]
 
     def update_field(self, learn: bool = False) -> float:
         """Re-estimate Σ from the frequent terms. Returns how far its correlations moved."""

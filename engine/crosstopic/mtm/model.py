@@ -111,29 +111,20 @@ class MTM(TopicModel):
     def correlation(self, topic: int | None = None, kind: str = "posterior") -> pd.DataFrame:
         """Corpus by corpus: how far two depart from the shared topic in the same direction.
 
-        `topic` None averages over the topics, weighted by size. `kind` is "posterior" (the paper's Figure 4) or
-        "field". With fewer than three corpora, the values say nothing.
+        `topic` None averages over the topics, weighted by their size in the two corpora. `kind` is "posterior"
+        (the paper's Figure 4) or "field". With fewer than three corpora, the values say nothing.
         """
         self._check_fitted()
         check_choice("kind", kind, ("posterior", "field"))
-        each = structures.correlation(self.posterior_covariance_ if kind == "posterior" else self.covariance_)
-        if topic is None:
-            values = np.average(each, axis=0, weights=self.topic_tokens_.sum(axis=0)[: len(each)] + 1e-9)
-        else:
-            self._check_field(topic)
-            values = each[topic]
+        covariance = self.posterior_covariance_ if kind == "posterior" else self.covariance_
+        values = self._of_topic(structures.correlation(covariance), topic)
         np.fill_diagonal(values, 1)
         return pd.DataFrame(values, index=self.corpora_, columns=self.corpora_)
 
     def corpus_graph(self, topic: int | None = None) -> nx.Graph:
         """The field's links between corpora. An edge's weight is their partial correlation."""
         self._check_fitted()
-        partial = -structures.correlation(self.precision_)
-        if topic is None:
-            weight = np.average(partial, axis=0, weights=self.topic_tokens_.sum(axis=0)[: len(partial)] + 1e-9)
-        else:
-            self._check_field(topic)
-            weight = partial[topic]
+        weight = self._of_topic(-structures.correlation(self.precision_), topic)
         graph = nx.Graph()
         graph.add_nodes_from(self.corpora_)
         for a, b in np.argwhere(np.triu(self.edges_[topic or 0])):
@@ -184,13 +175,20 @@ class MTM(TopicModel):
         if not self.converged_:
             self.warnings_.append("The fit was still changing at its limit of rounds. Check it against another seed.")
 
-    def _check_field(self, topic: int) -> None:
+    def _of_topic(self, matrices: np.ndarray, topic: int | None) -> np.ndarray:
+        """One topic's (corpora, corpora) matrix, or the mean of all."""
+        if topic is None:
+            # A topic that either corpus barely uses says nothing of the pair, and would pull its mean toward 0.
+            words = self.topic_tokens_.T[: len(matrices), :, None] + 1e-9
+            weights = words * words.swapaxes(1, 2) / words.sum(axis=1, keepdims=True)
+            return np.average(matrices, axis=0, weights=weights)
         self._check_topic(topic)
         if topic >= len(self.precision_):
             raise SettingError(
                 f"Topic {topic} is a background topic: all corpora word it alike, so it has no correlations. "
                 f"Choose a topic from 0 to {len(self.precision_) - 1}."
             )
+        return matrices[topic]
 
 
 def _check_start(start: object, counts: Counts, n_topics: int) -> None:

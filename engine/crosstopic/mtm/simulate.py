@@ -16,7 +16,8 @@ class Planted:
     topic_terms: np.ndarray  # (corpora, topics, terms)
     doc_topics: np.ndarray  # (documents, topics)
     covariance: np.ndarray  # (topics, corpora, corpora)
-    camps: np.ndarray  # (topics, corpora) 0 or 1. Only a field of camps X
+    camps: np.ndarray  # (topics, corpora) 0 or 1. Only a field of camps uses them.
+    shares: np.ndarray  # (corpora, topics) the mean of the distribution that doc_topics were drawn from
 
 
 def simulate(
