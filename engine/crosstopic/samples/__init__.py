@@ -1,0 +1,44 @@
+"""The samples that a first visit offers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from crosstopic.readers import Source, gather
+from crosstopic.samples.state_of_the_union import state_of_the_union
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Files that need no settings, and a number of topics that suits them."""
+
+    title: str
+    description: str
+    credit: str
+    n_topics: int
+    sources: Callable[[], list[Source]]
+
+
+def bundled(name: str) -> Path:
+    """A folder that ships with Crosstopic: inside the package in a wheel, at the top of a checkout otherwise."""
+    package = Path(__file__).resolve().parents[1]
+    installed = package / "_bundled" / name
+    return installed if installed.exists() else package.parents[1] / name
+
+
+SAMPLES = {
+    "sotu": Sample(
+        "State of the Union",
+        "How seven US presidents, from Reagan on, speak of the same things.",
+        "Real speeches, from the American Presidency Project.",
+        10,
+        state_of_the_union,
+    ),
+    "conferences": Sample(
+        "Synthetic conferences",
+        "Six invented conferences that word five themes in two camps.",
+        "Synthetic abstracts, with a known answer.",
+        5,
+        lambda: gather(sorted(bundled("sample_data").glob("*.csv"))),
+    ),
+}
