@@ -17,11 +17,16 @@ def show_chart(figure: go.Figure, how_to_read: str, *, key: str, clickable: bool
         "toImageButtonOptions": {"format": "svg", "filename": key},
     }
 
+    # A chart keeps its selection, so a second click on a point would undo the first. A new key starts afresh.
+    clicks = st.session_state.get(f"{key}-clicks", 0)
+    widget = f"{key}-{clicks}" if clicks else key
+
     def note_click() -> None:
-        points = st.session_state[key]["selection"]["points"]
+        points = st.session_state[widget]["selection"]["points"]
+        st.session_state[f"{key}-clicks"] = clicks + 1
         st.session_state[f"{key}-click"] = points[0].get("customdata") if points else None
 
     on_select: Any = note_click if clickable else "ignore"
-    st.plotly_chart(figure, key=key, config=config, on_select=on_select, selection_mode="points", alt=how_to_read)
+    st.plotly_chart(figure, key=widget, config=config, on_select=on_select, selection_mode="points", alt=how_to_read)
     st.caption(plain(how_to_read))
     return st.session_state.pop(f"{key}-click", None)

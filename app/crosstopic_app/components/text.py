@@ -63,4 +63,8 @@ def action(text: str, *, look: str = "", hint: str = "", **data: Any) -> str:
 
 def corpus_tag(name: str, colour: str) -> str:
     """Markup for a corpus's name behind a dot of its colour."""
-    return f'<span class="corpus"><i style="background:{colour}"></i>{escape(name)}</span>'
+    return f'<span class="corpus">{corpus_dot(colour)}{escape(name)}</span>'
+
+
+def corpus_dot(colour: str) -> str:
+    return f'<i class="dot" style="background:{colour}"></i>'

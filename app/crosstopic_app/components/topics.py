@@ -1,7 +1,7 @@
 """Topics as every page shows them: their labels, the picker, and the user's names and notes."""
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -11,13 +11,7 @@ from crosstopic_app.components import session
 if TYPE_CHECKING:
     from crosstopic import MTM
 
-T = TypeVar("T")
 _ALL = "all"
-
-
-def of_fit(name: Hashable, compute: Callable[[], T]) -> T:
-    """A result that depends only on the open fit and on `name`, computed once."""
-    return session.remember((session.current_study().key("fit"), name), compute)
 
 
 def topic_labels(model: "MTM") -> list[str]:
@@ -50,6 +44,15 @@ def pick_topic(model: "MTM", allow_all: bool = False, topics: Sequence[int] | No
 
     picked = st.selectbox("Topic", list(options), format_func=options.__getitem__, key="topic-picker", on_change=follow)
     return None if picked == _ALL else int(picked)
+
+
+def pick_view(views: dict[str, str]) -> tuple[str, Any]:
+    """Tabs that follow ?view= in the address, given their titles by name. Returns the open one's name and container."""
+    key = "view-" + "-".join(views)
+    st.session_state[key] = views.get(session.query("view") or "", next(iter(views.values())))
+    names = {title: name for name, title in views.items()}
+    tabs = st.tabs(list(names), key=key, on_change=lambda: session.set_query(view=names[st.session_state[key]]))
+    return names[st.session_state[key]], tabs[list(names).index(st.session_state[key])]
 
 
 def topic_editor(topic: int) -> None:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from crosstopic.mtm import MTM
 
 MIN_NEW_WORDS = 5
+_MOST_LETTERS = 12_000
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 
 
@@ -98,7 +99,7 @@ class Document:
     """One document, ready to show.
 
     share: how much of it belongs to `topic`.
-    pieces: its whole text as (text, mark) runs. A mark is "sought", "topical" or "".
+    pieces: its text as (text, mark) runs. A mark is "sought", "topical" or "".
     """
 
     title: str
@@ -113,7 +114,7 @@ class Document:
 def describe_document(model: "MTM", row: int, topic: int | None, terms: Sequence[str] = ()) -> Document:
     """A document with the sought terms and the topic's words marked. No topic means its own largest."""
     record = model.counts_.documents.iloc[row].dropna()
-    theta, text = model.doc_topics_[row], str(record.get("text", ""))
+    theta, text = model.doc_topics_[row], _window(str(record.get("text", "")), terms)
     topic = int(theta.argmax()) if topic is None else topic
     spans = term_spans(model.counts_, text) if text else []
     weights = theta[:, None] * model.shared_terms_[:, term_names(model).get_indexer([term for *_, term in spans])]
@@ -134,13 +135,23 @@ def describe_document(model: "MTM", row: int, topic: int | None, terms: Sequence
     )
 
 
+def _window(text: str, terms: Sequence[str]) -> str:
+    """As much of a very long text as anyone reads on a page, from just before the first sought term."""
+    if len(text) <= _MOST_LETTERS:
+        return text
+    found = re.search(rf"\b{re.escape(terms[0])}", text, re.IGNORECASE) if terms else None
+    start = max(found.start() - 200, 0) if found else 0
+    end = start + _MOST_LETTERS
+    return "… " * (start > 0) + text[start:end] + " …" * (end < len(text))
+
+
 @dataclass(frozen=True)
 class Placement:
     """Where a new text belongs.
 
     topics: topic, share; largest first.
-    corpora: corpus, gain (log-likelihood per word over the shared topics), close (not clearly behind the first);
-    nearest first.
+    corpora: corpus, gain (how much likelier each word is than in the shared topics), close (not clearly behind
+    the first); nearest first.
     """
 
     words: int
@@ -164,9 +175,17 @@ def place_text(model: "MTM", text: str) -> Placement:
     close = behind.sum(axis=1) <= Z_95 * np.sqrt((behind**2).sum(axis=1))  # each distinct term is one witness
     share = expected_tokens(theta[None], np.array([words]), np.full((1, len(theta)), prior))[0] / words
     topics = pd.DataFrame({"topic": range(len(theta)), "share": share})
-    corpora = pd.DataFrame({"corpus": model.corpora_, "gain": gains.sum(axis=1) / words, "close": close})
+    corpora = pd.DataFrame({"corpus": model.corpora_, "gain": np.expm1(gains.sum(axis=1) / words), "close": close})
     return Placement(
         words,
         topics.sort_values("share", ascending=False, ignore_index=True),
         corpora.sort_values("gain", ascending=False, ignore_index=True),
     )
+
+
+def describe_nearest(placement: Placement) -> str:
+    nearest, *rivals = placement.corpora.query("close")["corpus"]
+    if not rivals:
+        return f"Its wording is nearest to {nearest}, clearly ahead of the rest."
+    named = " or ".join(rivals) if len(rivals) <= 3 else f"{len(rivals)} other corpora"
+    return f"Its wording is nearest to {nearest}, but this text is too little to rule out {named}."

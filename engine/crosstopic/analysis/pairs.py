@@ -57,6 +57,21 @@ def corpus_pairs(
     return frame.assign(chance_low=low.clip(-1), chance_high=high.clip(max=1), stands_out=outside & ~frame["thin"])
 
 
+def describe_pair(
+    model: "MTM", topic: int | None, first: str, second: str, kind: str = "posterior", chance: Chance | None = None
+) -> str:
+    """One cell of the heatmap, and what may be concluded from it."""
+    pairs = corpus_pairs(model, topic, kind, chance)
+    cell = pairs[pairs["first"].isin([first, second]) & pairs["second"].isin([first, second])].iloc[0]
+    value = f"They correlate at {cell['correlation']:z.2f}"
+    if cell["thin"]:
+        return "One of the two uses this topic too little to tell how alike they are."
+    if chance is None:
+        return f"{value}. This is not checked against chance yet."
+    verdict = "That stands out from" if cell["stands_out"] else "That is within"
+    return f"{value}. {verdict} the {cell['chance_low']:z.2f} to {cell['chance_high']:z.2f} that chance reaches."
+
+
 def wording_distances(model: "MTM", chance: Chance | None = None) -> pd.DataFrame:
     """For two corpora, a row per topic: topic, distance, thin. `chance` adds chance_high and stands_out.
 

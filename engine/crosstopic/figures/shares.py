@@ -47,7 +47,9 @@ def topic_shares(
     figure.add_traces(theme.grey_cells(thin))
     if numbered:
         figure.add_trace(theme.cell_text(columns, rows, np.ravel(text).tolist()))
-    figure.add_trace(theme.click_targets(columns, rows, hover, [[topics[row]] for row in rows]))
+    figure.add_trace(
+        theme.click_targets(columns, rows, hover, [[topics[r], c] for r, c in zip(rows, columns, strict=True)])
+    )
     across, room = theme.column_axis(model.corpora_)
     down = theme.name_axis([labels[topic] for topic in topics], 44) | {"range": [shape[0] - 0.5, -0.5]}
     height = room + shape[0] * (40 if shape[0] <= 6 else 30 if shape[0] <= 20 else 22)

@@ -17,7 +17,7 @@ from crosstopic.lda.topic_model import TopicModel, expected_tokens
 
 T = TypeVar("T")
 
-MIN_TERM_WORDS = 5
+MIN_TERM_WORDS = 15  # rarer terms can hardly pass a test, and each test raises the bar for the others
 THIN_WORDS = 100
 THIN_DOCUMENTS = 5
 _CHUNK = 2048  # entries of the count matrix at a time, so that their rows of θ and β stay in the cache

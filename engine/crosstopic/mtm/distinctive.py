@@ -53,9 +53,14 @@ def contrast(first: Sums, second: Sums) -> Contrast:
     p = np.ones_like(score)
     share = np.broadcast_to(share, p.shape)
     more, less = low > 0, high < 0
-    p[more] = 2 * special.betainc(a[more], b[more] + 1, share[more])  # the binomial's tail, for fractional counts
-    p[less] = 2 * special.betainc(b[less], a[less] + 1, 1 - share[less])
+    p[more] = 2 * _upper_tail(a[more], b[more], share[more])
+    p[less] = 2 * _upper_tail(b[less], a[less], 1 - share[less])
     return Contrast(log_ratio, low, high, score, np.minimum(p, 1.0))
+
+
+def _upper_tail(a: np.ndarray, b: np.ndarray, share: np.ndarray) -> np.ndarray:
+    """The binomial mid-p of `a` or more out of `a + b`. The beta function extends it to fractional counts."""
+    return (special.betainc(a, b + 1, share) + special.betainc(a + 1, b + _TINY, share)) / 2
 
 
 def dispersion(first: Sums, second: Sums, share: np.ndarray) -> np.ndarray:
@@ -84,12 +89,15 @@ def discoveries(p: np.ndarray) -> np.ndarray:
 
 
 def against_others(model: "TopicModel", topic: int) -> tuple[np.ndarray, Contrast]:
-    """The topic's tested terms, and each corpus against all others together. Thin evidence gets p = 1."""
+    """The topic's tested terms, and each corpus against all others together.
+
+    p is 1 where the evidence is thin, and in a background topic, which the model words alike everywhere.
+    """
     model._check_topic(topic)
     terms, sums = term_sums(model)[topic]
     result = contrast(sums, sums.combine(1 - np.eye(len(model.corpora_))))
     thin = topic_usage(model).thin[:, topic]
-    result.p[thin | (np.count_nonzero(~thin) < 2)] = 1.0
+    result.p[thin | (np.count_nonzero(~thin) < 2) | (topic >= model.n_topics)] = 1.0
     return terms, result
 
 
