@@ -7,7 +7,9 @@ from typing import Any
 
 import pandas as pd
 
+from crosstopic.corpus import Collection
 from crosstopic.readers import names
+from crosstopic.readers.options import GROUPINGS
 from crosstopic.readers.part import Part
 from crosstopic.readers.table import check_size
 
@@ -74,6 +76,19 @@ def sources_frame(parts: list[Part], lacking: dict[str, str], problems: dict[str
     table = pd.DataFrame(rows)
     words = table.columns.difference(["records", "documents"])
     return table.assign(**{name: table[name].fillna("").astype(str) for name in words})
+
+
+def chosen_columns(collection: Collection, role: str) -> list[str]:
+    """The columns that have this role in the files that were read, commonest first."""
+    return [name for name in collection.sources[role].value_counts().index if name]
+
+
+def column_names(collection: Collection) -> list[str]:
+    """The files' own columns that hold anything, under the names that they have there."""
+    chosen = [name for role in ("text", "title", "year", "doi") for name in chosen_columns(collection, role)]
+    chosen += [name for name in chosen_columns(collection, "corpus") if name not in GROUPINGS]
+    others = [name.removesuffix(" (column)") for name in collection.documents if name not in OWN_COLUMNS]
+    return sorted({names.key(name): name for name in others + chosen}.values(), key=str.casefold)
 
 
 def _own_ids(parts: list[Part]) -> bool:

@@ -41,6 +41,10 @@ class ReadOptions:
             raise SettingError(f"leave_out must be a list of corpus names, not {self.leave_out!r}.")
         object.__setattr__(self, "leave_out", tuple(sorted({str(name) for name in self.leave_out})))
 
+    def renamed(self, names: Mapping[str, str]) -> dict[str, str]:
+        """`rename` after a further change, which speaks of the corpora by the names that they have now."""
+        return {**names, **{old: names.get(new, new) for old, new in self.rename}}
+
 
 def _check_encoding(encoding: str | None) -> None:
     try:

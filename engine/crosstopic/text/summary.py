@@ -6,12 +6,40 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from crosstopic.corpus import Counts
+from crosstopic.corpus import Collection, Counts
 from crosstopic.text.stop_words import LANGUAGES
 
 _FEW_DOCUMENTS = 20
 _SMALL_SHARE = 1 / 50
 _LONG_DOCUMENT = 1000
+
+
+def headline(collection: Collection, counts: Counts | None = None) -> str:
+    """Such as "2,598 documents in 6 corpora · 4,513 terms · 3 left out". Without counts, what was read."""
+    documents = (collection if counts is None else counts).documents
+    corpora = documents["corpus"].nunique()
+    parts = [
+        f"{len(documents):,} document{'s' * (len(documents) != 1)} in {corpora:,} corp{'us' if corpora == 1 else 'ora'}"
+    ]
+    left_out = int(collection.skipped["record"].count())
+    if counts is not None:
+        parts.append(f"{len(counts.vocabulary):,} terms")
+        left_out += len(counts.dropped)
+    return " · ".join(parts + [f"{left_out:,} left out"] * (left_out > 0))
+
+
+def steps_table(collection: Collection, counts: Counts) -> pd.DataFrame:
+    """step, and the documents and terms left after it, from the records in the files to the matrix."""
+    first = pd.DataFrame({"step": ["Records in the files"], "documents": [collection.sources["records"].sum()]})
+    return pd.concat([first, counts.steps], ignore_index=True)
+
+
+def dropped_table(collection: Collection, counts: Counts) -> pd.DataFrame:
+    """id, corpus and reason of each dropped document, with its title or else its first words."""
+    documents = collection.documents[collection.documents["id"].isin(counts.dropped["id"])]
+    opening = documents["text"].str[:100]
+    shown = documents["title"].where(documents["title"] != "", opening) if "title" in documents else opening
+    return counts.dropped.merge(pd.DataFrame({"id": documents["id"], "document": shown}), on="id")
 
 
 def corpus_table(counts: Counts) -> pd.DataFrame:

@@ -1,0 +1,45 @@
+"""Download conference abstracts from PMLR and the ACL Anthology.
+
+Each venue and year becomes a CSV file that the app and the other commands read.
+"""
+
+import argparse
+import re
+from pathlib import Path
+
+from crosstopic.errors import InputError, SettingError
+from crosstopic_app.commands.common import progress_bar
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("venues", nargs="*", metavar="VENUE", help="such as ICML or ACL; with none, list the venues")
+    parser.add_argument("--years", help="such as 2023, 2020-2023 or 2020,2023")
+    parser.add_argument("--out", metavar="DIR", default=".", help="the folder for the files (default: this one)")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from crosstopic.bundle import replacing
+    from crosstopic.download import VENUES, download
+    from crosstopic.store import Store
+
+    if not arguments.venues:
+        for venue in VENUES.values():
+            print(f"{venue.name:<8} {venue.publisher:<14} {venue.subject}: {', '.join(map(str, venue.editions))}")
+        return
+    with progress_bar() as progress:
+        result = download(arguments.venues, _years(arguments.years or ""), Store.default().root, progress)
+    for file in result.files:
+        with replacing(path := Path(arguments.out, file.name)) as target:
+            target.write(file.data)
+        print(path)
+    for note in result.notes:
+        print(note)
+    if result.problems:
+        raise InputError("\n".join(result.problems))
+
+
+def _years(text: str) -> list[int]:
+    periods = [re.fullmatch(r"(\d{4})(?:-(\d{4}))?", part.strip()) for part in text.split(",")]
+    if not all(periods):
+        raise SettingError("Give the years, as in --years 2023, --years 2020-2023 or --years 2020,2023.")
+    return [year for period in periods if period for year in range(int(period[1]), int(period[2] or period[1]) + 1)]

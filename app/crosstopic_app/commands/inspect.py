@@ -1,0 +1,69 @@
+"""Say what would be read from these files, without fitting anything.
+
+It reports what the Corpora page shows: files and columns, corpora, vocabulary, and every document left out.
+"""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from crosstopic_app.commands.common import add_input_arguments, open_study, progress_bar
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ROWS = 20
+_TERMS = 30
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input_arguments(parser)
+    parser.add_argument("--all", action="store_true", help=f"list every row of each table, not the first {_ROWS}")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from crosstopic.readers.grouping import propose_merges
+    from crosstopic.text import summary
+
+    study, rows = open_study(arguments), None if arguments.all else _ROWS
+    with progress_bar() as progress:
+        collection = study.run("collection", progress)
+    # What was read is printed first, since it is what explains a failure to prepare it.
+    print(summary.headline(collection))
+    _table("Files", collection.sources, rows)
+    _table("Skipped records", collection.skipped, rows)
+    merges = propose_merges(collection.documents["corpus"].unique())
+    _list(
+        "Notes",
+        collection.notes + [f"These could be merged as {name}: {'; '.join(old)}" for name, old in merges.items()],
+    )
+
+    with progress_bar() as progress:
+        counts = study.run("counts", progress)
+    _table("Corpora", summary.corpus_table(counts).round(1), None)
+    _table("Steps", summary.steps_table(collection, counts), None)
+    _table("Dropped documents", counts.dropped, rows)
+    top = summary.vocabulary_table(counts).head(_TERMS)
+    terms = ", ".join(f"{term} {count:,}" for term, count in zip(top["term"], top["count"], strict=True))
+    _list(f"Vocabulary: {len(counts.vocabulary):,} terms, {summary.language_summary(counts)}", [terms])
+    _list("Cautions", summary.cautions(counts))
+
+
+def _table(title: str, table: "pd.DataFrame", rows: int | None) -> None:
+    if table.empty:
+        return
+    cells = table[:rows].astype(object).fillna("").map(lambda cell: _printable(str(cell)))
+    cells = cells.loc[:, (cells != "").any()]
+    widths = [max(len(name), cells[name].str.len().max()) for name in cells]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in [cells.columns, *cells.to_numpy()]]
+    more = [f"... and {len(table) - len(cells):,} more (--all lists them)"] if len(cells) < len(table) else []
+    _list(title, lines + more)
+
+
+def _list(title: str, lines: list[str]) -> None:
+    if lines:
+        print(f"\n{title}", *(f"  {_printable(line)}" for line in lines), sep="\n")
+
+
+def _printable(text: str) -> str:
+    """Without control characters, by which a file could drive the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,142 @@
+"""The Corpora page's tabs on reading: the files, their columns, and how documents are grouped."""
+
+import pandas as pd
+import streamlit as st
+
+from crosstopic.corpus import Collection
+from crosstopic.ordering import corpus_order
+from crosstopic.readers import ReadOptions
+from crosstopic.readers.decoding import ENCODINGS
+from crosstopic.readers.frames import chosen_columns
+from crosstopic.readers.grouping import propose_merges
+from crosstopic.workflow import Study
+from crosstopic_app.components import session
+from crosstopic_app.components.controls import change, saving, select
+from crosstopic_app.components.text import plain, show_table
+from crosstopic_app.components.uploads import upload_box
+
+_PREVIEW_ROWS = 50
+
+
+def files_tab(study: Study, collection: Collection | None) -> None:
+    listed, adding = st.columns([3, 2], gap="large")
+    with adding:
+        upload_box()
+    with listed:
+        if collection is not None:
+            table = collection.sources[["source", "format", "encoding", "records", "documents", "problem"]]
+            table = table.loc[:, (table != "").any()].rename(columns={"source": "file"})
+            show_table(table.rename(columns=str.capitalize), height="auto" if len(table) < 8 else 280)
+            for note in collection.notes:
+                st.caption(plain(note))
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            names = [file.name for file in study.files]
+            name = st.selectbox(
+                "File to remove",
+                names,
+                None,
+                placeholder="Choose a file to remove",
+                label_visibility="collapsed",
+                width=300,
+            )
+            if st.button("Remove", disabled=name is None, icon=":material/delete:") and name:
+                session.remove_file(name)
+                st.rerun()
+
+
+def columns_tab(options: ReadOptions, collection: Collection | None, columns: list[str]) -> None:
+    labels = {"text": "Text", "title": "Title", "year": "Year", "doi": "DOI"}
+    *places, last = st.columns(5)
+    for (role, label), place in zip(labels.items(), places, strict=True):
+        with place:
+            choices = {None: _guessed(collection, role, getattr(options, role))} | {name: name for name in columns}
+            select("read", role, getattr(options, role), label, choices)
+    with last:
+        choices = {None: _guessed(collection, "encoding", options.encoding)}
+        choices |= {name: f"{name} ({script})" for name, script in ENCODINGS.items()}
+        help_text = "Change this if letters look wrong. Files that are plainly Unicode are not affected."
+        select("read", "encoding", options.encoding, "Encoding", choices, help=help_text)
+    with st.container(horizontal=True, gap="medium"):
+        st.checkbox("Add titles to the text", options.add_title, **saving("read", "add_title", options.add_title))
+        st.checkbox(
+            "Add keywords to the text", options.add_keywords, **saving("read", "add_keywords", options.add_keywords)
+        )
+    if collection is not None:
+        documents = collection.documents
+        preview = documents.iloc[:: max(len(documents) // _PREVIEW_ROWS, 1)].filter(
+            ["corpus", "title", "year", "text", "doi"]
+        )
+        preview = preview.assign(text=preview["text"].str[:1000]).rename(columns=labels | {"corpus": "Corpus"})
+        widths = {
+            "Title": st.column_config.TextColumn(width="medium"),
+            "Text": st.column_config.TextColumn(width="large"),
+        }
+        show_table(preview, column_config=widths, height="auto" if len(preview) < 8 else 280)
+        st.caption("Documents from across your files. Double-click a cell to read more of it.")
+
+
+def grouping_tab(options: ReadOptions, collection: Collection | None, columns: list[str]) -> None:
+    settings, names = st.columns([2, 3], gap="large")
+    with settings:
+        choices = {None: _guessed(collection, "corpus", options.corpus)}
+        choices |= {"file": "Each file", "folder": "Each folder", "year": "Years or periods"}
+        choices |= {name: f"Column: {name}" for name in columns if name not in choices}
+        help_text = "A corpus is a group of documents that you compare with the others: a venue, a party, a period."
+        select("read", "corpus", options.corpus, "Corpora come from", choices, help=help_text)
+        if options.corpus == "year":
+            st.number_input(
+                "Years in a period", 1, 1000, options.year_bin, **saving("read", "year_bin", options.year_bin)
+            )
+        st.number_input(
+            "Keep only the largest", 1, None, options.largest, placeholder="All corpora",
+            **saving("read", "largest", options.largest),
+        )  # fmt: skip
+        st.number_input(
+            "Split into passages of about this many words", 20, None, options.passage_words, 50,
+            placeholder="Keep documents whole", help="About 200 words suits books, papers and long speeches.",
+            **saving("read", "passage_words", options.passage_words),
+        )  # fmt: skip
+    with names:
+        if collection is not None:
+            _edit_names(options, collection.documents["corpus"].value_counts())
+            _offer_merges(options, collection)
+        if options.rename or options.leave_out:
+            undo = {"rename": (), "leave_out": ()}
+            st.button(
+                "Restore all corpora and names", icon=":material/undo:", on_click=change, args=("read",), kwargs=undo
+            )
+
+
+def _offer_merges(options: ReadOptions, collection: Collection) -> None:
+    merges = propose_merges(corpus_order(collection.documents["corpus"].unique()))
+    if not merges:
+        return
+    renames = {old: new for new, group in merges.items() for old in group}
+    examples = "; ".join(f"{len(group)} as {name}" for name, group in list(merges.items())[:4])
+    st.caption(plain(f"Some names differ only in year or edition. Merge {examples}{' and more' * (len(merges) > 4)}?"))
+    st.button("Merge editions", on_click=change, args=("read",), kwargs={"rename": options.renamed(renames)})
+
+
+def _edit_names(options: ReadOptions, sizes: pd.Series) -> None:
+    names = corpus_order([*sizes.index, *options.leave_out])
+    table = pd.DataFrame(
+        {"Use": [name in sizes for name in names], "Name": names, "Documents": sizes.reindex(names).array}
+    )
+    key = f"names-{hash((session.query('project'), options, *names))}"
+
+    def save() -> None:
+        edits = {names[int(row)]: cells for row, cells in st.session_state[key]["edited_rows"].items()}
+        renames = {old: cells["Name"].strip() for old, cells in edits.items() if (cells.get("Name") or "").strip()}
+        unused = [name for name in names if not edits.get(name, {}).get("Use", name in sizes)]
+        change("read", rename=options.renamed(renames), leave_out=[renames.get(name, name) for name in unused])
+
+    widths = {"Use": st.column_config.CheckboxColumn(width=50), "Name": st.column_config.TextColumn(width="large")}
+    st.data_editor(
+        table, hide_index=True, disabled=["Documents"], column_config=widths, key=key, on_change=save, placeholder=""
+    )
+    st.caption("Double-click a name to change it. Corpora with the same name are merged. Untick one to leave it out.")
+
+
+def _guessed(collection: Collection | None, role: str, saved: str | None) -> str:
+    found = chosen_columns(collection, role) if collection is not None and saved is None else []
+    return f"{', '.join(found[:3])} (guessed)" if found else "Guess"
