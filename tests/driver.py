@@ -8,14 +8,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from crosstopic.readers import gather
 from crosstopic.store import Store
+from crosstopic.store.records import locked
 from crosstopic.workflow import ModelOptions, Settings, Study
 
 PATIENCE = 120
+CROSSTOPIC = (sys.executable, "-m", "crosstopic_app")
 _SETTLED = """() => {
     const app = document.querySelector('[data-testid=stApp]');
     const calm = app && app.dataset.testScriptState === 'notRunning' && app.dataset.testConnectionState === 'CONNECTED'
@@ -29,6 +32,11 @@ _SETTLED = """() => {
 
 def chromium_path():
     return next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+
+
+def unprivileged():
+    """`crosstopic`, held to file permissions. Root ignores them, unless it gives that power up."""
+    return ("setpriv", "--bounding-set=-dac_override", *CROSSTOPIC) if os.geteuid() == 0 else CROSSTOPIC
 
 
 def free_port():
@@ -47,7 +55,7 @@ def wait_until(condition, what, seconds=PATIENCE):
 class Server:
     """`crosstopic` on a free loopback port, with its store in `home`."""
 
-    def __init__(self, home, *flags, command=(sys.executable, "-m", "crosstopic_app"), port=None, cwd=None, **env):
+    def __init__(self, home, *flags, command=CROSSTOPIC, port=None, cwd=None, **env):
         self.store, self.port = Store(Path(home)), port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the server)
@@ -75,9 +83,10 @@ class Server:
 class App:
     """One visitor's browser. `page` is Playwright's."""
 
-    def __init__(self, browser, server, width=1440, height=1000, dark=False):
+    def __init__(self, browser, server, width=1440, height=1000, dark=False, context=None):
+        """With the `context` of another App, this is a second tab of the same browser."""
         self.server = server
-        self.context = browser.new_context(
+        self.context = context or browser.new_context(
             viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
         )
         self.context.set_default_timeout(PATIENCE * 1000)
@@ -92,6 +101,10 @@ class App:
     @property
     def query(self):
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
+
+    def study(self):
+        """What the address names."""
+        return Study.open(self.server.store, self.server.store.project(self.query["project"]), self.query.get("fit"))
 
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text()
@@ -113,8 +126,8 @@ class App:
 
     def button(self, name):
         """By its label, whether or not an icon comes first."""
-        pattern = re.compile(rf"^(\w+ icon ?|[a-z_]+ )?{re.escape(name)}$".replace("/", r"\/"))
-        return self.page.get_by_role("button", name=pattern if isinstance(name, str) else name).first
+        pattern = re.compile(rf"^(\w+ icon ?|[a-z_]+ )?{re.escape(name)}( expand_\w+)?$".replace("/", r"\/"))
+        return self.page.get_by_role("button", name=pattern).first
 
     def click(self, name):
         self.button(name).click()
@@ -172,3 +185,24 @@ class App:
             study.run(step)
         self.open(f"{'' if page == 'corpora' else page}?{urlencode({'project': study.project.id, **query})}")
         return study
+
+    def top_terms(self):
+        """The Topic page's table, as corpus -> terms."""
+        table = self.page.locator("table.terms")
+        corpora = table.locator("th button").all_inner_texts()
+        terms = table.locator("td button").all_inner_texts()
+        return {corpus: terms[place :: len(corpora)] for place, corpus in enumerate(corpora)}
+
+    def name_topic(self, name):
+        self.click("Name and notes")
+        self.fill("Name", name)
+        self.page.keyboard.press("Escape")
+
+
+@contextmanager
+def held(*studies):
+    """Keep these fits from starting, as another process with the same work would, so that a test sees them wait."""
+    with ExitStack() as locks:
+        for study in studies:
+            locks.enter_context(locked(study.store.cache.lock_path(study.key("fit"))))
+        yield

@@ -2,7 +2,6 @@
 
 import time
 import uuid
-import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager, suppress
@@ -24,8 +23,7 @@ def connect(address: str) -> Iterator[Executor]:
     except ImportError as error:
         raise SettingError('--scheduler needs Dask. Install it with: pip install "crosstopic[dask]"') from error
     try:
-        with warnings.catch_warnings(category=distributed.client.VersionMismatchWarning, action="ignore"):
-            client = distributed.Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SettingError(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, or leave out --scheduler."

@@ -3,10 +3,9 @@
 import os
 import pty
 import resource
-import shutil
 import socket
 import subprocess
-import sys
+import time
 from contextlib import suppress
 
 import pandas as pd
@@ -16,8 +15,7 @@ import toy
 from crosstopic.store import Store
 from crosstopic.workflow import export_project
 from crosstopic_app.cli import main
-from driver import wait_until
-from needs import missing
+from driver import CROSSTOPIC, unprivileged, wait_until
 
 
 def arguments(data, out, *flags):
@@ -25,7 +23,7 @@ def arguments(data, out, *flags):
 
 
 def command(data, out):
-    return [sys.executable, "-m", "crosstopic_app", *arguments(data, out)]
+    return [*CROSSTOPIC, *arguments(data, out)]
 
 
 def tables(folder):
@@ -113,7 +111,7 @@ def test_killed_at_any_stage_the_next_run_gives_the_same_tables(data, undisturbe
     for moment in moments:
         with subprocess.Popen(command(data, out), env=os.environ | {"TMPDIR": str(tmp_path)}) as process:
             while process.poll() is None and not moment():
-                os.sched_yield()
+                time.sleep(0.001)
             process.kill()
         assert process.returncode == -9
     assert main(arguments(data, out)) == 0
@@ -142,12 +140,8 @@ def test_a_full_disk_gets_one_message_and_costs_nothing(data, undisturbed, priva
 
 
 def test_a_read_only_store_gets_one_message(data, private_store, tmp_path):
-    # Root ignores permissions, unless it gives that power up.
-    unprivileged = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-    if unprivileged and not shutil.which("setpriv"):
-        missing("setpriv is needed to make a folder read-only for root")
     private_store.chmod(0o555)
-    failed = subprocess.run([*unprivileged, *command(data, tmp_path)], capture_output=True, text=True)
+    failed = subprocess.run([*unprivileged(), *arguments(data, tmp_path)], capture_output=True, text=True)
     private_store.chmod(0o755)
     (line,) = failed.stderr.splitlines()
     assert failed.returncode == 1

@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 import tomllib
+from functools import cache
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
@@ -32,6 +33,7 @@ LAYERS = [
 LEVEL = {part: level for level, line in enumerate(LAYERS) for part in line.split()}
 
 
+@cache
 def imports(path):
     """The dotted names that a file imports when it runs, inside functions too."""
 

@@ -7,9 +7,8 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.jobs import JobQueue
 from crosstopic.jobs import queue as queue_module
 from crosstopic.store import Store
-from crosstopic.store.records import locked
 from crosstopic.workflow import ModelOptions
-from driver import PATIENCE, wait_until
+from driver import PATIENCE, held, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -22,11 +21,6 @@ def queue():
 def finished(job):
     assert job.finished.wait(PATIENCE)
     return job.state
-
-
-def held(study):
-    """Keep the study's fit from starting, as another process with the same work would."""
-    return locked(study.store.cache.lock_path(study.key("fit")))
 
 
 def started(job):

@@ -20,7 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from crosstopic.report.outputs import check_folder, output_files, write_files
+    from crosstopic.report.folder import check_folder, write_files
+    from crosstopic.report.outputs import output_files
     from crosstopic.tasks import connect
     from crosstopic.workflow import export_project
 

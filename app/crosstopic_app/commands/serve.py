@@ -54,7 +54,6 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _options(host: str, port: int, shared: bool) -> dict[str, Any]:
     from crosstopic.samples import bundled
-
     from crosstopic.store import Store
 
     options = tomllib.loads((bundled(".streamlit") / "config.toml").read_text(encoding="utf-8"))
@@ -88,7 +87,7 @@ def _free_port(host: str, asked: int | None) -> int:
 
 
 def _announce(host: str, port: int, shared: bool, open_browser: bool) -> None:
-    while not _listening(host, port):
+    while not listening(host, port):
         time.sleep(0.1)
     url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
     print(f"Crosstopic is running at {url}{' in shared mode' if shared else ''}. Press Ctrl-C to stop it.", flush=True)
@@ -96,7 +95,7 @@ def _announce(host: str, port: int, shared: bool, open_browser: bool) -> None:
         webbrowser.open(url)
 
 
-def _listening(host: str, port: int) -> bool:
+def listening(host: str, port: int) -> bool:
     with suppress(OSError), socket.create_connection((host, port), timeout=1):
         return True
     return False

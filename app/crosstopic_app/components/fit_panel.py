@@ -124,5 +124,4 @@ def _select(label: str, options: dict[str, str], saved: str, key: str, help_text
 
 def _cost(model: ModelOptions, counts: Counts) -> str:
     cost = model.cost(counts)
-    time = f"{max(round(cost.seconds), 1)} s" if cost.seconds < 100 else f"{cost.seconds / 60:.0f} min"
-    return f"About {time} and {max(cost.bytes / 1e9, 0.1):.1f} GB of memory."
+    return f"About {jobs.duration(cost.seconds)} and {max(cost.bytes / 1e9, 0.1):.1f} GB of memory."

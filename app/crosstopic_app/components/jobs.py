@@ -34,6 +34,10 @@ def running(step: str) -> bool:
     return job is not None and job.active
 
 
+def duration(seconds: float) -> str:
+    return f"{max(round(seconds), 1)} s" if seconds < 100 else f"{seconds / 60:.0f} min"
+
+
 def show_failure(step: str) -> None:
     if (job := _job(step)) and job.state == "failed":
         message("error", job.stage)

@@ -26,7 +26,7 @@ def show() -> None:
                 st.button("Got it", on_click=lambda: notes.edit_fit(study.project, study.fit_id, notice=""))
     with st.sidebar:
         st.html(_BRAND)
-        with st.container(gap=None):
+        with st.container(gap="xsmall"):
             for name in PAGES:
                 session.page_link(name)
         if study:

@@ -1,0 +1,95 @@
+"""Nothing is lost when the server is killed, the disk is full, the store is read-only or the cache is damaged."""
+
+import resource
+import subprocess
+
+import psutil
+import pytest
+
+import toy
+from crosstopic.store import Store
+from driver import App, Server, held, unprivileged, wait_until
+
+
+@pytest.fixture(scope="module")
+def own_server(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("faults"), command=unprivileged()) as server:
+        yield server
+
+
+def gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_a_killed_server_leaves_no_worker_and_no_running_job(browser, tmp_path):
+    with Server(tmp_path / "home", CROSSTOPIC_WORKERS="2") as server, App(browser, server) as app:
+        process = psutil.Process(server.process.pid)
+        listening = {link.laddr.ip for link in process.net_connections() if link.status == psutil.CONN_LISTEN}
+        assert listening == {"127.0.0.1"}
+        study = toy.study(server.store)
+        app.open(f"topic?project={study.project.id}")
+        with held(study):
+            app.click("Fit topics")
+            app.page.get_by_text("Waiting for the same work").wait_for()
+            wait_until(lambda: len(process.children()) == 2, "the second worker")
+            workers = process.children()
+            process.kill()
+            wait_until(lambda: all(map(gone, workers)), "the workers to end", seconds=20)
+        assert not study.ready("fit")
+
+        with Server(tmp_path / "home", port=server.port):
+            app.reload()
+            app.fit()
+    undisturbed = toy.study(Store(tmp_path / "undisturbed"))
+    undisturbed.run("fit")
+    assert study.path("fit").read_bytes() == undisturbed.path("fit").read_bytes()
+
+
+def test_a_corrupt_result_is_fitted_again_with_its_names(browser, own_server):
+    study = toy.study(own_server.store, seed=1)
+    expected = study.run("fit").top_terms(0).to_dict("list")
+    study.annotate(0, name="Kept")
+    study.path("fit").write_bytes(study.path("fit").read_bytes()[:5000])
+    with App(browser, own_server) as app:
+        with held(study):
+            app.open(f"topic?project={study.project.id}")
+            assert "is missing or damaged. It is being computed again" in app.text()
+        app.page.wait_for_selector("table.terms")
+        assert app.top_terms() == expected
+        assert app.page.get_by_role("combobox", name="Topic").input_value() == "0 · Kept"
+
+
+@pytest.mark.parametrize("fault", ["full", "read-only"])
+def test_a_disk_that_refuses_writes_gets_a_message_and_loses_nothing(browser, own_server, fault):
+    server = psutil.Process(own_server.process.pid)
+
+    def refuse_writes(refuse):
+        if fault == "read-only":
+            subprocess.run(["chmod", "-R", "a-w" if refuse else "u+w", own_server.store.root], check=True)
+            return
+        for process in [server, *server.children()]:  # the system refuses to let a file grow, as with no space left
+            process.rlimit(resource.RLIMIT_FSIZE, (100 if refuse else resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+
+    study = toy.study(own_server.store, seed=len(fault))
+    study.run("fit")
+    study.annotate(0, name="Kept")
+    unfitted = toy.study(own_server.store, seed=len(fault), n_topics=2)
+    with App(browser, own_server) as app:
+        refuse_writes(True)
+        try:
+            app.open(f"topic?project={study.project.id}")
+            assert app.top_terms()
+            app.name_topic("Refused")
+            assert "Free some disk space" in app.text()
+            assert study.topic_notes()[0].name == "Kept"
+            app.open(f"topic?project={unfitted.project.id}")
+            app.fit()
+            assert "Free some disk space" in app.text()
+        finally:
+            refuse_writes(False)
+        app.click("Fit topics")
+        wait_until(lambda: unfitted.ready("fit"), "the fit")
+    assert study.sources() == [toy.source(seed=len(fault))]
