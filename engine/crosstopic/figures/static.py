@@ -20,7 +20,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
-from matplotlib.transforms import Transform, blended_transform_factory
+from matplotlib.transforms import Bbox, ScaledTranslation, Transform, blended_transform_factory
 
 from crosstopic.bundle import replacing
 from crosstopic.errors import SettingError
@@ -35,7 +35,7 @@ from crosstopic.figures.static_style import (
     text_style,
 )
 from crosstopic.figures.static_traces import DASHES, draw_bar, draw_heatmap, draw_scatter
-from crosstopic.figures.theme import PALETTE
+from crosstopic.figures.theme import PALETTE, escape
 
 FORMATS = ("svg", "png")
 PNG_DPI = 300
@@ -71,25 +71,27 @@ def save_figure(figure: go.Figure, path: str | os.PathLike[str]) -> None:
         file.write(image)
 
 
-def render(figure: go.Figure, formats: Sequence[str] = FORMATS) -> dict[str, bytes]:
-    """The figure in each format."""
+def render(figure: go.Figure, formats: Sequence[str] = FORMATS, heading: str = "") -> dict[str, bytes]:
+    """The figure in each format, under a `heading` of plain text."""
     layout = figure.layout.to_plotly_json()
     traces = [trace.to_plotly_json() for trace in figure.data if trace.meta != "clicks"]
-    shown = [layout, *([*_flat(trace.get("text", ())), trace.get("name")] for trace in traces)]
+    shown = [heading, layout, *([*_flat(trace.get("text", ())), trace.get("name")] for trace in traces)]
     with _ONE_AT_A_TIME, mpl.rc_context(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the SVG still holds the character
         mpl.rcdefaults()
         mpl.rcParams.update({**_SETTINGS, "font.family": [*font_families(str(shown)), "sans-serif"]})
         drawing = _draw(layout, traces)
-        box = drawing.get_tightbbox().padded(0.06)
-        return {form: _encode(drawing, form, box) for form in formats}
+        box = drawing.get_tightbbox()
+        if heading:
+            box = Bbox.union([box, _add_heading(drawing, heading, box)])
+        return {form: _encode(drawing, form, box.padded(0.06)) for form in formats}
 
 
 def _flat(text: Any) -> list[str]:
     return [text] if isinstance(text, str) else [str(item) for item in text]
 
 
-def _encode(drawing: Figure, form: str, box: Any) -> bytes:
+def _encode(drawing: Figure, form: str, box: Bbox) -> bytes:
     file = io.BytesIO()
     options: Spec = {"metadata": {"Date": None}} if form == "svg" else {"pil_kwargs": {"compress_level": 3}}
     drawing.savefig(file, format=form, dpi=PNG_DPI, bbox_inches=box, facecolor="white", **options)
@@ -223,7 +225,7 @@ def _add_shape(drawing: Figure, panels: dict[tuple[str, str], Axes], shape: Spec
 
 
 def _add_annotation(drawing: Figure, panels: dict[tuple[str, str], Axes], note: Spec) -> None:
-    shift = mpl.transforms.ScaledTranslation(
+    shift = ScaledTranslation(
         note.get("xshift", 0) / _SCREEN_DPI, note.get("yshift", 0) / _SCREEN_DPI, drawing.dpi_scale_trans
     )
     drawing.text(
@@ -236,6 +238,13 @@ def _add_annotation(drawing: Figure, panels: dict[tuple[str, str], Axes], note: 
         rotation=-note.get("textangle", 0),
         **text_style(note["text"], note.get("font")),
     )
+
+
+def _add_heading(drawing: Figure, heading: str, box: Bbox) -> Bbox:
+    """Put it above `box`, and return its own box. Both are in inches."""
+    inches = drawing.dpi_scale_trans
+    text = drawing.text(box.x0, box.y1 + 0.1, plain_text(escape(heading)), transform=inches, va="bottom", weight="bold")
+    return text.get_window_extent().transformed(inches.inverted())
 
 
 def _add_legend(drawing: Figure, keys: dict[str, Any]) -> None:

@@ -135,7 +135,7 @@ def _draw_errors(axes: Axes, x: np.ndarray, y: np.ndarray, name: str, errors: Tr
 
 def _draw_labels(axes: Axes, x: np.ndarray, y: np.ndarray, trace: Trace) -> None:
     axes.update_datalim(np.column_stack([x, y]))
-    size = trace.get("marker", {}).get("size", 6) if "markers" in trace["mode"] else 0
+    size = trace.get("marker", {}).get("size", 6) if "markers" in trace["mode"] else 4
     for place in range(len(x)):
         if text := each(trace.get("text"), place):
             rise, side = each(trace.get("textposition", "middle center"), place).split()

@@ -1,0 +1,82 @@
+"""Write files into a user's folder, in place of our earlier output there and of nothing else."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from crosstopic.bundle import replacing
+from crosstopic.errors import StoreError
+
+MANIFEST = ".crosstopic-files.json"
+"""Lists the files that each command wrote in a folder: the only ones that may be replaced or removed."""
+
+_DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{32}\.tmp")  # what a killed `replacing` leaves behind
+
+
+def check_folder(folder: str | os.PathLike[str]) -> None:
+    """Refuse a folder that cannot be written to. Call this before a long fit."""
+    whole = Path(folder).absolute()
+    nearest = next(path for path in (whole, *whole.parents) if os.path.lexists(path))
+    if not nearest.is_dir():
+        raise StoreError(f"{nearest} is a file, so results cannot go into {folder}. Choose a folder.")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise StoreError(f"You may not write to {nearest}. Choose another folder.")
+
+
+def write_files(files: Mapping[str, bytes], folder: str | os.PathLike[str], command: str = "fit") -> list[Path]:
+    """Write relative path -> content, and remove what the same `command` wrote there before. Returns the paths."""
+    check_folder(folder)
+    root = Path(folder)
+    listed = _read_manifest(root)
+    earlier = listed.pop(command, set())
+    of_others = set().union(*listed.values())
+    for name in sorted(files.keys() - earlier - of_others):
+        if os.path.lexists(root / name):
+            raise StoreError(
+                f"{root / name} was not written by Crosstopic, so it will not be replaced. "
+                "Move it away, or choose another folder."
+            )
+    # Listed before they are written, so that the next run also owns what a killed run left.
+    _write_manifest(root, listed | {command: earlier | files.keys()})
+    for name, content in files.items():
+        with replacing(root / name) as file:
+            file.write(content)
+    _remove(root, stale=earlier - files.keys() - of_others, ours=earlier | files.keys() | {MANIFEST})
+    _write_manifest(root, listed | {command: set(files)})
+    return [root / name for name in files]
+
+
+def _read_manifest(root: Path) -> dict[str, set[str]]:
+    """A folder may have come from anyone, so names that lead out of it are ignored."""
+    try:
+        return {
+            command: {name for name in names if (root / name).parent.resolve().is_relative_to(root.resolve())}
+            for command, names in json.loads((root / MANIFEST).read_bytes()).items()
+        }
+    except (AttributeError, OSError, TypeError, ValueError):
+        return {}
+
+
+def _write_manifest(root: Path, listed: dict[str, set[str]]) -> None:
+    with replacing(root / MANIFEST) as file:
+        file.write(json.dumps(listed, default=sorted, indent=1, sort_keys=True).encode())
+
+
+def _remove(root: Path, stale: set[str], ours: set[str]) -> None:
+    paths = {root / name for name in ours}
+    folders = {path.parent for path in paths}
+    drafts = [
+        path
+        for folder in folders
+        for path in folder.glob(".*.tmp")
+        if (found := _DRAFT.fullmatch(path.name)) and folder / found[1] in paths
+    ]
+    for path in [*drafts, *(root / name for name in stale)]:
+        with suppress(OSError):
+            path.unlink()
+    for folder in folders - {root}:
+        with suppress(OSError):  # not empty
+            folder.rmdir()

@@ -1,0 +1,68 @@
+"""Each topic's top terms, corpus by corpus, as LaTeX tables like the paper's Tables 2 and 3."""
+
+import re
+
+import pandas as pd
+
+from crosstopic.analysis.terms import ranked_terms
+from crosstopic.report.results import Results
+
+_COLUMNS = 6  # corpora that fit across a page
+_PREAMBLE = """\
+% The most probable terms of each topic in each corpus, written by Crosstopic.
+% Needs \\usepackage{booktabs,tabularx} and \\usepackage[T1]{fontenc}. For scripts other than Latin, use XeLaTeX or LuaLaTeX.
+"""
+_SPECIAL = str.maketrans(
+    {character: "\\" + character for character in "&%$#_{}"}
+    | {"[": "{[}", "]": "{]}", "*": "{*}"}  # at the start of a row, \\ would take these as its arguments
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "·": r"\textperiodcentered{}", "`": r"\textasciigrave{}"}
+)
+
+
+def latex_tables(results: Results, n: int = 12) -> str:
+    """A table for each topic that is shown, to be read into a paper with \\input."""
+    return "\n".join([_PREAMBLE, *(table for topic in results.topics for table in _tables(results, topic, n))])
+
+
+def escape(text: str) -> str:
+    return re.sub(r"[\s\x00-\x1f\x7f]+", " ", text).translate(_SPECIAL)
+
+
+def _tables(results: Results, topic: int, n: int) -> list[str]:
+    terms = ranked_terms(results.model, topic, n)
+    corpora = results.model.corpora_
+    size = -(-len(corpora) // -(-len(corpora) // _COLUMNS))  # even groups: 7 corpora make 4 and 3
+    tables = []
+    for part, start in enumerate(range(0, len(corpora), size)):
+        group = terms[terms["corpus"].isin(corpora[start : start + size])]
+        caption = f"Top terms of topic {escape(results.labels[topic])}{', continued' if part else ''}."
+        if group["peculiar"].any():
+            caption += " A corpus says its bold terms significantly more than the others do."
+        if group["thin"].any():
+            caption += r" $\dagger$: the corpus barely uses this topic."
+        tables.append(_table(group, caption, f"tab:topic-{topic}" + (f"-{part + 1}" if part else "")))
+    return tables
+
+
+def _table(terms: pd.DataFrame, caption: str, label: str) -> str:
+    head, columns = [], []
+    for corpus, rows in terms.groupby("corpus", sort=False):
+        head.append(escape(str(corpus)) + (r"$^\dagger$" if rows["thin"].any() else ""))
+        cells = zip(rows["term"], rows["peculiar"], strict=True)
+        columns.append([rf"\textbf{{{escape(term)}}}" if peculiar else escape(term) for term, peculiar in cells])
+    lines = [
+        r"\begin{table}[htbp]",
+        r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+        rf"\caption{{{caption}}}",
+        rf"\label{{{label}}}",
+        rf"\begin{{tabularx}}{{\linewidth}}{{*{{{len(head)}}}{{>{{\raggedright\arraybackslash\hspace{{0pt}}}}X}}}}",
+        r"\toprule",
+        " & ".join(head) + r" \\",
+        r"\midrule",
+        *(" & ".join(row) + r" \\" for row in zip(*columns, strict=True)),
+        r"\bottomrule",
+        r"\end{tabularx}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"

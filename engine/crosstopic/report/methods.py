@@ -1,0 +1,205 @@
+"""How the results were made, in prose that a paper's methods section can start from."""
+
+import platform
+import re
+from collections.abc import Sequence
+from importlib.metadata import version
+
+import pandas as pd
+
+import crosstopic
+from crosstopic.analysis.findings import METHODS as INTERVALS
+from crosstopic.evaluation.options import MODEL_NAMES
+from crosstopic.report.results import Results
+from crosstopic.text.summary import language_summary
+
+# Keyed by how the text cites them, so that the list holds just those that are cited.
+_REFERENCES = {
+    "Asuncion et al., 2009": "Asuncion, A., Welling, M., Smyth, P. and Teh, Y. W. (2009). On smoothing and inference "
+    "for topic models. UAI.",
+    "Benjamini and Hochberg, 1995": "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate: a "
+    "practical and powerful approach to multiple testing. Journal of the Royal Statistical Society B, 57(1).",
+    "Blei et al., 2003": "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet allocation. Journal of "
+    "Machine Learning Research, 3.",
+    "Inouye et al., 2014": "Inouye, D., Ravikumar, P. and Dhillon, I. (2014). Admixture of Poisson MRFs: a topic model "
+    "with word dependencies. ICML.",
+    "Mimno et al., 2011": "Mimno, D., Wallach, H. M., Talley, E., Leenders, M. and McCallum, A. (2011). Optimizing "
+    "semantic coherence in topic models. EMNLP.",
+    "Wang et al., 2009": "Wang, C., Thiesson, B., Meek, C. and Blei, D. (2009). Markov topic models. AISTATS.",
+}
+_STRUCTURES = {
+    "dense": "any two corpora could be linked",
+    "chain": "the corpora formed a chain in their natural order",
+    "none": "no corpora were linked",
+    "learned": "the links between corpora were chosen from the data",
+}
+
+
+def methods_text(results: Results) -> str:
+    paragraphs = methods_paragraphs(results)
+    return "\n\n".join([*paragraphs, "References\n" + "\n".join(references(paragraphs))]) + "\n"
+
+
+def methods_paragraphs(results: Results) -> list[str]:
+    parts = [_data(results), _model(results), _evidence(results), _graphs(results), _sweep(results), [_software()]]
+    return [" ".join(sentences) for sentences in parts if sentences]
+
+
+def references(paragraphs: list[str]) -> list[str]:
+    return [entry for citation, entry in _REFERENCES.items() if any(citation in text for text in paragraphs)]
+
+
+def _data(results: Results) -> list[str]:
+    counts, sentences = results.counts, []
+    if (collection := results.collection) is not None:
+        skipped = f", skipping {len(collection.skipped):,}" if len(collection.skipped) else ""
+        sentences.append(f"We read {_many(len(collection.documents) + len(collection.skipped), 'record')}{skipped}.")
+    if "options" in counts.preparation:
+        sentences += _preparation(results)
+    if len(counts.steps):
+        sentences.append(f"These remained after each step: {'; '.join(_steps(counts.steps))}.")
+    sizes = counts.documents["corpus"].value_counts()
+    corpora = _listing([f"{name} ({sizes[name]:,})" for name in counts.corpora])
+    return [
+        *sentences,
+        f"The analysis covers {_many(len(counts.documents), 'document')}, with {_many(counts.lengths.sum(), 'word')} "
+        f"of {_many(len(counts.vocabulary), 'term')}, in {_many(len(sizes), 'corpus', 'corpora')}: {corpora}.",
+    ]
+
+
+def _preparation(results: Results) -> list[str]:
+    options = results.counts.preparation["options"]
+    removed = ["markup", "publishers' notices", "numbers", f"stop words ({language_summary(results.counts)})"]
+    removed += ["academic filler words"] * options["drop_filler"] + ["duplicate documents"] * options["drop_duplicates"]
+    limits = [
+        f"at least {_many(options['min_count'], 'time')} in at least {_many(options['min_documents'], 'document')}"
+    ]
+    limits += [f"in at most {options['max_share']:.0%} of documents"] * (options["max_share"] < 1)
+    optional = {
+        f"We also removed {_listing(options['stop_words'])}.": options["stop_words"],
+        f"We kept {_listing(options['keep_words'])} regardless.": options["keep_words"],
+        "The singular and plural of a word were counted as one term.": options["merge_plurals"],
+        "Frequent pairs of words were counted as one term.": options["phrases"],
+    }
+    return [
+        f"We removed {_listing(removed)}, and kept the terms that occur {_listing(limits)}.",
+        *(sentence for sentence, applies in optional.items() if applies),
+    ]
+
+
+def _steps(steps: pd.DataFrame) -> list[str]:
+    parts = []
+    for step, documents, terms in steps[["step", "documents", "terms"]].itertuples(index=False):
+        left = _many(documents, "document") + ("" if pd.isna(terms) else f" and {_many(terms, 'term')}")
+        parts.append(f"{re.sub('^read$', 'reading', step.lower())}, {left}")
+    return parts
+
+
+def _model(results: Results) -> list[str]:
+    model = results.model
+    background = f" and {_many(model.n_background, 'background topic')}" if model.n_background else ""
+    low, high = model.alpha_.min(), model.alpha_.max()
+    alpha = f"α = {low:.3g}" if low == high else f"α {'learned, ' * model.learn_alpha}from {low:.3g} to {high:.3g}"
+    if isinstance(model.structure, str):
+        field = _STRUCTURES[model.structure]
+    else:
+        field = f"the linked corpora were {_listing([f'{a} with {b}' for a, b in model.structure.edges]) or 'none'}"
+    sentences = [
+        f"We fitted a Markov topic model (Wang et al., 2009) with {_many(model.n_topics, 'topic')}{background} "
+        f"({alpha}, seed {model.random_state}). In it the corpora share the topics, and a Gaussian Markov random "
+        f"field ties their wordings of each topic together; {field}.",
+        _estimator(results),
+        f"The fit {'converged' if model.converged_ else 'had not converged'} after {_many(len(model.trace_), 'round')}.",
+    ]
+    if hidden := [str(topic) for topic in range(len(results.labels)) if topic not in results.topics]:
+        sentences.append(f"The figures leave out topic{'s' * (len(hidden) > 1)} {_listing(hidden)}.")
+    return sentences
+
+
+def _estimator(results: Results) -> str:
+    start = "pooled latent Dirichlet allocation (LDA; Blei et al., 2003), fitted by CVB0 (Asuncion et al., 2009)"
+    if results.model.estimator == "variational":
+        return (
+            f"We used the paper's variational EM{'' if results.model.scale_precision else ' with g = 1'}, started "
+            f"from {start}. We depart from the paper in mending misprints in its equations 7, 10 and 11, and in "
+            "taking Newton steps in place of L-BFGS."
+        )
+    return (
+        f"In place of the paper's variational EM we used Crosstopic's collapsed estimator, started from {start}. "
+        "It departs from the paper in that each term has its own posterior covariance, the shared topic is integrated "
+        "out, the field's precision is scaled by √g and not g, repeats of a word within a document count for less, "
+        "and the shift common to all corpora is fixed so that unrelated corpora correlate at 0."
+    )
+
+
+def _evidence(results: Results) -> list[str]:
+    size, chance = len(results.model.corpora_), results.chance
+    sentences = [INTERVALS] if size > 1 else []
+    if size > 2:
+        sentences.append("Correlations between corpora are those of each topic's posterior covariance.")
+    what = "Correlations" if size > 2 else "Distances between the two wordings"
+    if size > 1 and chance is None:
+        sentences.append(f"{what} were not checked against chance.")
+    elif size > 1 and chance is not None:
+        sentences.append(
+            f"{what} were compared with {len(chance.shuffled)} fits to shuffled corpus labels, by a maximum test "
+            "at a family-wise level of 5%."
+        )
+    if chance is not None:
+        sentences.append("A topic's stability is its mean overlap with its counterpart in fits from other seeds.")
+    return sentences
+
+
+def _graphs(results: Results) -> list[str]:
+    if (graphs := results.graphs) is None:
+        return []
+    sentences = [
+        f"Word graphs come from an admixture of Poisson Markov random fields (Inouye et al., 2014) over "
+        f"{_many(len(graphs.terms_), 'frequent term')}, started from the topics above and fitted by proximal Newton "
+        f"steps in place of proximal gradient, with an L1 penalty of {graphs.penalty_:.3g} on the edges."
+    ]
+    if graphs.objective == "published":
+        sentences.append(f"The objective is the published one (β = {graphs.pseudo_counts:g}).")
+    else:
+        length = "a term accounts for document length, " * graphs.adjust_length
+        sentences.append(
+            "We depart from the published objective: a prior holds each document's weights near those topics, counts "
+            f"are capped at 3 and enter as logarithms, {length}and the penalty is standardised for each edge."
+        )
+    return [*sentences, "An edge is shown only if it also passes a test of co-occurrence within its topic."]
+
+
+def _sweep(results: Results) -> list[str]:
+    if (points := results.sweep) is None:
+        return []
+    models = _listing([MODEL_NAMES[name].replace("Pooled", "pooled") for name in points["model"].unique()])
+    numbers = _listing([str(k) for k in sorted(set(points["n_topics"]))])
+    sentences = [
+        f"We compared {models} at {numbers} topics by {points['fold'].nunique()}-fold cross-validation, stratified by "
+        "corpus, with the same folds and vocabulary for all."
+    ]
+    options = points.attrs
+    if options.get("measure") == "bound":
+        sentences.append("Perplexity is from the variational lower bound on each held-out document.")
+    elif options.get("measure") == "completion":
+        sentences.append("Perplexity is that of a random half of each held-out document, given the other half.")
+    if "estimator" in options:
+        sentences.append(f"These fits used the {options['estimator']} estimator with its default priors.")
+    if "umass" in points:
+        sentences.append(
+            "NPMI, UMass coherence (Mimno et al., 2011) and exclusivity are over each topic's top 10 terms."
+        )
+    return sentences
+
+
+def _software() -> str:
+    libraries = _listing([f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "Numba")])
+    return f"We used Crosstopic {crosstopic.__version__} on Python {platform.python_version()}, with {libraries}."
+
+
+def _many(number: int, one: str, several: str = "") -> str:
+    return f"{number:,} {one if number == 1 else several or one + 's'}"
+
+
+def _listing(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -1,0 +1,79 @@
+"""The files of an analysis, as relative path -> content."""
+
+import io
+import os
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from crosstopic.analysis.word_graph_files import graphml
+from crosstopic.progress import Progress, span
+from crosstopic.report.exhibits import Exhibit, curve_exhibits, exhibits
+from crosstopic.report.folder import check_folder, write_files
+from crosstopic.report.html_report import html_report
+from crosstopic.report.latex import latex_tables
+from crosstopic.report.methods import methods_text
+from crosstopic.report.results import Results
+from crosstopic.report.spreadsheets import csv_bytes, workbook_bytes
+from crosstopic.report.tables import all_tables, sweep_tables
+
+
+def write_outputs(
+    results: Results,
+    folder: str | os.PathLike[str],
+    full_text: bool = True,
+    progress: Progress | None = None,
+    figures: bool = True,
+) -> list[Path]:
+    """Write the report, tables, figures and graphs, in place of our earlier output there. Returns the files.
+
+    full_text: whether the report quotes documents and the table of documents holds their text.
+    figures: whether to draw each figure as SVG and PNG, which takes most of the time.
+    """
+    check_folder(folder)
+    return write_files(output_files(results, full_text, progress, figures), folder)
+
+
+def output_files(
+    results: Results, full_text: bool = True, progress: Progress | None = None, figures: bool = True
+) -> dict[str, bytes]:
+    report = span(progress)
+    report(0.0, "Writing the tables")
+    tables = all_tables(results, full_text)
+    files = table_files(tables)
+    files["tables.xlsx"] = workbook_bytes(tables)
+    files["top_terms.tex"] = latex_tables(results).encode()
+    files["methods.txt"] = methods_text(results).encode()
+    if results.graphs is not None:
+        files |= {f"graphs/topic_{k}.graphml": graphml(results.graphs.graph(k)) for k in results.topics}
+    report(0.1, "Writing the report")
+    shown = exhibits(results)
+    files["report.html"] = html_report(results, full_text, shown).encode()
+    return files | figure_files(shown if figures else [], span(progress, 0.25, 1.0))
+
+
+def sweep_files(points: pd.DataFrame) -> dict[str, bytes]:
+    """The tables and curves of a sweep by itself."""
+    return table_files(sweep_tables(points)) | figure_files(curve_exhibits(points))
+
+
+def table_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, bytes]:
+    return {f"tables/{name}.csv": csv_bytes(table) for name, table in tables.items()}
+
+
+def figure_files(shown: list[Exhibit], progress: Progress | None = None) -> dict[str, bytes]:
+    files = {}
+    for done, exhibit in enumerate(shown):
+        span(progress)(done / len(shown), f"Drawing figure {done + 1} of {len(shown)}")
+        files |= {f"figures/{exhibit.name}.{form}": content for form, content in exhibit.files().items()}
+    return files
+
+
+def zip_bytes(files: Mapping[str, bytes]) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()

@@ -1,0 +1,65 @@
+"""Everything that an export draws on."""
+
+from collections.abc import Collection as Group
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from crosstopic.analysis.labels import topic_labels
+from crosstopic.corpus import Collection, Counts
+
+if TYPE_CHECKING:
+    from crosstopic.analysis.chance import Chance
+    from crosstopic.apm import APM
+    from crosstopic.mtm import MTM
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """A fitted MTM, with whatever else has been computed.
+
+    graphs: an APM started from the model.
+    sweep: the table of `perplexity_curve`.
+    chance: the check against shuffled labels and other seeds.
+    names, notes: the user's words for each topic, by its number.
+    hidden: topics to leave out of the report and the figures. The tables keep them.
+    collection: what was read, for the account of skipped records.
+    settings: the analysis's settings file as JSON values, for the report to quote.
+    """
+
+    model: "MTM"
+    graphs: "APM | None" = None
+    sweep: pd.DataFrame | None = None
+    chance: "Chance | None" = None
+    names: Mapping[int, str] = field(default_factory=dict)
+    notes: Mapping[int, str] = field(default_factory=dict)
+    hidden: Group[int] = frozenset()
+    collection: Collection | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    title: str = ""
+
+    @property
+    def counts(self) -> Counts:
+        return self.model.counts_
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return topic_labels(self.model, self.names)
+
+    @cached_property
+    def topics(self) -> list[int]:
+        """The topics to show. Hiding all of them hides none."""
+        every = range(len(self.labels))
+        return [topic for topic in every if topic not in self.hidden] or list(every)
+
+    def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table with each topic's label beside its number."""
+        if "topic" not in table or "label" in table:
+            return table
+        table = table.copy()
+        labels = ["All topics" if pd.isna(topic) else self.labels[int(topic)] for topic in table["topic"]]
+        table.insert(list(table).index("topic") + 1, "label", labels)
+        return table

@@ -1,0 +1,68 @@
+import io
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+import crosstopic as ct
+from crosstopic import figures
+from crosstopic.figures import theme
+from crosstopic.figures.static import render
+from crosstopic.figures.static_style import format_number, plain_text
+
+RED, BLUE = (255, 0, 0), (0, 0, 255)
+
+
+def pixels(figure, *colours):
+    """The rows and columns of the pixels of each colour."""
+    image = np.array(Image.open(io.BytesIO(render(figure, ["png"])["png"])).convert("RGB"))
+    return [np.nonzero((image == colour).all(axis=2)) for colour in colours]
+
+
+def test_heatmap_cells_keep_their_place_and_colour_on_a_reversed_axis():
+    figure = theme.blank().add_heatmap(z=[[0, None], [None, 1]], colorscale=["#FF0000", "#0000FF"], showscale=False)
+    red, blue = pixels(theme.style(figure, 200, width=200, yaxis={"range": [1.5, -0.5]}), RED, BLUE)
+    assert red[0].max() < blue[0].min()
+    assert red[1].max() < blue[1].min()
+    assert len(red[0]) == pytest.approx(len(blue[0]), rel=0.02)
+
+
+def test_bars_and_error_bars_are_as_long_as_their_numbers():
+    errors = {"array": [2], "arrayminus": [1], "color": "#0000FF", "width": 0}
+    figure = theme.blank().add_bar(x=[4], y=[0], orientation="h", marker_color="#FF0000")
+    figure.add_scatter(x=[2], y=[1], mode="markers", marker_color="#00FF00", error_x=errors)
+    (_, bar), (_, interval) = pixels(theme.style(figure, 200, width=300), RED, BLUE)
+    ends = (np.array([interval.min(), interval.max()]) - bar.min()) / np.ptp(bar) * 4
+    assert ends == pytest.approx([1, 4], abs=0.03)
+
+
+def test_a_users_markup_is_kept_and_ours_is_dropped():
+    typed = "<b>$x$</b> &amp; 5%"
+    assert plain_text(f"<b>{theme.escape(typed)}</b><br>next") == f"{typed}\nnext"
+
+
+@pytest.mark.parametrize(
+    ("value", "pattern", "text"),
+    [(0.1, "~%", "10%"), (0.005, "~%", "0.5%"), (0, "~%", "0%"), (1200, ",~f", "1,200"), (2020.0, "d", "2020")],
+)
+def test_numbers_are_formatted_as_plotly_would(value, pattern, text):
+    assert format_number(value, pattern) == text
+
+
+def test_curves_show_means_and_standard_errors_and_save_by_suffix(tmp_path):
+    rows = [(model, 5, fold, None, size * (1 + fold)) for model, size in (("mtm", 90), ("lda", 100)) for fold in (0, 1)]
+    points = pd.DataFrame(rows, columns=["model", "n_topics", "fold", "corpus", "perplexity"])
+    figure = figures.perplexity_curves(points)
+    assert [(line.name, line.y, line.error_y.array) for line in figure.data] == [
+        ("MTM", (135,), (45,)),
+        ("Pooled LDA", (150,), (50,)),
+    ]
+    assert [line.y for line in figures.perplexity_curves(points, relative=True).data] == [(0.9,), (1,)]
+    figures.save_figure(figure, tmp_path / "curves.SVG")
+    assert {"MTM", "Held-out perplexity"} <= set(
+        re.findall(">([^<]+)</text>", (tmp_path / "curves.SVG").read_text("utf-8"))
+    )
+    with pytest.raises(ct.CrosstopicError, match=r"\.svg or \.png"):
+        figures.save_figure(figure, tmp_path / "curves.jpg")

@@ -1,0 +1,54 @@
+import json
+
+import pytest
+
+import crosstopic as ct
+from crosstopic.report.folder import MANIFEST, check_folder, write_files
+
+
+def contents(folder):
+    paths = [path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def test_a_second_run_replaces_the_first_and_nothing_else(tmp_path):
+    write_files({"report.html": b"1", "tables/old.csv": b"1", "graphs/9.graphml": b"1"}, tmp_path)
+    write_files({"tables/curve.csv": b"sweep"}, tmp_path, "sweep")
+    mine = {"notes.txt": b"mine", "tables/mine.csv": b"mine"}
+    for name, content in mine.items():
+        (tmp_path / name).write_bytes(content)
+    write_files({"report.html": b"2"}, tmp_path)
+    assert contents(tmp_path) == {"report.html": b"2", "tables/curve.csv": b"sweep", **mine}
+    assert not (tmp_path / "graphs").exists()
+
+
+def test_a_users_file_of_the_same_name_stops_the_run_before_any_change(tmp_path):
+    write_files({"a.csv": b"1"}, tmp_path)
+    (tmp_path / "report.html").write_bytes(b"mine")
+    with pytest.raises(ct.CrosstopicError, match=r"report\.html was not written by Crosstopic"):
+        write_files({"a.csv": b"2", "report.html": b"2"}, tmp_path)
+    assert contents(tmp_path) == {"a.csv": b"1", "report.html": b"mine"}
+
+
+def test_the_next_run_clears_up_after_one_that_died(tmp_path):
+    with pytest.raises(TypeError):
+        write_files({"a.csv": b"1", "b.csv": None}, tmp_path)
+    (tmp_path / f".b.csv.{'0' * 32}.tmp").write_bytes(b"half")
+    write_files({"c.csv": b"2"}, tmp_path)
+    assert contents(tmp_path) == {"c.csv": b"2"}
+
+
+def test_a_list_of_files_cannot_reach_outside_its_folder(tmp_path):
+    out, outside = tmp_path / "out", tmp_path / "thesis.tex"
+    out.mkdir()
+    outside.write_bytes(b"mine")
+    (out / "link").symlink_to(tmp_path)
+    (out / MANIFEST).write_text(json.dumps({"fit": ["../thesis.tex", str(outside), "link/thesis.tex"]}))
+    write_files({"a.csv": b"1"}, out)
+    assert outside.read_bytes() == b"mine"
+
+
+def test_a_file_is_refused_as_the_folder(tmp_path):
+    (tmp_path / "taken").touch()
+    with pytest.raises(ct.CrosstopicError, match="taken is a file"):
+        check_folder(tmp_path / "taken" / "results")
