@@ -3,7 +3,6 @@
 import argparse
 import sys
 from importlib import import_module
-from pathlib import Path
 
 import crosstopic
 from crosstopic.faults import explain
@@ -19,8 +18,6 @@ def build_parser() -> argparse.ArgumentParser:
     parser.set_defaults(run=serve.run, scheduler=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name in COMMANDS:
-        if not (Path(__file__).parent / "commands" / f"{name}.py").exists():
-            continue
         module = import_module(f"crosstopic_app.commands.{name}")
         summary = str(module.__doc__).splitlines()[0]
         command = commands.add_parser(name, help=summary, description=module.__doc__, allow_abbrev=False)

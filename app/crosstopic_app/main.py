@@ -1,4 +1,4 @@
-"""The script that Streamlit runs for every page: the sidebar, then the page, with any fault as one message."""
+"""The app that Streamlit runs. Every page is the sidebar and one view, with any fault shown as one message."""
 
 import streamlit as st
 
@@ -7,15 +7,28 @@ from crosstopic_app import server
 from crosstopic_app.components import address, sidebar, visitor
 from crosstopic_app.components.text import message
 
+
+def show_page() -> None:
+    page = st.navigation([address.page(name) for name in address.PAGES], position="hidden")
+    st.set_page_config(f"{page.title} · Crosstopic", sidebar.ICON, layout="wide", initial_sidebar_state=230)
+    try:
+        visitor.set_cookie()
+        sidebar.show()
+        page.run()
+    except Exception as error:  # caught here, or Streamlit would print a user's mistake as a traceback
+        message("error", explain(error))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Back to the page")
+            address.page_link("projects", "Go to your projects", icon=":material/folder_open:")
+
+
+def show_fault(error: Exception) -> bool:
+    """For callbacks and fragments, which run outside `show_page`."""
+    message("error", explain(error))
+    st.button("Back to the page")
+    return True
+
+
 server.stop_address_lookups()
 server.job_queue()
-
-page = st.navigation([address.page(name) for name in address.PAGES], position="hidden")
-st.set_page_config(page_title=f"{page.title} · Crosstopic", page_icon=sidebar.ICON, layout="wide")
-try:
-    visitor.set_cookie()
-    sidebar.show()
-    page.run()
-except Exception as error:
-    message("error", explain(error))
-    address.page_link("projects", "Go to your projects", icon=":material/folder_open:")
+app = st.App(show_page, on_script_error=show_fault)

@@ -1,6 +1,7 @@
 """What `crosstopic` asks of Streamlit. No server starts here, so that nothing listens beyond loopback."""
 
 import os
+import runpy
 
 import pytest
 import streamlit as st
@@ -21,8 +22,6 @@ def flags_for(monkeypatch):
     monkeypatch.setattr(server, "job_queue", lambda: None)
     monkeypatch.setattr(serve, "_announce", lambda *_: None)
     monkeypatch.setattr(serve, "_free_port", lambda host, port: 8501)
-    for lookup in ("get_external_ip", "get_internal_ip"):
-        monkeypatch.setattr(net_util, lookup, lambda: pytest.fail("Streamlit looked up this machine's address"))
 
     def run(*arguments):
         assert main(list(arguments)) == 0
@@ -33,7 +32,7 @@ def flags_for(monkeypatch):
 
 def test_by_default_it_is_private_and_sends_no_statistics(flags_for):
     flags = flags_for()
-    wanted = ["server.address=127.0.0.1", "browser.gatherUsageStats=False", "server.allowedHosts=localhost"]
+    wanted = ["server.address=127.0.0.1", "browser.gatherUsageStats=false", "server.allowedHosts=localhost"]
     assert {f"--{flag}" for flag in wanted} <= set(flags)
     assert not server.shared_mode()
 
@@ -59,6 +58,9 @@ def test_so_does_the_address_given_to_streamlit_run(monkeypatch, address, shared
     assert server.shared_mode() == shared
 
 
-def test_judging_a_foreign_origin_looks_up_no_address(flags_for):
-    flags_for()
+def test_judging_a_foreign_origin_looks_up_no_address(monkeypatch):
+    monkeypatch.setattr(server, "job_queue", lambda: None)
+    for lookup in ("get_external_ip", "get_internal_ip"):
+        monkeypatch.setattr(net_util, lookup, lambda: pytest.fail("Streamlit looked up this machine's address"))
+    runpy.run_module("crosstopic_app.main")
     assert not server_util.is_url_from_allowed_origins("http://elsewhere.test")

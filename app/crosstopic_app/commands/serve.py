@@ -1,6 +1,7 @@
 """`crosstopic` without a command: start the app's server."""
 
 import argparse
+import json
 import os
 import socket
 import threading
@@ -45,8 +46,7 @@ def run(arguments: argparse.Namespace) -> None:
         with connect(arguments.scheduler):  # fail now, not at the first sweep
             os.environ["CROSSTOPIC_SCHEDULER"] = arguments.scheduler
     flags = list(_flags(_options(host, port, server.shared_mode())))
-    server.stop_address_lookups()
-    server.job_queue()
+    server.job_queue()  # first, so that the workers compile while Streamlit starts
     announcement = (_EVERY_INTERFACE.get(host, host), port, server.shared_mode(), not arguments.no_browser)
     threading.Thread(target=_announce, args=announcement, daemon=True).start()
     cli.main(["run", str(Path(server.__file__).with_name("main.py")), *flags], standalone_mode=False)
@@ -70,8 +70,10 @@ def _flags(options: dict[str, Any], prefix: str = "--") -> Iterator[str]:
     for name, value in options.items():
         if isinstance(value, dict):
             yield from _flags(value, f"{prefix}{name}.")
+        elif name == "allowedHosts":  # the one list that Streamlit takes as a repeated flag
+            yield from (f"{prefix}{name}={host}" for host in value)
         else:
-            yield from (f"{prefix}{name}={item}" for item in (value if isinstance(value, list) else [value]))
+            yield f"{prefix}{name}={value if isinstance(value, str) else json.dumps(value)}"
 
 
 def _free_port(host: str, asked: int | None) -> int:

@@ -18,7 +18,6 @@ PAGES = {
     "projects": ("Projects", "folder_open"),
 }
 _VIEWS = Path(__file__).parent.parent / "views"
-PAGES = {name: page for name, page in PAGES.items() if (_VIEWS / f"{name}.py").exists()}
 _CARRIED = ("project", "fit", "topic")
 
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -85,12 +86,12 @@ def _fit(fit: EarlierFit, is_open: bool) -> None:
 
 def _row(title: str, facts: str) -> st.delta_generator.DeltaGenerator:
     row = st.container(horizontal=True, vertical_alignment="center")
-    row.markdown(f"{title}  \n:small[:gray[{facts}]]", width="stretch")
+    row.markdown(f"{title}  \n:small[{facts}]", width="stretch")
     return row
 
 
-def _open_button(study: Study, key: str, look: str) -> None:
-    if st.button("Open", key=f"open-{key}", type="primary" if look == "primary" else "secondary"):
+def _open_button(study: Study, key: str, look: Literal["primary", "secondary"]) -> None:
+    if st.button("Open", key=f"open-{key}", type=look):
         fit = study.fit_id if study.fit_id in study.project.record()["fits"] else None
         session.go("overview" if fit else "corpora", project=study.project.id, fit=fit, topic=None)
 

@@ -13,8 +13,8 @@ from crosstopic_app.components.address import PAGES
 from crosstopic_app.components.text import message, plain
 
 ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
-_BRAND = f"""<div style="display:flex;align-items:center;gap:.6rem;padding:0 .5rem;font-size:1.35rem;font-weight:650">
-<img alt="" width="24" src="data:image/svg+xml;base64,{base64.b64encode(ICON.encode()).decode()}">Crosstopic</div>"""
+_STYLE = Path(__file__).with_name("sidebar.css").read_text(encoding="utf-8")
+_LOGO = f'<img alt="" width="24" src="data:image/svg+xml;base64,{base64.b64encode(ICON.encode()).decode()}">'
 
 
 def show() -> None:
@@ -25,7 +25,7 @@ def show() -> None:
                 message("info", notice)
                 st.button("Got it", on_click=lambda: notes.edit_fit(study.project, study.fit_id, notice=""))
     with st.sidebar:
-        st.html(_BRAND)
+        st.html(f'<div class="brand">{_LOGO}Crosstopic</div><style>{_STYLE}</style>')
         with st.container(gap="xsmall"):
             for name in PAGES:
                 session.page_link(name)
@@ -59,7 +59,7 @@ def _settle_address() -> Study | None:
 
 def _describe(study: Study) -> None:
     fits = {fit.id: fit.title for fit in earlier_fits(study.store, study.project)}
-    with st.container(gap="xsmall"):
-        st.markdown(f"**{plain(study.name)}**")
-        st.caption(plain(fits.get(study.fit_id, "Not fitted yet")))
-        session.page_link("corpora", "New project", ":material/add:", project=None, fit=None, topic=None)
+    with st.container(key="open-project"):
+        st.markdown(f"**{plain(study.name)}**  \n:small[{plain(fits.get(study.fit_id, 'Not fitted yet'))}]")
+        if st.button("New project", icon=":material/add:"):
+            session.go("corpora", project=None, fit=None, topic=None)
