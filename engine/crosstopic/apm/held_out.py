@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse, special
 
 from crosstopic.apm.options import GraphOptions
-from crosstopic.apm.problem import Topics, build_problem
+from crosstopic.apm.problem import Problem, Topics, build_problem, edge_design
 from crosstopic.apm.solver import alternate, fit_edge_free
 from crosstopic.apm.weight_step import fit_weights
 from crosstopic.apm.word_step import largest_penalty
@@ -19,6 +19,7 @@ from crosstopic.progress import Progress, span
 
 FOLDS = 5
 MAX_HALVINGS = 10
+_PATH_ROUNDS = 8  # at each λ, which starts where the last one ended
 _CHUNK = 1000  # documents at a time
 _MAX_LOG_RATE = 50.0  # a burst unlike any in the fit gets a very bad score, but a finite one
 
@@ -42,14 +43,24 @@ def held_out_score(
         start = start_without(scored)
         blind = build_problem(matrix[:, known], start, options, mean_counts[known])
         weights = fit_weights(blind, topics.over(known), start, run)
-        for first in range(0, len(weights), _CHUNK):
-            rows = slice(first, first + _CHUNK)
-            whole = build_problem(matrix[rows], start[rows], options, mean_counts)
-            eta = (whole.design(weights[rows]) @ topics.edges[scored].T).toarray()
-            eta += blind.offset[rows, None] + weights[rows] @ topics.intercepts[scored].T
-            eta, y = np.minimum(eta, _MAX_LOG_RATE), whole.responses[:, scored].toarray()
-            total += (y * eta - np.exp(eta) - special.gammaln(y + 1)).sum()
+        total += _log_likelihood(
+            build_problem(matrix, start, options, mean_counts), topics, weights, blind.offset, scored
+        )
     return total / matrix.shape[0]
+
+
+def _log_likelihood(
+    problem: Problem, topics: Topics, weights: np.ndarray, offset: np.ndarray, words: np.ndarray
+) -> float:
+    """Σ_i Σ_{s in words} ln Poisson(y_is | exp η_is)."""
+    total, edges = 0.0, topics.edges[words].T
+    for first in range(0, len(weights), _CHUNK):
+        rows = slice(first, first + _CHUNK)
+        eta = (edge_design(problem.predictors[rows], weights[rows]) @ edges).toarray()
+        eta += offset[rows, None] + weights[rows] @ topics.intercepts[words].T
+        eta, y = np.minimum(eta, _MAX_LOG_RATE), problem.responses[rows][:, words].toarray()
+        total += (y * eta - np.exp(eta) - special.gammaln(y + 1)).sum()
+    return float(total)
 
 
 def choose_penalty(
@@ -60,20 +71,27 @@ def choose_penalty(
     run: ThreadMap,
     progress: Progress | None = None,
 ) -> float:
-    """Halve λ down from λ_max while that improves the score of a fifth of the documents, kept aside."""
+    """Halve λ down from λ_max while that improves the fit to a fifth of the documents, kept aside.
+
+    Their weights are inferred from all of their words. That leaks, but K is the same for every λ, and the
+    published objective's θ is so extreme that the leak-free score explodes at any λ.
+    """
     order = rng.permutation(len(start))
     aside, kept = np.split(order, [max(1, len(order) // 5)])
     problem = build_problem(matrix[kept], start[kept], options)
     solution = fit_edge_free(problem, start[kept], run)
     ceiling = max(largest_penalty(problem, solution.topics, solution.weights), 1e-6)
     uniform = np.full((len(aside), start.shape[1]), 1 / start.shape[1])
-    scores: list[float] = []
-    for halvings in range(MAX_HALVINGS + 1):
-        if halvings:
-            report = span(progress, 1 - 0.75 ** (halvings - 1), 1 - 0.75**halvings)
-            solution = alternate(problem, solution, ceiling / 2**halvings, run, report)
-        topics, means = solution.topics, problem.mean_counts
-        scores.append(held_out_score(matrix[aside], topics, options, means, lambda _: uniform, run))
-        if np.argmax(scores) <= halvings - 2:  # one bad step can be a single bursty document
+    unseen = build_problem(matrix[aside], uniform, options, problem.mean_counts)
+    scores: dict[float, float] = {}
+    for done in range(MAX_HALVINGS):
+        penalty = ceiling / 2 ** (done + 1)
+        report = span(progress, 1 - 0.75**done, 1 - 0.75 ** (done + 1))
+        solution = alternate(problem, solution, penalty, run, report, max_rounds=_PATH_ROUNDS)
+        weights = fit_weights(unseen, solution.topics, uniform, run)
+        scores[penalty] = _log_likelihood(unseen, solution.topics, weights, unseen.offset, np.arange(matrix.shape[1]))
+        best = max(scores, key=scores.__getitem__)
+        # The first halvings add so few edges that noise decides between them.
+        if best != penalty and solution.topics.edges.nnz > matrix.shape[1]:
             break
-    return ceiling / 2 ** int(np.argmax(scores))
+    return best

@@ -89,13 +89,14 @@ class Problem:
         rest = (totals * self.offset).sum() + (self.weight_prior * np.log(weights)).sum()
         return float(word_losses.sum() - rest) / len(weights)
 
-    def design(self, weights: np.ndarray) -> sparse.csr_matrix:
-        """(documents, words · topics) w_ij z_it. With the weights fixed, each word is a Poisson regression on it."""
-        z, n_topics = self.predictors, weights.shape[1]
-        values = z.data[:, None] * np.repeat(weights, np.diff(z.indptr), axis=0)
-        columns = z.indices[:, None].astype(np.int64) * n_topics + np.arange(n_topics)
-        starts = z.indptr.astype(np.int64) * n_topics
-        return sparse.csr_matrix((values.ravel(), columns.ravel(), starts), (z.shape[0], z.shape[1] * n_topics))
+
+def edge_design(z: sparse.csr_matrix, weights: np.ndarray) -> sparse.csr_matrix:
+    """(documents, words · topics) w_ij z_it: with the weights fixed, the regressors of each word's edges."""
+    n_topics = weights.shape[1]
+    values = z.data[:, None] * np.repeat(weights, np.diff(z.indptr), axis=0)
+    columns = z.indices[:, None].astype(np.int64) * n_topics + np.arange(n_topics)
+    starts = z.indptr.astype(np.int64) * n_topics
+    return sparse.csr_matrix((values.ravel(), columns.ravel(), starts), (z.shape[0], z.shape[1] * n_topics))
 
 
 def frequent_terms(matrix: sparse.csr_matrix, n_terms: int) -> np.ndarray:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from crosstopic.apm.problem import Problem, Topics
+from crosstopic.apm.problem import Problem, Topics, edge_design
 
 
 class DenseWordProblem:
@@ -18,7 +18,9 @@ class DenseWordProblem:
     def __init__(self, problem: Problem, weights: np.ndarray, penalty: float) -> None:
         self.problem, self.weights = problem, weights
         n_words, self.n_topics = problem.feature_scale.shape
-        self.design = sparse.hstack([sparse.csr_matrix(weights), problem.design(weights)], format="csr")
+        self.design = sparse.hstack(
+            [sparse.csr_matrix(weights), edge_design(problem.predictors, weights)], format="csr"
+        )
         self.targets = problem.responses.toarray() + problem.pseudo_counts
         scales = np.concatenate([np.zeros(self.n_topics), problem.feature_scale.ravel()])
         self.limits = len(weights) * penalty * np.outer(scales, problem.word_scale)

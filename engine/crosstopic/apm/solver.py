@@ -12,7 +12,7 @@ from crosstopic.parallel import ThreadMap
 from crosstopic.progress import Progress, span
 
 EDGE_FREE_ROUNDS = 3
-MAX_ROUNDS = 60
+MAX_ROUNDS = 100
 MOMENTUM = 0.7
 TOLERANCE = 1e-4  # relative fall of F in a round
 
@@ -42,13 +42,18 @@ def fit_edge_free(problem: Problem, weights: np.ndarray, run: ThreadMap, progres
 
 
 def alternate(
-    problem: Problem, start: Solution, penalty: float, run: ThreadMap, progress: Progress | None = None
+    problem: Problem,
+    start: Solution,
+    penalty: float,
+    run: ThreadMap,
+    progress: Progress | None = None,
+    max_rounds: int = MAX_ROUNDS,
 ) -> Solution:
     """Word and weight steps in turn until F settles, then a full word step."""
     topics, weights, ahead = start.topics, start.weights, start.weights
     trace: list[tuple[float, int]] = []
     settled = weights.shape[1] == 1  # one topic has no weights to fit
-    while not settled and len(trace) < MAX_ROUNDS:
+    while not settled and len(trace) < max_rounds:
         # The number of rounds is not known, so each fills a share of what is left of the bar.
         report = span(progress, 0.8 * (1 - 0.85 ** len(trace)), 0.8 * (1 - 0.85 ** (len(trace) + 1)))
         last = trace[-1][0] if trace else np.inf

@@ -1,0 +1,190 @@
+"""Tables of a fitted APM: edges, the corpora and documents behind them, and the part of a graph to draw."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from scipy import sparse, special
+
+from crosstopic.errors import InputError, check_integer
+
+if TYPE_CHECKING:
+    from crosstopic.apm import APM
+
+DEFAULT_EDGES = 30
+MAX_EDGES = 120  # beyond this a drawing is no longer read
+_FEW_DOCUMENTS = 100  # a topic's worth
+_JOINING_BONUS = 2.5
+_CROWDED = 6  # edges at one word
+
+
+def edge_table(apm: "APM", topic: int | None = None) -> pd.DataFrame:
+    """The edges of one topic's graph, or of all, best first within a topic.
+
+    weight: the fitted dependence. documents: those that hold both words. support: the same, each counted by its
+    weight in the topic. lift: how much more of the topic those documents have than documents in general.
+    evidence: G. leading_corpus, leading_share: where most of the support lies. belongs_to: that corpus, if the
+    edge is peculiar to it, and otherwise "".
+    """
+    edges = _drawn(apm, topic)
+    support, usual = _edge_support(apm, edges), _topic_by_corpus(apm)
+    total, leading = support.sum(axis=1), support.argmax(axis=1)
+    own, base = support.max(axis=1), usual[edges["topic"], leading]
+    share = own / np.maximum(total, 1e-12)
+    # Over half of the way from the corpus's share of the topic to all of the support, and not by luck (binomial).
+    luck = special.betainc(own + 1e-12, total - own + 1, np.minimum(base, 1))
+    peculiar = (share > (1 + base) / 2) & (luck < 0.01) & (edges["weight"].to_numpy() > 0)
+    names = np.array(apm.corpora_, object)[leading]
+    table = edges[["topic", "source", "target", "weight", "documents", "support", "lift", "evidence"]]
+    return table.assign(leading_corpus=names, leading_share=share, belongs_to=np.where(peculiar, names, ""))
+
+
+def support_table(apm: "APM") -> pd.DataFrame:
+    """How each edge's support divides among the corpora: topic, source, target, corpus, support, share."""
+    edges = _drawn(apm, None)
+    support = _edge_support(apm, edges)
+    table = edges.loc[edges.index.repeat(len(apm.corpora_)), ["topic", "source", "target"]].reset_index(drop=True)
+    shares = support / np.maximum(support.sum(axis=1, keepdims=True), 1e-12)
+    return table.assign(corpus=apm.corpora_ * len(edges), support=support.ravel(), share=shares.ravel())
+
+
+def corpus_support(apm: "APM", topic: int, terms: Sequence[str]) -> pd.DataFrame:
+    """For a word, or the two of an edge: corpus, documents, support, share, and the corpus's `topic_share`."""
+    rows, size = supporting_documents(apm, topic, terms), len(apm.corpora_)
+    support = np.bincount(apm.corpus_index_[rows], apm.doc_topics_[rows, topic], size)
+    return pd.DataFrame(
+        {
+            "corpus": apm.corpora_,
+            "documents": np.bincount(apm.corpus_index_[rows], minlength=size),
+            "support": support,
+            "share": support / max(support.sum(), 1e-12),
+            "topic_share": _topic_by_corpus(apm)[topic],
+        }
+    )
+
+
+def supporting_documents(apm: "APM", topic: int, terms: Sequence[str], corpus: str | None = None) -> np.ndarray:
+    """The rows that hold all the terms, those with most weight in the topic first."""
+    _check_topic(apm, topic)
+    holds = apm.presence_[:, _columns(apm, terms)].getnnz(axis=1) == len(terms)
+    if corpus is not None:
+        holds &= apm.corpus_index_ == apm.corpora_.index(corpus)
+    rows = np.flatnonzero(holds)
+    return rows[np.argsort(-apm.doc_topics_[rows, topic], kind="stable")]
+
+
+def linked_terms(apm: "APM") -> list[str]:
+    """The terms with an edge in some topic, those linked in the most topics first."""
+    ends = _drawn(apm, None).melt("topic", ["source", "target"], value_name="term")
+    return ends.groupby("term")["topic"].nunique().sort_values(ascending=False, kind="stable").index.tolist()
+
+
+def neighbours(apm: "APM", term: str) -> pd.DataFrame:
+    """A term's edges in every topic: topic, neighbour, weight, support. The topic with most support comes first."""
+    _columns(apm, [term])
+    edges = _drawn(apm, None)
+    edges = edges[(edges["source"] == term) | (edges["target"] == term)]
+    edges = edges.assign(
+        neighbour=edges["target"].where(edges["source"] == term, edges["source"]),
+        total=edges.groupby("topic")["support"].transform("sum"),
+    )
+    edges = edges.sort_values(["total", "topic", "support"], ascending=[False, True, False], ignore_index=True)
+    return edges[["topic", "neighbour", "weight", "support"]]
+
+
+def empty_reason(apm: "APM", topic: int) -> str | None:
+    """Why a topic's graph has no edges, and what would help. None if it has some."""
+    if len(_drawn(apm, topic)):
+        return None
+    n_documents, worth = len(apm.doc_topics_), apm.doc_topics_[:, topic].sum()
+    cure = "Add documents, split long ones into passages, or fit fewer topics."
+    if len(apm.terms_) < 2:
+        return (
+            f"Too few documents for a word graph: with only {n_documents:,}, nearly every word is in over half of "
+            "them and tells nothing about the others. Add documents, or split long ones into passages."
+        )
+    if worth < _FEW_DOCUMENTS:
+        return (
+            f"Too few documents for a word graph: this topic amounts to about {worth:,.0f} of the {n_documents:,}, "
+            f"and no pair of words meets in them often enough to rule out chance. {cure}"
+        )
+    if apm.objective == "published":
+        return (
+            "No edge in this topic passes the test of evidence. The published objective gives most edges to one "
+            "or two topics. Try another topic, a lower sparsity, or the default objective."
+        )
+    if not (apm.edges_["topic"] == topic).any():
+        return f"At a sparsity of {apm.penalty_:.3g}, no word of this topic depends on another. Lower the sparsity."
+    return f"No pair of words meets in this topic's documents often enough to rule out chance. {cure}"
+
+
+def default_edge_count(apm: "APM", topic: int) -> int:
+    """Up to `DEFAULT_EDGES`, but stopping before the stock phrases that are no more at home here than elsewhere."""
+    priority = _drawn(apm, topic)["priority"]
+    return min(DEFAULT_EDGES, max(int((priority > 0).sum()), 10), len(priority))
+
+
+def drawn_graph(apm: "APM", topic: int, n_edges: int | None = None) -> nx.Graph:
+    """The part of `apm.graph(topic)` to draw. A larger `n_edges` only adds to it. Edges also have `belongs_to`."""
+    n_edges = default_edge_count(apm, topic) if n_edges is None else n_edges
+    check_integer("n_edges", n_edges, 0)
+    table = edge_table(apm, topic).iloc[_drawing_order(_drawn(apm, topic), n_edges)]
+    graph = nx.from_pandas_edgelist(table, edge_attr=["weight", "documents", "support", "evidence", "belongs_to"])
+    nx.set_node_attributes(graph, dict(zip(apm.terms_, apm.term_shares_[topic].tolist(), strict=True)), "share")
+    return graph
+
+
+def _drawing_order(edges: pd.DataFrame, n_edges: int) -> list[int]:
+    """Best first, but favouring edges that join words already drawn. By rank alone a graph is a dust of pairs."""
+    edges = edges.head(5 * max(n_edges, MAX_EDGES))
+    left = dict(enumerate(zip(edges["source"], edges["target"], edges["priority"], strict=True)))
+    degrees: Counter[str] = Counter()
+
+    def appeal(place: int) -> float:
+        source, target, priority = left[place]
+        busiest = max(degrees[source], degrees[target])
+        return priority * (_JOINING_BONUS if 0 < busiest < _CROWDED and priority > 0 else 1)
+
+    order: list[int] = []
+    while left and len(order) < n_edges:
+        order.append(max(left, key=appeal))
+        degrees.update(left.pop(order[-1])[:2])
+    return order
+
+
+def _drawn(apm: "APM", topic: int | None) -> pd.DataFrame:
+    keep = apm.edges_["drawn"]
+    if topic is not None:
+        _check_topic(apm, topic)
+        keep = keep & (apm.edges_["topic"] == topic)
+    return apm.edges_[keep].reset_index(drop=True)
+
+
+def _check_topic(apm: "APM", topic: int) -> None:
+    check_integer("topic", topic, 0, apm.doc_topics_.shape[1] - 1)
+
+
+def _columns(apm: "APM", terms: Sequence[str]) -> np.ndarray:
+    columns = pd.Index(apm.terms_, dtype=str).get_indexer(terms)
+    if (columns < 0).any():
+        term = list(terms)[int(columns.argmin())]
+        raise InputError(f"“{term}” is not among the word graphs' {len(apm.terms_):,} terms. Choose another word.")
+    return columns
+
+
+def _topic_by_corpus(apm: "APM") -> np.ndarray:
+    """(topics, corpora) each corpus's share of a topic's weight."""
+    totals = np.array([np.bincount(apm.corpus_index_, column, len(apm.corpora_)) for column in apm.doc_topics_.T])
+    return totals / totals.sum(axis=1, keepdims=True)
+
+
+def _edge_support(apm: "APM", edges: pd.DataFrame) -> np.ndarray:
+    """(edges, corpora) the weight in the edge's topic of the documents that hold both words."""
+    presence = apm.presence_.tocsc()
+    both = presence[:, _columns(apm, edges["source"])].multiply(presence[:, _columns(apm, edges["target"])]).tocoo()
+    weights = apm.doc_topics_[both.row, edges["topic"].to_numpy()[both.col]]
+    places = (both.col, apm.corpus_index_[both.row])
+    return sparse.coo_matrix((weights, places), shape=(len(edges), len(apm.corpora_))).toarray()
