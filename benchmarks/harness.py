@@ -17,7 +17,6 @@ from threadpoolctl import threadpool_limits
 
 import crosstopic as ct
 
-
 PEER_SWEEPS = 1000
 
 

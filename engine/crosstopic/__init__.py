@@ -8,7 +8,7 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from crosstopic import figures
+    from crosstopic import figures, report
     from crosstopic.apm import APM
     from crosstopic.corpus import Collection, Counts
     from crosstopic.errors import CrosstopicError
@@ -30,6 +30,7 @@ __all__ = [
     "perplexity_curve",
     "prepare",
     "read",
+    "report",
 ]
 
 # Loaded on first use, so that reading a file or printing --help does not wait for numba.
@@ -47,8 +48,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name == "figures":
-        return import_module("crosstopic.figures")
+    if name in ("figures", "report"):
+        return import_module(f"crosstopic.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'crosstopic' has no attribute {name!r}")
     return getattr(import_module(f"crosstopic.{_HOMES[name]}"), name)

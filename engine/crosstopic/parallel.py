@@ -23,12 +23,17 @@ def thread_count(n_jobs: int | None) -> int:
     return int(n_jobs)
 
 
+def serially(function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
+    """The `ThreadMap` of the calling thread alone."""
+    return [function(item) for item in items]
+
+
 @contextmanager
 def threads(n_jobs: int | None) -> Iterator[ThreadMap]:
     """A map over `n_jobs` threads, for kernels that release the GIL."""
     count = thread_count(n_jobs)
     if count == 1:
-        yield lambda function, items: [function(item) for item in items]
+        yield serially
         return
     with ThreadPoolExecutor(count) as pool:
         yield lambda function, items: list(pool.map(function, items))

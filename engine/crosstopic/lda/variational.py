@@ -14,7 +14,7 @@ from scipy.special import digamma, gammaln, polygamma
 
 from crosstopic.lda.fold_in import kernel_arguments
 from crosstopic.lda.topic_model import TopicFit
-from crosstopic.parallel import ThreadMap, even_ranges
+from crosstopic.parallel import ThreadMap, even_ranges, serially
 from crosstopic.progress import Progress
 
 USUAL_ROUNDS = 60
@@ -76,7 +76,7 @@ def document_bounds(
 ) -> np.ndarray:
     """(documents,) the lower bound on log p(document | topics) that equation 23 of the MTM paper uses."""
     *_, corpus, topics, prior = kernel_arguments(matrix, corpus_index, topic_terms, alpha)
-    documents = Documents(matrix, corpus, prior, lambda function, items: [function(item) for item in items])
+    documents = Documents(matrix, corpus, prior, serially)
     return documents.update(np.log(np.maximum(topics, 1e-100)), passes=500)[0]
 
 

@@ -19,9 +19,9 @@ from crosstopic.parallel import ThreadMap, even_ranges
 from crosstopic.progress import Progress
 
 USUAL_ROUNDS = 40
-MAX_VARIANCE = 4.0
+MAX_VARIANCE = 2.0  # unbounded, a corpus can take a small topic over for a theme of its own
 _MAX_ROUNDS = 150
-_LEARN_AFTER = 30  # rounds with a dense field, before a structure is chosen from it
+_LEARN_AFTER = 15  # rounds with a dense field, before a structure is chosen from it
 _TOLERANCE = 3e-4  # change in the mean log probability of a token, per round
 _FIELD_TOLERANCE = 5e-3  # root mean square change in the field's correlations, per round
 _START_VARIANCE = 0.2
@@ -70,7 +70,6 @@ class Topics:
         self.edges = problem.edges
         self.covariance = np.tile(_START_VARIANCE * np.eye(size), (problem.n_fields, 1, 1))
         self.precision = np.linalg.inv(self.covariance)
-        self.loose = np.zeros(problem.n_fields, bool)
 
     def update_terms(self, counts: np.ndarray, totals: np.ndarray) -> list[WordTables]:
         """One Newton step for every term, from expected counts (corpora, terms, width) and their sums."""
@@ -97,9 +96,13 @@ class Topics:
         # Only the variance is borrowed from the other topics: their correlations would leak in.
         usual = np.median(np.einsum("kvv->k", self.covariance)) / size
         scatter = self.spread + self.uncertainty + _PRIOR_TERMS * usual * np.eye(size)
-        target = structure.pin_common_shift(scatter / (self.n_frequent + _PRIOR_TERMS))
+        terms = self.n_frequent + _PRIOR_TERMS
+        # EM creeps when the posterior is mostly prior. Dividing its step by the largest share of variance that the
+        # data explain keeps its fixed point, and keeps the matrix positive definite.
+        explained = 1 - np.linalg.eigvals(self.precision @ self.uncertainty / terms).real.min(axis=1)
+        step = (scatter / terms - self.covariance) / explained[:, None, None]
+        target = structure.pin_common_shift(self.covariance + step)
         variance = np.einsum("kvv->k", target) / size
-        self.loose = variance > MAX_VARIANCE
         target *= np.minimum(1, MAX_VARIANCE / variance)[:, None, None]
         if learn:
             self.edges = structure.learn_edges(target, self.n_frequent.ravel())
@@ -114,7 +117,7 @@ class Topics:
 
     def field(self) -> Field:
         posterior = structure.symmetric((self.uncertainty + self.covariance) / (self.n_frequent + 1))
-        return Field(self.precision, posterior, self.edges, self.loose)
+        return Field(self.precision, posterior, self.edges)
 
 
 def _to_lanes(matrices: np.ndarray, width: int) -> np.ndarray:

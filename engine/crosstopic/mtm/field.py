@@ -22,4 +22,3 @@ class Field:
     precision: np.ndarray  # (topics, corpora, corpora) Δ
     posterior_covariance: np.ndarray  # (topics, corpora, corpora) Σ̂
     edges: np.ndarray  # (corpora, corpora)
-    loose: np.ndarray  # (topics,) True where the variance ran into its limit

@@ -11,11 +11,12 @@ from scipy.special import entr
 
 from crosstopic.corpus import Counts
 from crosstopic.errors import SettingError, check_choice, check_integer
-from crosstopic.estimator import check_fit
+from crosstopic.estimator import MAX_TOPICS, check_fit
 from crosstopic.lda import LDA
 from crosstopic.lda.topic_model import ESTIMATORS, TopicFit, TopicModel, corpus_priors, reordered, size_order
 from crosstopic.memory import check_memory
 from crosstopic.mtm import structure as structures
+from crosstopic.mtm.cautions import split_topics
 from crosstopic.mtm.collapsed import fit_collapsed
 from crosstopic.mtm.cost import estimate_cost
 from crosstopic.mtm.distinctive import distinctive_terms
@@ -142,7 +143,8 @@ class MTM(TopicModel):
     def _check(self, counts: Counts) -> None:
         check_fit(counts, self.n_topics, self.random_state)
         check_choice("estimator", self.estimator, ESTIMATORS)
-        check_integer("The number of background topics (n_background)", self.n_background, 0)
+        room = min(MAX_TOPICS, int((counts.lengths > 0).sum())) - self.n_topics
+        check_integer("The number of background topics (n_background)", self.n_background, 0, room)
         if self.estimator != "variational" and (self.learn_alpha or not self.scale_precision):
             name = "learn_alpha" if self.learn_alpha else "scale_precision=False"
             raise SettingError(
@@ -167,11 +169,7 @@ class MTM(TopicModel):
         self.precision_, self.posterior_covariance_ = field.precision[order], field.posterior_covariance[order]
         self.covariance_ = structures.symmetric(np.linalg.inv(self.precision_))
         self.edges_ = np.tile(field.edges, (len(order), 1, 1))
-        self.warnings_ = [
-            f"The corpora word topic {topic} so differently that they may not share it. "
-            "Read its top terms corpus by corpus, or fit fewer topics."
-            for topic in np.flatnonzero(field.loose[order])
-        ]
+        self.warnings_ = split_topics(self.topic_terms_, self.topic_tokens_, self.corpora_)
         if not self.converged_:
             self.warnings_.append("The fit was still changing at its limit of rounds. Check it against another seed.")
 

@@ -12,7 +12,8 @@ from crosstopic.ordering import natural_order
 STRUCTURES = ("dense", "chain", "none", "learned")
 _MAX_CLIQUES = 2000
 _MAX_SWEEPS = 500
-_MIN_PARTIAL_CORRELATION = 0.12
+_MIN_PARTIAL_CORRELATION = 0.08
+_DETOUR_SHARE = 0.75
 
 
 def adjacency(structure: str | nx.Graph, corpora: list[str]) -> np.ndarray:
@@ -57,20 +58,24 @@ def fit_precision(covariance: np.ndarray, edges: np.ndarray, tolerance: float = 
     return symmetric(precision)
 
 
-def learn_edges(covariance: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def learn_edges(covariance: np.ndarray, n_terms: np.ndarray) -> np.ndarray:
     """One graph for all topics, by neighbourhood selection (Meinshausen and Bühlmann, 2006).
 
     Each corpus is regressed on the others, and two are linked when each predicts the other. Only positive
     coefficients count, which makes the regression sparse without a penalty: measuring from the corpora's own
-    mean puts small negative ones between all unlinked pairs.
+    mean puts small negative ones between all unlinked pairs. n_terms: (topics,) the terms behind each covariance.
     """
-    pooled = np.average(correlation(pin_common_shift(covariance)), axis=0, weights=weights + 1e-9)
+    pooled = np.average(correlation(pin_common_shift(covariance)), axis=0, weights=n_terms + 1e-9)
     root = np.linalg.cholesky(pooled).T
     coefficients = np.zeros_like(pooled)
     for v in range(len(pooled) if len(pooled) > 1 else 0):
         others = np.arange(len(pooled)) != v
         coefficients[v, others] = nnls(root[:, others], root[:, v])[0]
-    return np.sqrt(coefficients * coefficients.T) > _MIN_PARTIAL_CORRELATION
+    strength = np.sqrt(coefficients * coefficients.T)  # a partial correlation
+    # Noise in each corpus's wording makes a neighbour's neighbour look linked, though more weakly than either step.
+    detour = np.minimum(strength[:, :, None], strength[None]).max(axis=1)
+    chance = 1.5 / np.sqrt(max(n_terms.sum(), 1))
+    return strength > np.maximum(max(_MIN_PARTIAL_CORRELATION, chance), _DETOUR_SHARE * detour)
 
 
 def pin_common_shift(covariance: np.ndarray) -> np.ndarray:

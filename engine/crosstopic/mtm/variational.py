@@ -56,7 +56,6 @@ def fit_variational(
             np.stack([topic.precision for topic in fields]),
             np.stack([topic.posterior_covariance for topic in fields]),
             problem.edges,
-            np.zeros(len(fields), bool),
         ),
     )
 

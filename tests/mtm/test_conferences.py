@@ -1,0 +1,35 @@
+"""The heatmap on real abstracts: it shows what is there, and nothing when nothing is."""
+
+import numpy as np
+import pytest
+
+import crosstopic as ct
+
+
+@pytest.fixture(scope="module")
+def start(conferences):
+    return ct.LDA(10).fit(conferences)
+
+
+def pairs(model):
+    correlation = model.correlation()
+    return correlation.mask(np.eye(len(correlation), dtype=bool))
+
+
+def test_icml_and_nips_are_the_most_alike(conference_model):
+    assert set(pairs(conference_model).stack().idxmax()) == {"ICML", "NIPS"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_halves_of_sigir_are_each_others_nearest(conferences, start, seed):
+    labels = conferences.documents["corpus"].to_numpy(object, copy=True)
+    sigir = np.random.default_rng(seed).permutation(np.flatnonzero(labels == "SIGIR"))
+    labels[sigir[::2]] = "other half"
+    nearest = pairs(ct.MTM(10).fit(conferences.relabel(labels), start)).idxmax()
+    assert (nearest["SIGIR"], nearest["other half"]) == ("other half", "SIGIR")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shuffled_labels_show_nothing(conferences, start, seed):
+    labels = np.random.default_rng(seed).permutation(conferences.documents["corpus"].tolist())
+    assert pairs(ct.MTM(10).fit(conferences.relabel(labels), start)).abs().max(axis=None) <= 0.10
