@@ -23,6 +23,13 @@ def test_pooled_lda_recovers_planted_topics(planted, estimator):
     assert lda.converged_
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_no_seed_leaves_two_themes_in_one_topic(seed):
+    many = simulate(n_topics=16, n_documents=200)
+    lda = ct.LDA(16, random_state=seed).fit(many.counts)
+    assert match(many.topic_terms.mean(axis=0), lda.shared_terms_)[1].min() > 0.85
+
+
 def test_the_variational_bound_rises_to_scikit_learns(planted):
     ours = ct.LDA(4, estimator="variational").fit(planted.counts).trace_["objective"]
     peer = LatentDirichletAllocation(4, doc_topic_prior=1.0, topic_word_prior=0.01)

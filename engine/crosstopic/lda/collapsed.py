@@ -1,8 +1,13 @@
-"""LDA by collapsed variational inference (CVB0)."""
+"""LDA by collapsed variational inference (CVB0).
+
+From a random start, CVB0 often settles with two themes in one topic and a third theme split over two. So the fit
+begins with spare topics, which gives every theme room, and merges the most alike before it goes on.
+"""
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import entr
 
 from crosstopic import simd
 from crosstopic.lda.assignments import Assignments, WordTables
@@ -11,35 +16,92 @@ from crosstopic.parallel import ThreadMap
 from crosstopic.progress import Progress
 
 PRIOR = 0.2  # α and η
-USUAL_PASSES = 200
+_MAX_SPARE_TOPICS = 16
+_SPARE_PASSES = 50
+_USUAL_PASSES = 170
 _MAX_PASSES = 600
-_MIN_PASSES = 50  # a random start is a saddle, where progress is slow at first
 _CHECK_EVERY = 10
 _TOLERANCE = 5e-4  # relative fall in perplexity between two checks
 
 
+def with_spares(n_topics: int) -> int:
+    """How many topics the fit begins with."""
+    return n_topics + min(-(-n_topics // 2), _MAX_SPARE_TOPICS)
+
+
 def fit_collapsed(
-    matrix: sparse.csr_matrix, alpha: np.ndarray, eta: float, seed: int, run: ThreadMap, progress: Progress
+    matrix: sparse.csr_matrix, n_topics: int, alpha: float, eta: float, seed: int, run: ThreadMap, progress: Progress
 ) -> TopicFit:
-    """Fit one set of topics to all rows. alpha: (topics,)."""
-    (n_documents, n_terms), n_topics = matrix.shape, len(alpha)
-    state = Assignments(matrix, np.zeros(n_documents, np.intp), alpha[None], run)
-    random = np.random.default_rng(seed)
-    state.start(np.full((n_documents, n_topics), 1 / n_topics), random.gamma(100, 0.01, (n_topics, n_terms)))
-    weight = simd.zeros(*state.term_counts.shape[1:])
-    scores: list[float] = []
+    """Fit one set of topics to all rows."""
+    (n_documents, n_terms), n_first = matrix.shape, with_spares(n_topics)
+    noise = np.random.default_rng(seed).gamma(100, 0.01, (n_first, n_terms))
+    passes = _Passes(matrix, np.full((n_documents, n_first), 1 / n_first), noise, alpha, eta, run, progress, done=0)
+    passes.run(_SPARE_PASSES)
+    doc_topics, topic_counts = merge_topics(passes.tokens.doc_topics(), passes.topic_counts(), n_topics)
+    del passes  # two copies of φ would double the memory
+    passes = _Passes(matrix, doc_topics, _normalised(topic_counts + eta), alpha, eta, run, progress, _SPARE_PASSES)
+    scores: dict[int, float] = {}
     converged = False
-    while not converged and len(scores) * _CHECK_EVERY < _MAX_PASSES:
-        for step in range(_CHECK_EVERY):
-            done = len(scores) * _CHECK_EVERY + step
-            progress(1 - 0.1 ** (done / USUAL_PASSES), "Finding the shared topics")
-            np.add(state.term_counts[0], np.float32(eta), out=weight)
-            scale = simd.pad(1 / (state.totals[0, :n_topics] + n_terms * eta))
-            tables = [WordTables(weight, None, scale, scale * np.float32(eta))]
-            score = state.update(tables, score=step == _CHECK_EVERY - 1)
-        scores.append(score)
-        converged = len(scores) * _CHECK_EVERY >= _MIN_PASSES and scores[-1] - scores[-2] < _TOLERANCE
-    topics = state.term_counts[0, :, :n_topics].T.astype(np.float64, order="C") + eta
-    trace = pd.DataFrame({"iteration": _CHECK_EVERY * np.arange(1, len(scores) + 1), "objective": scores})
-    topics /= topics.sum(axis=1, keepdims=True)
-    return TopicFit(topics[None], state.doc_topics(), alpha[None], trace, converged)
+    while not converged and passes.done < _MAX_PASSES:
+        before, score = scores.get(passes.done, -np.inf), passes.run(_CHECK_EVERY)
+        scores[passes.done], converged = score, score - before < _TOLERANCE
+    trace = pd.DataFrame(scores.items(), columns=["iteration", "objective"])
+    topics = _normalised(passes.topic_counts() + eta)
+    return TopicFit(topics[None], passes.tokens.doc_topics(), np.full((1, n_topics), alpha), trace, converged)
+
+
+def merge_topics(doc_topics: np.ndarray, topic_counts: np.ndarray, n_topics: int) -> tuple[np.ndarray, np.ndarray]:
+    """Merge pairs of topics until `n_topics` are left, each time the pair whose difference explains least.
+
+    doc_topics: (documents, topics). topic_counts: (topics, terms).
+    """
+    while len(topic_counts) > n_topics:
+        sizes = topic_counts.sum(axis=1, keepdims=True) + 1e-9
+        roots, joint = np.sqrt(topic_counts / sizes), sizes + sizes.T
+        # The log likelihood lost: exact for equal or disjoint topics, and interpolated by their overlap.
+        loss = joint * (entr(sizes / joint) + entr(sizes.T / joint)) * (1 - roots @ roots.T)
+        np.fill_diagonal(loss, np.inf)
+        keep, drop = sorted(np.unravel_index(loss.argmin(), loss.shape))
+        dropped_weights, dropped_counts = doc_topics[:, drop], topic_counts[drop]
+        doc_topics, topic_counts = np.delete(doc_topics, drop, axis=1), np.delete(topic_counts, drop, axis=0)
+        doc_topics[:, keep] += dropped_weights
+        topic_counts[keep] += dropped_counts
+    return doc_topics, topic_counts
+
+
+class _Passes:
+    """CVB0 passes over all documents, from given topics."""
+
+    def __init__(
+        self,
+        matrix: sparse.csr_matrix,
+        doc_topics: np.ndarray,
+        topic_terms: np.ndarray,
+        alpha: float,
+        eta: float,
+        run: ThreadMap,
+        progress: Progress,
+        done: int,
+    ) -> None:
+        self._n_topics, self._eta, self._progress, self.done = len(topic_terms), eta, progress, done
+        self.tokens = Assignments(matrix, np.zeros(len(doc_topics), np.intp), np.full((1, self._n_topics), alpha), run)
+        self.tokens.start(doc_topics, topic_terms)
+
+    def run(self, n_passes: int) -> float:
+        """Returns a token's mean log probability in the last pass."""
+        counts, eta = self.tokens.term_counts[0], np.float32(self._eta)
+        weight = simd.zeros(*counts.shape)
+        for left in reversed(range(n_passes)):
+            self._progress(1 - 0.1 ** (self.done / _USUAL_PASSES), "Finding the shared topics")
+            np.add(counts, eta, out=weight)
+            scale = simd.pad(1 / (self.tokens.totals[0, : self._n_topics] + len(counts) * self._eta))
+            score = self.tokens.update([WordTables(weight, None, scale, scale * eta)], score=not left)
+            self.done += 1
+        return score
+
+    def topic_counts(self) -> np.ndarray:
+        return self.tokens.term_counts[0, :, : self._n_topics].T.astype(np.float64, order="C")
+
+
+def _normalised(rows: np.ndarray) -> np.ndarray:
+    return rows / rows.sum(axis=1, keepdims=True)

@@ -10,7 +10,7 @@ from crosstopic import simd
 from crosstopic.corpus import Counts
 from crosstopic.errors import SettingError, check_choice
 from crosstopic.estimator import check_counts, check_fit
-from crosstopic.lda.collapsed import PRIOR, fit_collapsed
+from crosstopic.lda.collapsed import PRIOR, fit_collapsed, with_spares
 from crosstopic.lda.topic_model import (
     ESTIMATORS,
     TopicFit,
@@ -91,17 +91,16 @@ class LDA(TopicModel):
             if getattr(self, name) is not None:
                 check_prior(name, getattr(self, name))
         cells = 4 * counts.matrix.nnz + (16 * len(counts.corpora) + 80) * len(counts.vocabulary)
-        check_memory(cells * simd.padded(self.n_topics), "Lower the number of topics (n_topics).")
+        check_memory(cells * simd.padded(with_spares(self.n_topics)), "Lower the number of topics (n_topics).")
 
     def _fit_rows(self, matrix: sparse.csr_matrix, lengths: np.ndarray, run: ThreadMap, progress: Progress) -> TopicFit:
-        alpha = corpus_priors(self.doc_topic_prior, self.estimator, [""]).repeat(self.n_topics)
+        alpha = corpus_priors(self.doc_topic_prior, self.estimator, [""])[0]
         eta = self.topic_term_prior or _DEFAULT_ETA[self.estimator]
         if self.estimator == "collapsed":
-            fit = fit_collapsed(matrix, alpha, eta, self.random_state, run, progress)
+            fit = fit_collapsed(matrix, self.n_topics, alpha, eta, self.random_state, run, progress)
         else:
-            usual = np.full(self.n_topics, PRIOR)
-            start = fit_collapsed(matrix, usual, PRIOR, self.random_state, run, span(progress, 0, 0.3))
-            fit = fit_variational(matrix, start, alpha, eta, run, span(progress, 0.3, 1))
+            start = fit_collapsed(matrix, self.n_topics, PRIOR, PRIOR, self.random_state, run, span(progress, 0, 0.3))
+            fit = fit_variational(matrix, start, np.full(self.n_topics, alpha), eta, run, span(progress, 0.3, 1))
         return reordered(fit, size_order(fit, lengths, np.zeros(len(lengths), int)))
 
     def _fit_each(self, counts: Counts, run: ThreadMap, progress: Progress) -> TopicFit:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from crosstopic import simd
 from crosstopic.corpus import Counts
+from crosstopic.lda.collapsed import with_spares
 from crosstopic.parallel import thread_count
 
 
@@ -22,7 +23,8 @@ def estimate_cost(counts: Counts, n_topics: int, estimator: str = "collapsed", n
     width = simd.padded(n_topics)
     cells = size * n_terms * width
     seconds = entries * (width + 16) * 1.3e-7 + cells * (40 + size + size**2 / 20) * 4e-9
-    memory = 4 * width * (entries + 10 * n_documents + 16 * n_terms) + 40 * entries + 32 * cells
+    phi = 4 * simd.padded(with_spares(n_topics)) * (entries + 10 * n_documents + 16 * n_terms)
+    memory = phi + 40 * entries + 24 * cells
     if estimator == "variational":
         seconds += entries * (n_topics + 10) * 4e-7 + size * n_terms * n_topics * (60 + size**2 / 10) * 1e-7
         memory += 48 * cells
