@@ -32,6 +32,7 @@ QUALITY_COLUMNS = ["npmi", "umass", "exclusivity"]
 _DOC_TOPIC_PRIOR = {"collapsed": 0.2, "variational": 2.0}
 # Models of one family grow from the same pooled LDA fit, so they are fitted in one task.
 _FAMILIES = (("lda", "mtm", "mtm-no-edges"), ("mtm-bg",), ("lda-per-corpus",))
+_COST = {"lda": 0.5, "mtm": 0.5, "mtm-no-edges": 0.5, "mtm-bg": 1.0, "lda-per-corpus": 0.5}  # in whole MTM fits
 
 
 @dataclass(frozen=True)
@@ -98,10 +99,10 @@ def run_sweep(
     cache = {} if cache is None else cache
     if executor is not None and n_jobs is None:
         n_jobs = 1  # the executor already spreads the work over the cores
-    trials = [replace(trial, n_jobs=n_jobs) for trial in _missing(options, seed, cache)]
+    points: dict[str, pd.DataFrame] = {}  # held here too, since a cache may evict one before the sweep ends
+    cached_points(options, seed, cache, points)
+    trials = [replace(trial, n_jobs=n_jobs) for trial in _missing(options, seed, points)]
     bare = Counts(counts.matrix, counts.vocabulary, counts.documents[["id", "corpus"]])
-    # Held here too, since a cache may evict a point before the sweep ends.
-    points = _found(options, seed, cache)
     for trial, scored in run_tasks(_run_trial, bare, trials, executor, progress):
         for model, point in scored.items():
             cache[trial.point_name(model)] = points[trial.point_name(model)] = point
@@ -120,9 +121,14 @@ def check_sweep(counts: Counts, options: SweepOptions, seed: int = 0) -> None:
         )
 
 
-def cached_points(options: SweepOptions, seed: int, cache: Cache) -> pd.DataFrame:
-    """The rows of `run_sweep` that have finished so far. Fits nothing."""
-    points = list(_found(options, seed, cache).values())
+def cached_points(
+    options: SweepOptions, seed: int, cache: Cache, seen: dict[str, pd.DataFrame] | None = None
+) -> pd.DataFrame:
+    """The rows of `run_sweep` that have finished so far. A caller that polls keeps `seen`, to read each point once."""
+    seen = {} if seen is None else seen
+    names = _names(options, seed)
+    seen |= {name: point for name in names if name not in seen and (point := cache.get(name)) is not None}
+    points = [seen[name] for name in names if name in seen]
     if not points:
         return pd.DataFrame(columns=CURVE_COLUMNS + QUALITY_COLUMNS)
     table = pd.concat(points, ignore_index=True).astype({"model": "str", "corpus": "str"})
@@ -132,25 +138,22 @@ def cached_points(options: SweepOptions, seed: int, cache: Cache) -> pd.DataFram
 
 def estimate_seconds(counts: Counts, options: SweepOptions, seed: int, cache: Cache) -> float:
     """Roughly how long the points that are not cached will take on this machine."""
-    fits = {"lda": 0.0, "mtm": 1.0, "mtm-no-edges": 0.6, "mtm-bg": 1.1, "lda-per-corpus": 0.5}
     whole = {k: estimate_cost(counts, k, options.estimator).seconds for k in options.n_topics}
-    trials = _missing(options, seed, cache)
-    return (1 - 1 / options.folds) * sum(whole[t.n_topics] * max(sum(map(fits.get, t.models)), 0.5) for t in trials)
+    points = [(model, trial.n_topics) for trial in _missing(options, seed, cache) for model in trial.models]
+    return (1 - 1 / options.folds) * sum(_COST[model] * whole[k] for model, k in points)
 
 
-def _found(options: SweepOptions, seed: int, cache: Cache) -> dict[str, pd.DataFrame]:
+def _names(options: SweepOptions, seed: int) -> list[str]:
     grid = product(options.models, options.n_topics, range(options.folds))
-    names = [_Trial((), k, fold, options, seed).point_name(model) for model, k, fold in grid]
-    return {name: point for name in names if (point := cache.get(name)) is not None}
+    return [_Trial((), k, fold, options, seed).point_name(model) for model, k, fold in grid]
 
 
 def _missing(options: SweepOptions, seed: int, cache: Cache) -> list[_Trial]:
     """Fold by fold, so that whole curves show early and later folds only steady them."""
-    found = _found(options, seed, cache)
     trials = []
     for fold, k, family in product(range(options.folds), options.n_topics, _FAMILIES):
         trial = _Trial((), k, fold, options, seed)
-        if models := tuple(m for m in family if m in options.models and trial.point_name(m) not in found):
+        if models := tuple(m for m in family if m in options.models and cache.get(trial.point_name(m)) is None):
             trials.append(replace(trial, models=models))
     return trials
 

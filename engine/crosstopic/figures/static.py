@@ -101,7 +101,7 @@ def _encode(drawing: Figure, form: str, box: Bbox) -> bytes:
 def _draw(layout: Spec, traces: list[Spec]) -> Figure:
     """The figure is Plotly's "paper", the plotting area. Labels lie outside it, and saving crops around them."""
     margin = layout.get("margin", {})
-    height = layout.get("height", 450) - margin.get("t", 30) - max(margin.get("b", 10), 10)
+    height = layout.get("height", 450) - margin.get("t", 30) - margin.get("b", 10)
     drawing = Figure((layout.get("width", _WIDTH) / _SCREEN_DPI, height / _SCREEN_DPI), _SCREEN_DPI)
     FigureCanvasAgg(drawing)
     panels: dict[tuple[str, str], Axes] = {}

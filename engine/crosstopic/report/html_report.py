@@ -9,9 +9,9 @@ import jinja2
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
+from crosstopic.analysis.documents import matching_documents
 from crosstopic.analysis.findings import NO_FINDINGS, strongest_findings
 from crosstopic.analysis.terms import ranked_terms
-from crosstopic.analysis.documents import matching_documents
 from crosstopic.analysis.word_graph import empty_reason
 from crosstopic.evaluation.curves import perplexity_table
 from crosstopic.evaluation.verdicts import verdicts

@@ -10,7 +10,8 @@ from crosstopic.report.results import Results
 _COLUMNS = 6  # corpora that fit across a page
 _PREAMBLE = """\
 % The most probable terms of each topic in each corpus, written by Crosstopic.
-% Needs \\usepackage{booktabs,tabularx} and \\usepackage[T1]{fontenc}. For scripts other than Latin, use XeLaTeX or LuaLaTeX.
+% Needs \\usepackage{booktabs,tabularx} and \\usepackage[T1]{fontenc}.
+% For scripts other than Latin, use XeLaTeX or LuaLaTeX.
 """
 _SPECIAL = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}

@@ -109,7 +109,7 @@ def _model(results: Results) -> list[str]:
         f"({alpha}, seed {model.random_state}). In it the corpora share the topics, and a Gaussian Markov random "
         f"field ties their wordings of each topic together; {field}.",
         _estimator(results),
-        f"The fit {'converged' if model.converged_ else 'had not converged'} after {_many(len(model.trace_), 'round')}.",
+        "The fit converged." if model.converged_ else "The fit was still changing at its limit of rounds.",
     ]
     if hidden := [str(topic) for topic in range(len(results.labels)) if topic not in results.topics]:
         sentences.append(f"The figures leave out topic{'s' * (len(hidden) > 1)} {_listing(hidden)}.")
