@@ -19,14 +19,15 @@ from crosstopic.workflow import ModelOptions, Settings, Study
 
 PATIENCE = 120
 CROSSTOPIC = (sys.executable, "-m", "crosstopic_app")
-_SETTLED = """() => {
+CALM_SECONDS = 0.25
+_SETTLED = """calmSeconds => {
     const app = document.querySelector('[data-testid=stApp]');
     const calm = app && app.dataset.testScriptState === 'notRunning' && app.dataset.testConnectionState === 'CONNECTED'
         && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
         && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-testid=stSpinner]')
         && [...document.querySelectorAll('[data-testid=stPlotlyChart]')].every(c => c.querySelector('.main-svg'));
     window.calmSince = calm ? window.calmSince || performance.now() : 0;
-    return calm && performance.now() - window.calmSince > 250;
+    return calm && performance.now() - window.calmSince > 1000 * calmSeconds;
 }"""
 
 
@@ -120,7 +121,7 @@ class App:
     def settle(self):
         """Wait until the script has ended and its charts are drawn. Fail on a fault of the app's own."""
         self.page.evaluate("window.calmSince = 0")
-        self.page.wait_for_function(_SETTLED, polling=40)
+        self.page.wait_for_function(_SETTLED, arg=CALM_SECONDS, polling=25)
         faults = self.page.get_by_test_id("stException").or_(self.page.get_by_text("met a fault of its own"))
         assert not faults.count(), self.server.log()[-4000:]
 

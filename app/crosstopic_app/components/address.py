@@ -22,8 +22,8 @@ _CARRIED = ("project", "fit", "topic")
 
 
 def page(name: str) -> Any:
-    title, icon = PAGES[name]
-    return st.Page(_VIEWS / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "corpora")
+    # No icon here: the browser would fetch it from Google, to show it on the tab.
+    return st.Page(_VIEWS / f"{name}.py", title=PAGES[name][0], default=name == "corpora")
 
 
 def query(name: str, default: str | None = None) -> str | None:
@@ -43,7 +43,7 @@ def go(name: str, **values: object) -> None:
 
 
 def page_link(name: str, label: str | None = None, icon: str | None = None, **values: object) -> None:
-    st.page_link(page(name), label=label, icon=icon, query_params=_carried(values))
+    st.page_link(page(name), label=label, icon=icon or f":material/{PAGES[name][1]}:", query_params=_carried(values))
 
 
 def address(name: str, **values: object) -> str:

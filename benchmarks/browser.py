@@ -1,0 +1,119 @@
+"""What the user feels, timed in Chromium: the demo on a fresh install, an upload to its heatmap, and page changes."""
+
+import argparse
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+from harness import machine, print_table
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+import driver
+from crosstopic.samples import bundled
+from driver import App, Server
+
+PAGES = ["Overview", "Topic", "Correlations", "Documents", "Corpora"]
+
+
+def seconds(action, *arguments) -> float:
+    """Until the page is drawn. The driver then watches it stay still for a moment, which is not counted."""
+    start = time.perf_counter()
+    action(*arguments)
+    return time.perf_counter() - start - driver.CALM_SECONDS
+
+
+def row(what: str, times: list[float], aim: float | None) -> dict:
+    return {"What": what, "Median (s)": statistics.median(times), "Slowest (s)": max(times), "Aim (s)": aim}
+
+
+def open_demo(app: App) -> None:
+    app.page.locator(".st-key-sample-sotu button").click()
+    app.wait_for_fit()
+
+
+def wait_for_compiling(server: Server) -> None:
+    """The second worker compiles the word graphs' kernels meanwhile, once for each install."""
+    while any(worker.cpu_percent(interval=0.5) > 5 for worker in psutil.Process(server.process.pid).children()):
+        pass
+
+
+def upload_to_heatmap(app: App, file: Path) -> None:
+    """No pauses between the steps: each click comes as soon as its target is there."""
+    app.page.locator("input[type=file]").first.set_input_files(file)
+    app.button("Fit topics").click()
+    app.page.wait_for_function("location.search.includes('fit=')")
+    app.page.locator("[data-testid=stSidebar] a[href*='fit=']", has_text="Correlations").click()
+    app.page.wait_for_selector(".st-key-heatmap .hm")
+    app.settle()
+
+
+def change_topic(app: App, topic: int) -> float:
+    app.page.get_by_role("combobox", name="Topic").click()
+    option = app.page.get_by_role("option").nth(topic)
+    option.hover()
+
+    def choose() -> None:
+        option.click()
+        app.page.wait_for_function("topic => location.search.includes('topic=' + topic)", arg=topic)
+        app.settle()
+
+    return seconds(choose)
+
+
+def browse(app: App, name: str) -> list[dict]:
+    first = [seconds(app.go, page) for page in PAGES]
+    again = [seconds(app.go, page) for page in PAGES * 2]
+    app.go("Topic")
+    return [
+        row(f"{name}: first visit to a page", first, 0.5),
+        row(f"{name}: change of page", again, 0.5),
+        row(f"{name}: change of topic", [change_topic(app, topic) for topic in range(1, 6)], 0.5),
+    ]
+
+
+def browse_while_fitting(app: App, browser) -> dict:
+    """A second tab starts a slow fit. The first stays on the fit that it had."""
+    other = App(browser, app.server, context=app.context)
+    other.open(f"?project={app.query['project']}")
+    other.fill("Number of topics", 200)
+    other.page.get_by_text("Advanced", exact=True).first.click()
+    other.choose("Estimator", "Variational")
+    other.click("Fit topics")
+    times = [seconds(app.go, page) for page in PAGES]
+    other.button("Cancel").click(timeout=10_000)  # fails if the fit had ended, which would void the figure
+    other.page.close()
+    return row("Change of page during a fit", times, 0.5)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path, help="the file to upload (default: a synthetic sample)")
+    parser.add_argument("--large", type=Path, help="a large file, to time page changes with at 50 topics")
+    args = parser.parse_args()
+    file = args.file or min(bundled("sample_data").glob("*.csv"))
+    driver.PATIENCE = 900
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=driver.chromium_path())
+        # An empty cache for numba makes this a fresh install.
+        fresh = {"NUMBA_CACHE_DIR": f"{folder}/numba", "CROSSTOPIC_WORKERS": "2"}
+        with Server(f"{folder}/home", **fresh) as server, App(browser, server) as app:
+            app.open()
+            rows = [row("Click on the demo to its results, compiling included", [seconds(open_demo, app)], 20)]
+            wait_for_compiling(server)
+            app.click("New project")
+            rows.append(row(f"Upload of {file.name} to the heatmap", [seconds(upload_to_heatmap, app, file)], 5))
+            rows += [*browse(app, file.name), browse_while_fitting(app, browser)]
+            if args.large:
+                app.open_fitted(args.large, "projects", n_topics=50)
+                rows += browse(app, args.large.name)
+    print_table(rows)
+    print(machine())
+
+
+if __name__ == "__main__":
+    main()
