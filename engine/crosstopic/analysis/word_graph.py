@@ -1,7 +1,8 @@
 """Tables of a fitted APM: edges, the corpora and documents behind them, and the part of a graph to draw."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import networkx as nx
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
 DEFAULT_EDGES = 30
 MAX_EDGES = 120  # beyond this a drawing is no longer read
 _FEW_DOCUMENTS = 100  # a topic's worth
-_JOINING_BONUS = 2.5
+_FEW_EDGES = 10
+_LONE_PAIRS = 6
+_JOINING_BONUS = 2.0
 _CROWDED = 6  # edges at one word
 
 
@@ -26,17 +29,17 @@ def edge_table(apm: "APM", topic: int | None = None) -> pd.DataFrame:
 
     weight: the fitted dependence. documents: those that hold both words. support: the same, each counted by its
     weight in the topic. lift: how much more of the topic those documents have than documents in general.
-    evidence: G. leading_corpus, leading_share: where most of the support lies. belongs_to: that corpus, if the
-    edge is peculiar to it, and otherwise "".
+    evidence: G. leading_corpus, leading_share: where most of the support lies. belongs_to: that corpus, if it
+    has most of the support and clearly more than its share of the topic; otherwise "".
     """
     edges = _drawn(apm, topic)
-    support, usual = _edge_support(apm, edges), _topic_by_corpus(apm)
-    total, leading = support.sum(axis=1), support.argmax(axis=1)
-    own, base = support.max(axis=1), usual[edges["topic"], leading]
-    share = own / np.maximum(total, 1e-12)
-    # Over half of the way from the corpus's share of the topic to all of the support, and not by luck (binomial).
-    luck = special.betainc(own + 1e-12, total - own + 1, np.minimum(base, 1))
-    peculiar = (share > (1 + base) / 2) & (luck < 0.01) & (edges["weight"].to_numpy() > 0)
+    support = _edge_support(apm, edges)
+    total, leading = np.maximum(support.sum(axis=1), 1e-12), support.argmax(axis=1)
+    share, usual = support.max(axis=1) / total, np.minimum(_topic_by_corpus(apm)[edges["topic"], leading], 1)
+    # A binomial test against the corpus's share of the topic, on as many whole documents as vary as much.
+    worth = total**2 / np.maximum(_edge_support(apm, edges, power=2).sum(axis=1), 1e-24)
+    luck = special.betainc(share * worth + 1e-12, (1 - share) * worth + 1, usual)
+    peculiar = (share > np.maximum(0.5, usual + (1 - usual) / 3)) & (luck < 0.01) & (edges["weight"].to_numpy() > 0)
     names = np.array(apm.corpora_, object)[leading]
     table = edges[["topic", "source", "target", "weight", "documents", "support", "lift", "evidence"]]
     return table.assign(leading_corpus=names, leading_share=share, belongs_to=np.where(peculiar, names, ""))
@@ -122,37 +125,47 @@ def empty_reason(apm: "APM", topic: int) -> str | None:
 
 
 def default_edge_count(apm: "APM", topic: int) -> int:
-    """Up to `DEFAULT_EDGES`, but stopping before the stock phrases that are no more at home here than elsewhere."""
-    priority = _drawn(apm, topic)["priority"]
-    return min(DEFAULT_EDGES, max(int((priority > 0).sum()), 10), len(priority))
+    """Up to `DEFAULT_EDGES`, but stopping where only stock phrases or yet more lone pairs are left."""
+    welcome = [wanted for _, wanted in islice(_drawing_order(_drawn(apm, topic)), DEFAULT_EDGES)]
+    return min(len(welcome), max([*welcome, False].index(False), _FEW_EDGES))
 
 
 def drawn_graph(apm: "APM", topic: int, n_edges: int | None = None) -> nx.Graph:
     """The part of `apm.graph(topic)` to draw. A larger `n_edges` only adds to it. Edges also have `belongs_to`."""
     n_edges = default_edge_count(apm, topic) if n_edges is None else n_edges
     check_integer("n_edges", n_edges, 0)
-    table = edge_table(apm, topic).iloc[_drawing_order(_drawn(apm, topic), n_edges)]
+    table = edge_table(apm, topic).iloc[[place for place, _ in islice(_drawing_order(_drawn(apm, topic)), n_edges)]]
     graph = nx.from_pandas_edgelist(table, edge_attr=["weight", "documents", "support", "evidence", "belongs_to"])
     nx.set_node_attributes(graph, dict(zip(apm.terms_, apm.term_shares_[topic].tolist(), strict=True)), "share")
     return graph
 
 
-def _drawing_order(edges: pd.DataFrame, n_edges: int) -> list[int]:
-    """Best first, but favouring edges that join words already drawn. By rank alone a graph is a dust of pairs."""
-    edges = edges.head(5 * max(n_edges, MAX_EDGES))
-    left = dict(enumerate(zip(edges["source"], edges["target"], edges["priority"], strict=True)))
-    degrees: Counter[str] = Counter()
+def _drawing_order(edges: pd.DataFrame) -> Iterator[tuple[int, bool]]:
+    """Each edge's row, and whether it improves the picture.
 
-    def appeal(place: int) -> float:
+    By rank alone a graph is a dust of pairs. So an edge gains if it joins a word that is drawn but not crowded,
+    and only a few pairs may stand alone.
+    """
+    left = dict(enumerate(zip(edges["source"], edges["target"], edges["priority"], strict=True)))
+    good = edges[edges["priority"] > 0]
+    possible = Counter([*good["source"], *good["target"]])
+    degrees: Counter[str] = Counter()
+    pairs: list[set[str]] = []
+
+    def appeal(place: int) -> tuple[bool, float]:
         source, target, priority = left[place]
         busiest = max(degrees[source], degrees[target])
-        return priority * (_JOINING_BONUS if 0 < busiest < _CROWDED and priority > 0 else 1)
+        # The last free place goes only to a pair that can grow.
+        room = _LONE_PAIRS - (max(possible[source], possible[target]) < 2)
+        welcome = priority > 0 and (busiest > 0 or len(pairs) < room)
+        return welcome, priority * (_JOINING_BONUS if welcome and 0 < busiest < _CROWDED else 1)
 
-    order: list[int] = []
-    while left and len(order) < n_edges:
-        order.append(max(left, key=appeal))
-        degrees.update(left.pop(order[-1])[:2])
-    return order
+    while left:
+        place = max(left, key=appeal)
+        yield place, appeal(place)[0]
+        ends = set(left.pop(place)[:2])
+        degrees.update(ends)
+        pairs = [pair for pair in [*pairs, ends] if all(degrees[word] == 1 for word in pair)]
 
 
 def _drawn(apm: "APM", topic: int | None) -> pd.DataFrame:
@@ -181,10 +194,10 @@ def _topic_by_corpus(apm: "APM") -> np.ndarray:
     return totals / totals.sum(axis=1, keepdims=True)
 
 
-def _edge_support(apm: "APM", edges: pd.DataFrame) -> np.ndarray:
+def _edge_support(apm: "APM", edges: pd.DataFrame, power: int = 1) -> np.ndarray:
     """(edges, corpora) the weight in the edge's topic of the documents that hold both words."""
     presence = apm.presence_.tocsc()
     both = presence[:, _columns(apm, edges["source"])].multiply(presence[:, _columns(apm, edges["target"])]).tocoo()
     weights = apm.doc_topics_[both.row, edges["topic"].to_numpy()[both.col]]
     places = (both.col, apm.corpus_index_[both.row])
-    return sparse.coo_matrix((weights, places), shape=(len(edges), len(apm.corpora_))).toarray()
+    return sparse.coo_matrix((weights**power, places), shape=(len(edges), len(apm.corpora_))).toarray()

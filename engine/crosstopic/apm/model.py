@@ -89,7 +89,7 @@ class APM(Estimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, counts: Counts, start: TopicModel | None = None, progress: Progress | None = None) -> Self:
+    def fit(self, counts: Counts, start: TopicModel | None = None, *, progress: Progress | None = None) -> Self:
         """Fit topics and weights. With a fitted MTM or pooled LDA as `start`, its topic numbers carry over.
 
         Without one, the anchored objective starts from pooled LDA and the published one from random weights.

@@ -15,7 +15,7 @@ Objective = Literal["anchored", "published"]
 
 @dataclass(frozen=True)
 class GraphOptions:
-    n_terms: int = 500
+    n_terms: int = 1000  # twice APM's default: slower, but the graphs hang together better
     objective: Objective = "anchored"
     penalty: float | None = None
     adjust_length: bool = True

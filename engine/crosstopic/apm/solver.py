@@ -30,11 +30,12 @@ class Solution:
 def fit_edge_free(problem: Problem, weights: np.ndarray, run: ThreadMap, progress: Progress | None = None) -> Solution:
     """Topics without edges first, so that edges explain only what the topics' word rates cannot."""
     topics, objectives = problem.edge_free(), []
-    for done in range(EDGE_FREE_ROUNDS):
-        report = span(progress, done / EDGE_FREE_ROUNDS, (done + 1) / EDGE_FREE_ROUNDS)
+    rounds = EDGE_FREE_ROUNDS if weights.shape[1] > 1 else 1
+    for done in range(rounds):
+        report = span(progress, done / rounds, (done + 1) / rounds)
         if done:
             weights = fit_weights(problem, topics, weights, run, full=False, progress=span(report, 0, 0.5))
-        last = done == EDGE_FREE_ROUNDS - 1
+        last = done == rounds - 1
         step = fit_words(problem, topics, weights, None, run, full=last, progress=span(report, 0.5, 1))
         topics = step.topics
         objectives.append(step.objective)

@@ -41,7 +41,7 @@ def word_graph_figure(graph: nx.Graph, corpora: Sequence[str]) -> go.Figure:
         figure.add_annotation(text="No edge passes the test of evidence.", showarrow=False)
         return style(figure, 120, xaxis=hidden, yaxis=hidden)
     shares = dict(graph.nodes(data="share"))
-    radii = {word: 3.5 + 9 * (share / max(shares.values())) ** 0.6 for word, share in shares.items()}
+    radii = {word: 3 + 11 * (share / max(shares.values())) ** 0.6 for word, share in shares.items()}
     labels = dict(zip(graph, short_names(graph, 24), strict=True))
     places = lay_out(graph, radii, {word: text_width(label) for word, label in labels.items()}, WIDTH)
     lines = _lines(graph, places, corpora)
@@ -116,7 +116,7 @@ def _lines(graph: nx.Graph, places: dict[str, Place], corpora: Sequence[str]) ->
     strongest = max(abs(weight) for *_, weight in graph.edges(data="weight"))
     looks: dict[tuple[str, bool, float], list[Place | None]] = defaultdict(list)
     for a, b, edge in graph.edges(data=True):
-        width = round(2 * (1 + 5 * abs(edge["weight"]) / strongest)) / 2
+        width = round(2 * (1.2 + 5 * abs(edge["weight"]) / strongest)) / 2
         looks[edge["belongs_to"], edge["weight"] < 0, width] += [places[a], places[b], None]
     colours = {name: fade(colour, 0.9) for name, colour in corpus_colours(corpora).items()}
     traces = [

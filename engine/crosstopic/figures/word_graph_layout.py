@@ -11,10 +11,10 @@ import networkx as nx
 import numpy as np
 from scipy import ndimage, signal
 
-FONT_SIZE = 13
+FONT_SIZE = 14
 SIDES = {"top center": (0, 1), "bottom center": (0, -1), "middle right": (1, 0), "middle left": (-1, 0)}
 
-_EDGE = np.array([74.0, 52.0])  # an edge's length across and down: words are wider than they are tall
+_EDGE = np.array([74.0, 49.0])  # an edge's length across and down: words are wider than they are tall
 _LINE = 1.25 * FONT_SIZE
 _GAP = 5.0  # between two words
 _CELL = 6  # of the packing grid
@@ -87,7 +87,7 @@ def _arrange(
     shape = _shape(len(words), edges)
     sizes = np.array([radii[word] for word in words]), np.array([widths[word] for word in words])
     candidates = []
-    for angle in np.linspace(0, np.pi, 12, endpoint=False):
+    for angle in np.linspace(0, np.pi, 1 if len(words) <= 2 else 8, endpoint=False):
         points = shape @ np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]) * _EDGE
         squeeze = min(1.0, (room - sizes[1].max()) / max(np.ptp(points[:, 0]), 1))
         part = _Component(words, edges, *sizes, points * (squeeze, 1), np.zeros(len(words), int))
@@ -108,13 +108,14 @@ def _shape(size: int, edges: np.ndarray) -> np.ndarray:
     # Edges between busy words are longer, which opens up the dense knots.
     degrees = np.bincount(edges.ravel(), minlength=size)
     graph.add_weighted_edges_from((a, b, 0.8 + 0.1 * (degrees[a] + degrees[b] - 2)) for a, b in edges.tolist())
-    distances = nx.floyd_warshall_numpy(graph)
+    distances = nx.floyd_warshall_numpy(graph) ** 0.85  # bends chains, which when straight read as sentences
     # Classical scaling starts it near the best layout. The nudge parts words that have the same neighbours.
     squares = distances**2
     values, vectors = np.linalg.eigh(squares.mean(0) + squares.mean(1)[:, None] - squares.mean() - squares)
     start = vectors[:, -2:] * np.sqrt(np.maximum(values[-2:], 0) / 2)
     start += 0.1 * np.column_stack([np.cos(2.4 * np.arange(size)), np.sin(2.4 * np.arange(size))])
-    points = np.array(list(nx.kamada_kawai_layout(graph, pos=dict(enumerate(start))).values()))
+    wanted = {word: dict(enumerate(row)) for word, row in enumerate(distances)}
+    points = np.array(list(nx.kamada_kawai_layout(graph, wanted, dict(enumerate(start))).values()))
     lengths = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
     return points * distances[edges[:, 0], edges[:, 1]].mean() / lengths.mean()
 
@@ -162,7 +163,7 @@ def _pack(components: list[_Component], width: int) -> None:
     """Move each component to the free spot nearest the middle of the canvas."""
     stamps = [_stamp(part) for part in components]
     columns = max([width // _CELL, *(len(stamp) for stamp in stamps)])
-    taken = np.zeros((columns, 2 * sum(stamp.shape[1] for stamp in stamps) + 1))
+    taken = np.zeros((columns, sum(stamp.shape[1] for stamp in stamps) + 2 * max(stamp.shape[1] for stamp in stamps)))
     for part, stamp in zip(components, stamps, strict=True):
         free = np.argwhere(signal.correlate(taken, stamp, "valid", "fft") < 0.5)
         away = (free + np.array(stamp.shape) / 2 - np.array(taken.shape) / 2) * (1, 1.6)  # fill the width first
