@@ -47,7 +47,7 @@ def show_documents(model: "MTM", rows: Iterable[int], topic: int | None, terms: 
     if not session.current_study().has_text:
         st.caption("The text of the documents was left out of this project file.")
     elif documents:
-        st.caption("Blue marks the words that belong to the topic." + " Orange marks the terms sought." * bool(terms))
+        st.caption("Blue marks the topic's leading words." + " Orange marks the terms sought." * bool(terms))
 
 
 def _card(document: Document, label: str, colour: str) -> str:
@@ -80,7 +80,7 @@ def _excerpt(pieces: Pieces) -> Pieces:
     kept, room = [], _EXCERPT
     for text, mark in pieces:
         if len(text) > room and not mark:
-            return [*kept, (text[: max(room, 0)].rpartition(" ")[0] + " …", "")]
+            return [*kept, (text[: max(room, 0)].rpartition(" ")[0] + "\u00a0…", "")]
         kept.append((text, mark))
         room -= len(text)
     return kept

@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 
 from crosstopic_app.components.documents import documents_query, show_links, term_link
-from crosstopic_app.components.text import action, corpus_dot
+from crosstopic_app.components.text import corpus_tag
 
 _MOST_COLUMNS = 12
 
 
 def corpus_link(corpus: str, colour: str, topic: int | None) -> str:
     target = documents_query(topic, [corpus])
-    return corpus_dot(colour) + action(corpus, hint="Read its documents", name="documents", **target)
+    return corpus_tag(corpus, colour, hint="Read its documents", name="documents", **target)
 
 
 def show_top_terms(terms: pd.DataFrame, evidence: pd.DataFrame, colours: dict[str, str], topic: int) -> None:
@@ -58,7 +58,7 @@ def show_leading_terms(terms: pd.DataFrame, evidence: pd.DataFrame, colours: dic
         nothing = f'<span class="quiet">{"too little to tell" if row.thin else "none"}</span>'
         sides = [chips.get((row.corpus, more), nothing) for more in (True, False)]
         rows.append([corpus_link(row.corpus, colours[row.corpus], topic), *sides])
-    show_links(table(["Corpus", "Says more", "Says less"], rows, "rows"), "leading-terms")
+    show_links(table(["Corpus", "Says more", "Says less"], rows, "rows leading"), "leading-terms")
 
 
 def show_pair_terms(terms: pd.DataFrame, first: str, second: str, labels: Sequence[str], with_rest: bool) -> None:
@@ -66,8 +66,8 @@ def show_pair_terms(terms: pd.DataFrame, first: str, second: str, labels: Sequen
     sides = {
         "both": ("Both say more than the rest", [first, second]),
         "neither": ("Both say less than the rest", []),
-        "first": (f"{first} says more than {second}", [first]),
-        "second": (f"{second} says more than {first}", [second]),
+        "first": (f"Of the two, more in {first}", [first]),
+        "second": (f"Of the two, more in {second}", [second]),
     }
     parts = []
     for side, (heading, corpora) in list(sides.items())[0 if with_rest else 2 :]:

@@ -31,8 +31,9 @@ def plain(text: object) -> str:
 
 
 def page_header(title: str, question: str) -> None:
-    st.title(title, anchor=False)
-    st.caption(question)
+    with st.container(gap=None):
+        st.title(title, anchor=False)
+        st.caption(question)
 
 
 def message(kind: Literal["info", "warning", "error", "success"], text: object) -> None:
@@ -61,10 +62,7 @@ def action(text: str, *, look: str = "", hint: str = "", **data: Any) -> str:
     return f"<button {attributes}>{escape(text)}</button>"
 
 
-def corpus_tag(name: str, colour: str) -> str:
-    """Markup for a corpus's name behind a dot of its colour."""
-    return f'<span class="corpus">{corpus_dot(colour)}{escape(name)}</span>'
-
-
-def corpus_dot(colour: str) -> str:
-    return f'<i class="dot" style="background:{colour}"></i>'
+def corpus_tag(name: str, colour: str, /, **data: Any) -> str:
+    """Markup for a corpus's name behind a dot of its colour. With `data` the name is an `action`."""
+    text = action(name, **data) if data else escape(name)
+    return f'<span class="corpus"><i class="dot" style="background:{colour}"></i>{text}</span>'

@@ -10,6 +10,7 @@ from crosstopic.analysis.documents import matching_documents
 from crosstopic.analysis.labels import is_background
 from crosstopic.analysis.pairs import corpus_words, describe_pair
 from crosstopic.analysis.terms import pair_terms
+from crosstopic.figures.pairs import outline_pair
 from crosstopic.figures.reading import HOW_TO_READ, heatmap_reading
 from crosstopic.figures.theme import corpus_colours, short_names
 from crosstopic_app.components import session
@@ -27,12 +28,19 @@ KIND_HELP = (
 )
 
 
-def pick_pair(model: MTM) -> list[str] | None:
-    """The keyboard's way to a cell. It follows ?pair= in the address."""
+def asked_pair(model: MTM) -> list[str]:
+    """The two corpora that ?pair= in the address names, or none."""
+    names = (session.query("pair") or "").split("\n")
+    pair = [corpus for corpus in model.corpora_ if corpus in names]
+    return pair if len(pair) == 2 else []
+
+
+def pick_pair(model: MTM) -> None:
+    """The keyboard's way to a cell."""
     short = dict(zip(model.corpora_, short_names(model.corpora_), strict=True))
     options = {f"{a}\n{b}": f"{short[a]} and {short[b]}" for a, b in combinations(model.corpora_, 2)}
-    st.session_state["pair-picker"] = session.query("pair") if session.query("pair") in options else None
-    picked = st.selectbox(
+    st.session_state["pair-picker"] = "\n".join(asked_pair(model)) or None
+    st.selectbox(
         "Pair of corpora",
         list(options),
         index=None,
@@ -41,7 +49,6 @@ def pick_pair(model: MTM) -> list[str] | None:
         placeholder="Click a cell, or choose here",
         on_change=lambda: session.set_query(pair=st.session_state["pair-picker"]),
     )
-    return picked.split("\n", 1) if picked else None
 
 
 def show_terms(model: MTM, topic: int | None, first: str, second: str) -> None:
@@ -63,7 +70,8 @@ def show_pair_documents(model: MTM, topic: int | None, pair: list[str]) -> None:
 def show_evidence(model: MTM, topic: int | None) -> None:
     colours = corpus_colours(model.corpora_)
     counts = "".join(
-        f'<span class="item {"thin" * row.thin}">{corpus_link(row.corpus, colours[row.corpus], topic)} {row.words:,}</span>'
+        f'<span class="item {"thin" * row.thin}">{corpus_link(row.corpus, colours[row.corpus], topic)}: '
+        f"{row.words:,}</span>"
         for row in corpus_words(model, topic).itertuples()
     )
     show_links(f'<div class="facts"><span class="item">Words behind this view:</span>{counts}</div>', "evidence")
@@ -81,15 +89,19 @@ def many_corpora(model: MTM, chance: Chance | None) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         figure = figures.correlation_heatmap(model, topic, kind, chance)
+        if pair := asked_pair(model):
+            outline_pair(figure, *map(model.corpora_.index, pair))
         if cell := show_chart(figure, heatmap_reading(model, kind, chance), key="heatmap", clickable=True):
             session.set_query(pair="\n".join(model.corpora_[place] for place in sorted(cell)))
+            st.rerun()
+        show_evidence(model, topic)
     with right:
-        if pair := pick_pair(model):
+        pick_pair(model)
+        if pair:
             st.markdown(plain(describe_pair(model, topic, *pair, kind, chance)))
             show_terms(model, topic, *pair)
         with st.expander("Corpus graph") if pair else st.container():
             show_chart(figures.corpus_graph(model, topic), HOW_TO_READ["corpus_graph"], key="corpus-graph")
-    show_evidence(model, topic)
     chance_panel(model)
     if pair:
         show_pair_documents(model, topic, pair)

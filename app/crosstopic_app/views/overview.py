@@ -19,7 +19,7 @@ from crosstopic_app.components.term_tables import share_bar, table
 from crosstopic_app.components.text import action, message, page_header, plain
 from crosstopic_app.components.topics import topic_labels, visible_topics
 
-KINDS = {"usage": "Uses a topic more", "wording": "Words a topic its own way", "likeness": "Alike in wording"}
+KINDS = {"usage": "How much a topic is used", "wording": "How a topic is worded", "likeness": "Who is alike"}
 
 
 def evidence(finding: Finding) -> dict[str, Any]:
@@ -52,7 +52,7 @@ def show_findings(model: MTM, labels: list[str], topics: list[int], chance: Chan
 
 
 def show_topics(model: MTM, labels: list[str], topics: list[int], chance: Chance | None) -> None:
-    shares, terms = topic_summary(model, labels)["share"], key_terms(model, 10)
+    shares, terms = topic_summary(model, labels)["share"], key_terms(model, 8)
     notes = session.current_study().topic_notes()
     rows = []
     for topic in topics:
@@ -61,7 +61,7 @@ def show_topics(model: MTM, labels: list[str], topics: list[int], chance: Chance
         row.append("".join(term_link(term, topic) for term in terms[topic]) + note)
         rows.append([*row, f'<span class="nowrap">{stability_note(chance, topic)}</span>'] if chance else row)
     heads = ["Topic", "Share", "Top terms", *(["Stability"] if chance else [])]
-    show_links(table(heads, rows, "rows inline"), "topics")
+    show_links(table(heads, rows, "rows inline topics"), "topics")
     background = " All corpora word a background topic alike." if model.n_background else ""
     st.caption(
         "Click a topic to compare its wordings or to name it, and a term to read its documents."

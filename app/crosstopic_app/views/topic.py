@@ -61,14 +61,10 @@ def distinctive(model: MTM, topic: int) -> None:
         message("info", "No corpus says any term of this topic more or less than the others, beyond what chance gives.")
         st.caption("The corpora may word it alike, or have too few documents on it. Fewer topics give each more.")
         return
-    chart, listing = st.columns([4, 3], gap="large")
-    with chart:
-        reading = HOW_TO_READ["distinctive_terms"] + CLICK
-        dot = show_chart(figures.distinctive_terms(model, topic), reading, key="distinctive-terms", clickable=True)
-    with listing:
-        show_leading_terms(terms, corpus_words(model, topic), corpus_colours(model.corpora_), topic)
-    if dot:
+    reading = HOW_TO_READ["distinctive_terms"] + CLICK
+    if dot := show_chart(figures.distinctive_terms(model, topic), reading, key="distinctive-terms", clickable=True):
         open_documents(topic, [model.corpora_[dot[1]]], [dot[0]])
+    show_leading_terms(terms, corpus_words(model, topic), corpus_colours(model.corpora_), topic)
 
 
 def compare(model: MTM, topic: int) -> None:

@@ -2,11 +2,12 @@
 
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from crosstopic.analysis.labels import topic_overlap
+from crosstopic.analysis.labels import CLEAR_MATCH, topic_overlap
 from crosstopic.corpus import Counts
 from crosstopic.errors import check_integer
 from crosstopic.progress import Progress, span
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from crosstopic.mtm import MTM
 
 KINDS = ("posterior", "field")
-STABLE = 0.7
+STABLE = CLEAR_MATCH
 _LEVEL = 0.05
 
 
@@ -139,3 +140,17 @@ def chance_range(observed: np.ndarray, shuffled: np.ndarray) -> tuple[np.ndarray
     extremes = np.sort((gaps[1:] / scale).max(axis=(1, 2)))
     reach = extremes[-int(_LEVEL * len(fits))] * scale
     return centre - reach, centre + reach
+
+
+def correlation_range(observed: np.ndarray, shuffled: np.ndarray, n_terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`chance_range`, widened to what unrelated corpora reach. `n_terms` is (topics,) the terms behind each row.
+
+    Shuffling removes every difference between corpora, and with it two things that unrelated corpora do show.
+    Their shared doubt about a topic's mean lifts all its posterior correlations, so a pair must also stand out from
+    the topic's median pair. And departures on a limited number of terms correlate by luck, so it must do that by
+    more than Fisher's sampling error, with Bonferroni's correction for the pairs.
+    """
+    low, high = chance_range(observed, shuffled)
+    level = np.arctanh(np.median(observed, axis=1, keepdims=True).clip(-0.999, 0.999))
+    luck = NormalDist().inv_cdf(1 - _LEVEL / 2 / observed.shape[1]) / np.sqrt(np.maximum(n_terms - 3, 1))[:, None]
+    return np.minimum(low, np.tanh(level - luck)), np.maximum(high, np.tanh(level.clip(0) + luck))

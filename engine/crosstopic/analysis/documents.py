@@ -10,6 +10,7 @@ from urllib.parse import quote
 import numpy as np
 import pandas as pd
 
+from crosstopic.analysis.labels import largest
 from crosstopic.analysis.terms import corpus_place, term_names
 from crosstopic.errors import InputError
 from crosstopic.lda.fold_in import fold_in
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 MIN_NEW_WORDS = 5
 _MOST_LETTERS = 12_000
+_MARKED_TERMS = 150
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 
 
@@ -117,9 +119,9 @@ def describe_document(model: "MTM", row: int, topic: int | None, terms: Sequence
     theta, text = model.doc_topics_[row], _window(str(record.get("text", "")), terms)
     topic = int(theta.argmax()) if topic is None else topic
     spans = term_spans(model.counts_, text) if text else []
-    weights = theta[:, None] * model.shared_terms_[:, term_names(model).get_indexer([term for *_, term in spans])]
+    belongs = _belong(model, theta, topic, [term for *_, term in spans])
     pieces, done = [], 0
-    for (start, end, term), topical in zip(spans, weights[topic] > weights.sum(axis=0) / 2, strict=True):
+    for (start, end, term), topical in zip(spans, belongs, strict=True):
         if term in terms or topical:
             pieces += [(text[done:start], ""), (text[start:end], "sought" if term in terms else "topical")]
             done = end
@@ -133,6 +135,13 @@ def describe_document(model: "MTM", row: int, topic: int | None, terms: Sequence
         share=float(topic_usage(model).words[row, topic] / max(model.counts_.lengths[row], 1)),
         pieces=[*pieces, (text[done:], "")],
     )
+
+
+def _belong(model: "MTM", theta: np.ndarray, topic: int, terms: list[str]) -> np.ndarray:
+    """Which of a document's terms are among the topic's leading ones, and here belong to it more than to the rest."""
+    probability = model.shared_terms_[:, term_names(model).get_indexer(terms)]
+    least = model.shared_terms_[topic, largest(model.shared_terms_[topic], _MARKED_TERMS)[-1]]
+    return (probability[topic] >= least) & (theta[topic] * probability[topic] > theta @ probability / 2)
 
 
 def _window(text: str, terms: Sequence[str]) -> str:

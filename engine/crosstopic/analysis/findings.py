@@ -100,8 +100,8 @@ def percent(share: float) -> str:
 
 
 @per_fit
-def _sure_terms(model: "MTM") -> list[tuple[float, int, int, list[int], float]]:
-    """For each corpus and topic with sure terms: strength, corpus, topic, its surest terms and their least ratio."""
+def _sure_terms(model: "MTM") -> list[tuple[float, int, int, list[int], np.ndarray]]:
+    """For each corpus and topic with sure terms: strength, corpus, topic, its surest terms and their ratios."""
     tests = sum(sums.y.size for _, sums in term_sums(model))
     rows = []
     for topic in range(len(model.shared_terms_)):
@@ -110,18 +110,19 @@ def _sure_terms(model: "MTM") -> list[tuple[float, int, int, list[int], float]]:
         strength = np.where(sure, -np.log(result.p + 1e-300), 0.0)
         for corpus in np.flatnonzero(sure.any(axis=1)).tolist():
             best = [place for place in largest(strength[corpus], 3) if sure[corpus, place]]
-            ratio = np.exp(result.log_ratio[corpus, best].min())
-            rows.append((strength[corpus, best].sum(), corpus, topic, terms[best].tolist(), ratio))
+            ratios = np.exp(result.log_ratio[corpus, best])
+            rows.append((strength[corpus, best].sum(), corpus, topic, terms[best].tolist(), ratios))
     return rows
 
 
 def _wording(model: "MTM", labels: Sequence[str], topics: Sequence[int]) -> list[tuple[float, Finding]]:
     found = []
-    for strength, corpus, topic, places, ratio in _sure_terms(model):
+    for strength, corpus, topic, places, ratios in _sure_terms(model):
         name, terms = model.corpora_[corpus], tuple(model.vocabulary_[place] for place in places)
         quoted = " and ".join(filter(None, [", ".join(f"“{term}”" for term in terms[:-1]), f"“{terms[-1]}”"]))
-        amount = f"{ratio:.{0 if ratio >= 10 else 1}f} times as often as {_others(model, corpus)}"
-        sentence = f"Within topic “{labels[topic]}”, {name} says {quoted} {amount}{', or more' * (len(terms) > 1)}."
+        ends = dict.fromkeys(f"{ratio:.{0 if ratio >= 10 else 1}f}" for ratio in (ratios.min(), ratios.max()))
+        amount = f"{' to '.join(ends)} times as often as {_others(model, corpus)}"
+        sentence = f"Within topic “{labels[topic]}”, {name} says {quoted} {amount}."
         if topic in topics:
             found.append((strength, Finding("wording", sentence, topic, (name,), terms)))
     return found

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 CLEAR_MATCH = 0.6
 CLEAR_LEAD = 0.1
+_LABEL_RELEVANCE = 0.4
 
 
 def is_background(model: "TopicModel", topic: int) -> bool:
@@ -23,6 +24,16 @@ def key_terms(model: "TopicModel", n: int) -> list[list[str]]:
     return [[model.vocabulary_[term] for term in largest(row, n)] for row in terms]
 
 
+def _telling_terms(model: "TopicModel") -> list[list[str]]:
+    """Three of each topic's top terms, chosen by relevance, so that a word common to all topics names none."""
+    terms, sizes = model.shared_terms_, model.topic_tokens_.sum(axis=0)
+    tops = [largest(row, 12) for row in terms]
+    scores = [
+        row[top] / (sizes @ terms[:, top]) ** (1 - _LABEL_RELEVANCE) for row, top in zip(terms, tops, strict=True)
+    ]
+    return [[model.vocabulary_[w] for w in top[largest(score, 3)]] for top, score in zip(tops, scores, strict=True)]
+
+
 def largest(values: np.ndarray, n: int) -> np.ndarray:
     """The places of the `n` largest values, largest first."""
     places = np.sort(np.argpartition(-values, n)[:n]) if n < len(values) else np.arange(len(values))
@@ -30,9 +41,9 @@ def largest(values: np.ndarray, n: int) -> np.ndarray:
 
 
 def topic_labels(model: "TopicModel", names: Mapping[int, str] | None = None) -> list[str]:
-    """Each topic's number with the user's name for it, or else with its first three terms."""
+    """Each topic's number with the user's name for it, or else with three telling terms."""
     labels = []
-    for topic, terms in enumerate(key_terms(model, 3)):
+    for topic, terms in enumerate(_telling_terms(model)):
         name = (names or {}).get(topic) or ", ".join(terms)
         labels.append(f"{topic}{' (background)' if is_background(model, topic) else ''} · {name}")
     return labels

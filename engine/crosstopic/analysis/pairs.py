@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from crosstopic.analysis.chance import KINDS, Chance, chance_range, pair_statistics
+from crosstopic.analysis.chance import KINDS, Chance, chance_range, correlation_range, pair_statistics
 from crosstopic.errors import SettingError, check_choice
-from crosstopic.mtm.attribution import per_fit, topic_usage
+from crosstopic.mtm.attribution import per_fit, term_sums, topic_usage
 from crosstopic.ordering import natural_order
 
 if TYPE_CHECKING:
@@ -52,7 +52,9 @@ def corpus_pairs(
     frame["thin"] = thin[first] | thin[second]
     if chance is None:
         return frame
-    low, high = (bound[row] for bound in chance_range(observed, _shuffled(model, chance)[:, KINDS.index(kind)]))
+    n_terms = [len(terms) for terms, _ in term_sums(model)[: model.n_topics]]
+    shuffled = _shuffled(model, chance)[:, KINDS.index(kind)]
+    low, high = (bound[row] for bound in correlation_range(observed, shuffled, np.append(n_terms, sum(n_terms))))
     outside = (observed[row] < low) | (observed[row] > high)
     return frame.assign(chance_low=low.clip(-1), chance_high=high.clip(max=1), stands_out=outside & ~frame["thin"])
 
@@ -68,8 +70,8 @@ def describe_pair(
         return "One of the two uses this topic too little to tell how alike they are."
     if chance is None:
         return f"{value}. This is not checked against chance yet."
-    verdict = "That stands out from" if cell["stands_out"] else "That is within"
-    return f"{value}. {verdict} the {cell['chance_low']:z.2f} to {cell['chance_high']:z.2f} that chance reaches."
+    verdict = "stands out" if cell["stands_out"] else "may be chance"
+    return f"{value}, which {verdict}: chance reaches from {cell['chance_low']:z.2f} to {cell['chance_high']:z.2f}."
 
 
 def wording_distances(model: "MTM", chance: Chance | None = None) -> pd.DataFrame:
@@ -112,7 +114,7 @@ def _check_field(model: "MTM", topic: int | None) -> None:
     if len(model.corpora_) < 3:
         raise SettingError("Correlations need at least three corpora. For two, use wording_distances.")
     if topic is not None:
-        model._check_field(topic)
+        model.correlation(topic)  # refuses an unknown or background topic
 
 
 def _shuffled(model: "MTM", chance: Chance) -> np.ndarray:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from crosstopic.mtm import MTM
 
 MIN_TREND_DOCUMENTS = 10
+_LEANING_TERMS = 3
 
 
 @per_fit
@@ -97,6 +98,7 @@ def pair_terms(model: "MTM", topics: Sequence[int], first: str, second: str, n: 
 
     side is "first" or "second" for what one says more than the other, and "both" or "neither" for what each says
     more, or less, than the remaining corpora. Each side has its surest `n` terms, and each term its surest topic.
+    A side with few significant terms is filled up to three with those that come nearest.
     """
     places = _pair(model, first, second)
     usable = [topic for topic in topics if not topic_usage(model).thin[places, topic].any()]
@@ -109,7 +111,9 @@ def pair_terms(model: "MTM", topics: Sequence[int], first: str, second: str, n: 
     sides = np.array(["second", "first", "neither", "both"])[side[order]]
     values = sides, topic[order], term_names(model)[term[order]], log_ratio[order], discoveries(p)[order]
     frame = pd.DataFrame(dict(zip(columns, values, strict=True)))
-    return frame.drop_duplicates(["side", "term"]).groupby("side").head(n).reset_index(drop=True)
+    frame = frame.drop_duplicates(["side", "term"])
+    rank = frame.groupby("side").cumcount()
+    return frame[rank < np.where(frame["significant"], n, _LEANING_TERMS)].reset_index(drop=True)
 
 
 def _pair_evidence(model: "MTM", topic: int, places: list[int]) -> list[tuple[np.ndarray, ...]]:
@@ -129,9 +133,10 @@ def _pair_evidence(model: "MTM", topic: int, places: list[int]) -> list[tuple[np
 
 
 def term_trends(model: "MTM", topic: int, n: int = 5) -> pd.DataFrame:
-    """The `n` terms that most surely rise along the corpora, and fall: term, direction, corpus, probability, thin.
+    """The `n` terms that most surely rise along the corpora, and fall: a row per term and corpus.
 
-    Only terms that pass a test for trend appear. Their probabilities are the model's.
+    Columns: term, direction, significant (by a test for trend), corpus, probability (the model's), thin.
+    A direction with few significant terms is filled up to three with those that come nearest.
     """
     model._check_topic(topic)
     if not is_ordered(model):
@@ -139,15 +144,16 @@ def term_trends(model: "MTM", topic: int, n: int = 5) -> pd.DataFrame:
     terms, sums = term_sums(model)[topic]
     thin = topic_usage(model).thin[:, topic]
     score = _trend_scores(sums, np.flatnonzero(~thin))
-    score[~discoveries(2 * special.ndtr(-np.abs(score)))] = 0
+    significant = discoveries(2 * special.ndtr(-np.abs(score)))
+    probability = model.topic_terms_[:, topic, terms]
     rows = [
-        (model.vocabulary_[terms[place]], direction, corpus, model.topic_terms_[v, topic, terms[place]], thin[v])
+        (model.vocabulary_[terms[place]], direction, significant[place], corpus, probability[v, place], thin[v])
         for direction, sign in (("rising", 1), ("falling", -1))
-        for place in largest(sign * score, n)
-        if sign * score[place] > 0
+        for rank, place in enumerate(largest(sign * score, n))
+        if sign * score[place] > 0 and (significant[place] or rank < _LEANING_TERMS)
         for v, corpus in enumerate(model.corpora_)
     ]
-    return pd.DataFrame(rows, columns=["term", "direction", "corpus", "probability", "thin"])
+    return pd.DataFrame(rows, columns=["term", "direction", "significant", "corpus", "probability", "thin"])
 
 
 def _trend_scores(sums: Sums, places: np.ndarray) -> np.ndarray:

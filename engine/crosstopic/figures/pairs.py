@@ -30,7 +30,7 @@ def correlation_heatmap(
     size = len(order)
     values, thin = np.full((size, size), np.nan), np.zeros((size, size), bool)
     values[rows, columns], thin[rows, columns] = cells["correlation"].mask(cells["thin"]), cells["thin"]
-    bar = {"thickness": 10, "len": 0.7, "outlinewidth": 0}
+    bar = {"thickness": 10, "len": 0.7, "outlinewidth": 0, "title": {"text": "Correlation", "side": "right"}}
     figure = theme.blank().add_heatmap(z=values, colorbar=bar, **_colour_range(model, pairs), **theme.CELLS)
     figure.add_traces(theme.grey_cells(thin))
     records = cells.to_dict("records")
@@ -41,6 +41,14 @@ def correlation_heatmap(
     down = theme.name_axis(order, 22) | {"range": [size - 0.5, -0.5]}
     height = room + max(min(62 * size, 420), 18 * size)
     return theme.style(figure, height, xaxis=across, yaxis=down, hoverdistance=-1)
+
+
+def outline_pair(heatmap: go.Figure, first: int, second: int) -> None:
+    """Frame the two cells of a pair of corpora, given by their places on the model's corpus axis."""
+    cells = heatmap.data[-1]
+    for x, y, pair in zip(cells.x, cells.y, cells.customdata, strict=True):
+        if {*pair} == {first, second}:
+            heatmap.add_shape(type="rect", x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line_color=theme.PALETTE[1])
 
 
 def _colour_range(model: "MTM", pairs: pd.DataFrame) -> dict[str, Any]:
@@ -58,7 +66,7 @@ def _cell_text(cell: dict[Any, Any], size: int) -> str:
 
 
 def _cell_hover(cell: dict[Any, Any]) -> str:
-    text = f"{escape(cell['first'])} with {escape(cell['second'])}: <b>{cell['correlation']:z.2f}</b>"
+    text = theme.wrapped(f"{cell['first']} with {cell['second']}:") + f" <b>{cell['correlation']:z.2f}</b>"
     if cell["thin"]:
         return f"{text}<br>Too little evidence to tell"
     if "stands_out" not in cell:
@@ -86,7 +94,7 @@ def wording_distances(
         y=places,
         orientation="h",
         marker_color=[theme.fade(theme.ACCENT, 0.85) if solid else theme.FAINT for solid in sure],
-        hovertext=[f"{escape(labels[row.topic])}: <b>{row.distance:.0%}</b>" for row in table.itertuples()],
+        hovertext=[f"{escape(labels[row.topic])}: <b>{row.distance:.1%}</b>" for row in table.itertuples()],
         hoverinfo="text",
         customdata=[[topic] for topic in table["topic"]],
         showlegend=False,
@@ -107,7 +115,7 @@ def corpus_graph(model: "MTM", topic: int | None = None) -> go.Figure:
     size = len(order)
     if len(edges) == size * (size - 1) // 2:
         edges = edges[edges["weight"] > 0.1].head(2 * size)
-    angles = 2 * np.pi * (np.arange(size) + 0.5) / size
+    angles = 2 * np.pi * np.arange(size) / size
     x, y = (dict(zip(order, part.tolist(), strict=True)) for part in (np.sin(angles), np.cos(angles)))
     thin = dict(zip(model.corpora_, tables.thin_corpora(model, topic), strict=True))
     figure = theme.blank()
@@ -132,12 +140,15 @@ def corpus_graph(model: "MTM", topic: int | None = None) -> go.Figure:
         hovertext=[escape(name) for name in order],
         hoverinfo="text",
     )
-    names = theme.short_names(order, 16 if size <= 12 else 12)
+    names = theme.short_names(order, 14 if size <= 12 else 12)
     notes = [_node_label(name, angle, size > 12) for name, angle in zip(names, angles, strict=True)]
-    reach = 1.35 if size <= 12 else 1.2 + 0.055 * max(map(len, names))
-    hidden = {"visible": False, "range": [-reach, reach]}
-    axes = {"xaxis": hidden | {"range": [-max(reach, 1.6), max(reach, 1.6)]}, "yaxis": hidden | {"scaleanchor": "x"}}
-    return theme.style(figure, 380, annotations=notes, showlegend=False, margin={"t": 10}, **axes)
+    wide = 1.15 + 0.06 * max(map(len, names))
+    tall = 1.3 if size <= 12 else wide
+    axes = {"xaxis": {"visible": False, "range": [-wide, wide]}}
+    axes["yaxis"] = {"visible": False, "range": [-tall, tall], "scaleanchor": "x"}
+    return theme.style(
+        figure, 350 if size <= 12 else 420, annotations=notes, showlegend=False, margin={"t": 10}, **axes
+    )
 
 
 def _line(weight: float, thin: bool) -> dict[str, Any]:
@@ -149,6 +160,7 @@ def _node_label(name: str, angle: float, crowded: bool) -> dict[str, Any]:
     """Above or below its node, or along its spoke when there are many."""
     note = {"text": escape(name), "showarrow": False, "font": {"size": 11 if crowded else 13}}
     if not crowded:
-        return note | {"x": np.sin(angle), "y": np.cos(angle), "yshift": 21 if np.cos(angle) > -1e-9 else -21}
+        x, y = np.sin(angle), np.cos(angle)
+        return note | {"x": x, "y": y, "xshift": (6 + 3 * len(name)) * x, "yshift": 20 if y > -1e-9 else -20}
     radius = 1.1 + 0.027 * len(name)
     return note | {"x": radius * np.sin(angle), "y": radius * np.cos(angle), "textangle": np.degrees(angle) % 180 - 90}

@@ -17,15 +17,17 @@ HOW_TO_READ = {
     "Orange: in opposite directions. Values are relative to the corpora loaded. "
     "Grey: one of the two uses the topic too little to tell.",
     "wording_distances": "A bar is the share of a topic's words that would have to change for the two corpora to "
-    "word it alike. Chance alone gives some distance. Grey: too little evidence, or no more than chance.",
+    "word it alike, by the model's cautious estimate. Chance alone gives some distance. "
+    "Grey: too little evidence, or no more than chance.",
     "corpus_graph": "A line joins two corpora that stay alike once all the others are allowed for. "
     "Thicker is stronger, and a dotted link is zero or negative. In a full graph, only the strongest are drawn.",
     "distinctive_terms": "Terms that a corpus says more often than the others within this topic, with 95% intervals. "
-    "Only terms that pass the test appear, and at most about one in twenty of them is chance.",
+    "Only terms that pass the test appear, and on average at most one in twenty of them is chance.",
     "compare_corpora": "Each dot is a term of this topic. The higher it lies, the more the first corpus says it; "
     "the lower, the more the second does. Coloured terms pass the test, and grey ones may be chance.",
     "term_trends": "Each line is a term's share of the topic's words, as the model estimates it from one corpus to "
-    "the next. Only terms whose rise or fall passes a test for trend appear. Hollow dots rest on thin evidence.",
+    "the next. Coloured terms pass a test for trend. Grey, dotted ones only lean that way, and may be chance. "
+    "Hollow dots rest on thin evidence.",
 }
 _RESCALED = (
     "Stronger blue: two corpora depart from the shared wording more alike. The paper's estimator makes every pair "
@@ -40,4 +42,5 @@ def heatmap_reading(model: "MTM", kind: str = "posterior", chance: "Chance | Non
     view = " These are the correlations of the fitted field, before any one term is seen." * (kind == "field")
     if chance is None:
         return f"{scale}{view} No cell has been checked against chance yet."
-    return f"{scale}{view} A star marks a cell that stands out from {len(chance.shuffled)} fits to shuffled labels."
+    fits = f"{len(chance.shuffled)} fits to shuffled labels"
+    return f"{scale}{view} A star marks a cell that stands out both from {fits} and from the typical pair."

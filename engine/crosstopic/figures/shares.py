@@ -57,7 +57,7 @@ def topic_shares(
 
 
 def _hover(row: pd.Series) -> str:
-    return f"{escape(row.corpus)}: <b>{row.share:.1%}</b> ({row.low:.1%} to {row.high:.1%})"
+    return f"{theme.wrapped(row.corpus)}: <b>{row.share:.1%}</b> ({row.low:.1%} to {row.high:.1%})"
 
 
 def share_intervals(model: "TopicModel", topic: int) -> go.Figure:

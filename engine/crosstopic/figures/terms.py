@@ -13,7 +13,7 @@ from crosstopic.figures.theme import escape
 if TYPE_CHECKING:
     from crosstopic.mtm import MTM
 
-_MOST_ROWS = 36
+_MOST_ROWS = 24
 _MOST_GREY_DOTS = 600
 _MOST_LABELS = 40
 
@@ -25,14 +25,16 @@ def distinctive_terms(model: "MTM", topic: int) -> go.Figure:
         return theme.empty("No term passes the test in this topic.")
     table = table.groupby("corpus").head(max(_MOST_ROWS // table["corpus"].nunique(), 1)).reset_index(drop=True)
     colours = theme.corpus_colours(model.corpora_)
-    names = dict(zip(model.corpora_, theme.short_names(model.corpora_, 20), strict=True))
+    names = dict(zip(model.corpora_, theme.short_names(model.corpora_, 28), strict=True))
     figure = theme.blank().add_scatter(
         x=table["log_ratio"].tolist(),
         y=table.index.tolist(),
         mode="markers",
         marker={"size": 10, "color": [colours[corpus] for corpus in table["corpus"]]},
         error_x=theme.error_bars(table["log_ratio"], table["low"], table["high"], theme.MUTED),
-        hovertext=[f"<b>{escape(row.term)}</b> in {escape(row.corpus)}<br>{_times(row)}" for row in table.itertuples()],
+        hovertext=[
+            f"<b>{escape(row.term)}</b> in {theme.wrapped(row.corpus)}<br>{_times(row)}" for row in table.itertuples()
+        ],
         hoverinfo="text",
         customdata=[[row.term, model.corpora_.index(row.corpus)] for row in table.itertuples()],
     )
@@ -51,7 +53,7 @@ def _times(row: Any) -> str:
 def _ratio_axis(low: float, high: float) -> dict[str, Any]:
     """An axis of natural logs, labelled as ratios."""
     base = 2 if high - low < 6 else 4
-    powers = range(int(low / np.log(base)), int(high / np.log(base)) + 1)
+    powers = range(int(low / np.log(base)), int(0.97 * high / np.log(base)) + 1)
     ticks = [f"{base ** abs(power)}×" if power else "same" for power in powers]
     places = [power * np.log(base) for power in powers]
     return {"tickvals": places, "ticktext": ticks, "range": [low - 0.05, high], "showgrid": True, "zeroline": True}
@@ -66,26 +68,31 @@ def compare_corpora(model: "MTM", topic: int, first: str, second: str) -> go.Fig
     if table.empty:
         return theme.empty("These two corpora use the topic too little to compare.")
     table = table.assign(x=np.log10(table["rate"]), y=table["log_ratio"])
-    colours, names = theme.corpus_colours(model.corpora_), theme.short_names([first, second], 30)
+    colours, names = theme.corpus_colours(model.corpora_), theme.short_names([first, second], 28)
     if len(colours) > len(theme.PALETTE):  # neighbours on the long ramp cannot be told apart
         colours = {first: theme.ACCENT, second: theme.WARM}
     sure = table["significant"]
     figure = theme.blank()
     for rows, name, colour in (
-        (table[sure & (table["y"] > 0)], f"↑ More in {escape(names[0])}", colours[first]),
-        (table[sure & (table["y"] < 0)], f"↓ More in {escape(names[1])}", colours[second]),
+        (table[sure & (table["y"] > 0)], f"More in {escape(names[0])}", colours[first]),
+        (table[sure & (table["y"] < 0)], f"More in {escape(names[1])}", colours[second]),
         (table[~sure], "May be chance", theme.FAINT),
     ):
         figure.add_trace(_term_dots(rows, name, colour, names))
     reach = max(table["y"].abs().max() + 0.4, 1.5)
     left, right = table["x"].min() - 0.1, table["x"].max() + 0.15
     labelled = _spaced_labels(table, right - left, 2 * reach)
-    text = {"text": [escape(term) for term in labelled["term"]], "textposition": "top center", "hoverinfo": "skip"}
-    figure.add_scatter(x=labelled["x"].tolist(), y=labelled["y"].tolist(), mode="text", showlegend=False, **text)
+    words = [f"<b>{escape(row.term)}</b>" if row.significant else escape(row.term) for row in labelled.itertuples()]
+    text = {"text": words, "textposition": "top center", "hoverinfo": "skip"}
+    figure.add_scatter(
+        x=labelled["x"].tolist(), y=(labelled["y"] + 0.015 * reach).tolist(), mode="text", showlegend=False, **text
+    )
     rates = [step * 10.0**power for power in range(-4, 0) for step in (1, 3)]
     across = {"tickvals": np.log10(rates).tolist(), "ticktext": [f"{100 * rate:g}%" for rate in rates]}
     title = {"title": "Share of the topic's words, averaged over the two", "range": [left, right], "zeroline": False}
-    return theme.style(figure, 500, xaxis=across | title, yaxis=_ratio_axis(-reach, reach), showlegend=True)
+    above, below = (escape(name) for name in theme.short_names([first, second], 20))
+    down = _ratio_axis(-reach, reach) | {"title": f"← more in {below}  ·  more in {above} →"}
+    return theme.style(figure, 480, xaxis=across | title, yaxis=down, showlegend=True)
 
 
 def _term_dots(rows: pd.DataFrame, name: str, colour: str, corpora: list[str]) -> go.Scatter:
@@ -104,7 +111,7 @@ def _spaced_labels(table: pd.DataFrame, width: float, height: float) -> pd.DataF
     sure = table[table["significant"]]
     sure = sure.loc[np.minimum(sure["low"].abs(), sure["high"].abs()).sort_values(ascending=False).index]
     boxes: dict[int, tuple[float, float, float]] = {}
-    for row in pd.concat([table.nlargest(3, "rate"), sure]).itertuples():
+    for row in pd.concat([sure, table.nlargest(15, "rate")]).itertuples():
         x, y, half = row.x / width * 760, row.y / height * 420, 3.6 * len(row.term) + 3  # in pixels on a laptop
         if len(boxes) < _MOST_LABELS and all(abs(x - a) > half + w or abs(y - b) > 15 for a, b, w in boxes.values()):
             boxes[row.Index] = x, y, half
@@ -115,7 +122,7 @@ def term_trends(model: "MTM", topic: int) -> go.Figure:
     """The terms that most surely rise and fall along corpora that form a sequence, such as years."""
     table = tables.term_trends(model, topic)
     if table.empty:
-        return theme.empty("No term rises or falls beyond chance in this topic.")
+        return theme.empty("Too few corpora use this topic enough to show a trend.")
     figure, layout = theme.blank(), {"annotations": []}
     panels = list(table.groupby("direction", sort=False))
     across = theme.name_axis(model.corpora_, 16)
@@ -125,7 +132,8 @@ def term_trends(model: "MTM", topic: int) -> go.Figure:
         suffix = str(place + 1) if place else ""
         top = 1.08 * rows["probability"].max()
         lines = list(rows.groupby("term", sort=False))
-        colours = theme.PALETTE[: len(lines)]
+        sure = [line["significant"].all() for _, line in lines]
+        colours = [colour if passes else theme.MUTED for colour, passes in zip(theme.PALETTE, sure, strict=False)]
         for (term, line), colour in zip(lines, colours, strict=True):
             figure.add_trace(_trend_line(str(term), line, colour).update(xaxis=f"x{suffix}", yaxis=f"y{suffix}"))
         domain = [1 - (place + 1) / len(panels), 1 - place / len(panels) - 0.06]
@@ -145,14 +153,16 @@ def _trend_line(term: str, rows: pd.DataFrame, colour: str) -> go.Scatter:
         y=rows["probability"].tolist(),
         name=escape(term),
         mode="lines+markers",
-        line={"color": colour, "width": 2},
+        line={"color": colour, "width": 1.5, "dash": "dot"}
+        if colour == theme.MUTED
+        else {"color": colour, "width": 2.5},
         marker={
             "size": 6,
             "color": [theme.CLEAR if thin else colour for thin in rows["thin"]],
             "line": {"color": colour, "width": 1},
         },
         hovertext=[
-            f"<b>{escape(term)}</b> in {escape(row.corpus)}: {row.probability:.2%}" for row in rows.itertuples()
+            f"<b>{escape(term)}</b> in {theme.wrapped(row.corpus)}: {row.probability:.2%}" for row in rows.itertuples()
         ],
         hoverinfo="text",
         customdata=[[term, place] for place in range(len(rows))],

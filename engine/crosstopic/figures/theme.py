@@ -7,6 +7,7 @@ serves a light page, a dark page, a notebook and a paper.
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -33,8 +34,8 @@ def fade(colour: str, alpha: float) -> str:
     return f"rgba({red},{green},{blue},{alpha})"
 
 
-DIVERGING = [(0.0, fade(WARM, 0.85)), (0.5, fade(WARM, 0.0)), (0.5, fade(ACCENT, 0.0)), (1.0, fade(ACCENT, 0.85))]
-SEQUENTIAL = [(0.0, fade(ACCENT, 0.03)), (1.0, fade(ACCENT, 0.85))]
+DIVERGING = [(0.0, fade(WARM, 0.75)), (0.5, fade(WARM, 0.0)), (0.5, fade(ACCENT, 0.0)), (1.0, fade(ACCENT, 0.8))]
+SEQUENTIAL = [(0.0, fade(ACCENT, 0.03)), (1.0, fade(ACCENT, 0.8))]
 
 
 def corpus_colours(corpora: Sequence[str]) -> dict[str, str]:
@@ -56,21 +57,32 @@ def escape(text: object) -> str:
     return str(text).translate(_ENTITIES)
 
 
+def wrapped(text: str) -> str:
+    """A user's text for a hover label, which does not wrap by itself."""
+    return "<br>".join(map(escape, textwrap.wrap(text, 40)))
+
+
 def short_names(names: Iterable[str], width: int = 24) -> list[str]:
     """The names cut to about `width` characters, and still distinct."""
     full = list(names)
-    short = [name if len(name) <= width else name[: width - 1].rstrip() + "…" for name in full]
-    if len(set(short)) < len(set(full)):  # names that begin alike usually differ at the end
-        half = width // 2
-        short = [name if len(name) <= width else f"{name[: half - 1]}…{name[-half:]}" for name in full]
+    short = [name if len(name) <= width else _own_part(name, full, width) for name in full]
+    short = [name if len(name) <= width else name[: width - 1].rstrip() + "…" for name in short]
     times = Counter(short)
     return [f"{name} ({place + 1})" if times[name] > 1 else name for place, name in enumerate(short)]
+
+
+def _own_part(name: str, names: list[str], width: int) -> str:
+    """The name without a long opening that it shares with another, such as "Proceedings of the"."""
+    shared = max((len(commonprefix([name[:-1], other])) for other in names if other != name), default=0)
+    word = name.rfind(" ", 0, shared) + 1
+    start = word if shared - word < width // 2 else shared - width // 4
+    return name if shared < width // 2 else "…" + name[min(start, len(name) - width + 1) :]
 
 
 def name_axis(names: Iterable[str], width: int = 24) -> dict[str, Any]:
     """An axis that shows the names at 0, 1, 2... Positions keep names such as years from being read as numbers."""
     ticks = [escape(name) for name in short_names(names, width)]
-    return {"tickvals": list(range(len(ticks))), "ticktext": ticks, "showgrid": False, "zeroline": False}
+    return {"tickvals": list(range(len(ticks))), "ticktext": ticks, "ticks": "", "showgrid": False, "zeroline": False}
 
 
 def blank() -> go.Figure:
@@ -87,9 +99,10 @@ def style(figure: go.Figure, height: int, **layout: Any) -> go.Figure:
         plot_bgcolor=CLEAR,
         font={"size": 13},
         margin={"l": 10, "r": 10, "t": 30, "b": 10},
-        legend={"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom"},
+        legend={"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom", "font": {"size": 13}},
         hovermode="closest",
         dragmode=False,
+        modebar={"bgcolor": CLEAR, "color": FAINT, "activecolor": MUTED},
     )
     axis = {"automargin": True, "gridcolor": GRID, "zerolinecolor": FAINT, "tickfont": {"size": 13}}
     figure.update_xaxes(axis).update_yaxes(axis)
@@ -128,9 +141,9 @@ def cell_text(x: Sequence[int], y: Sequence[int], text: Sequence[str], size: int
 def column_axis(names: Sequence[str], letters: int = 80) -> tuple[dict[str, Any], int]:
     """An axis of names above a heatmap that is about `letters` wide, and the height in pixels that it needs."""
     room = letters // len(names)
-    wrapped = [textwrap.wrap(name, max(room, 1), break_long_words=False) or [""] for name in names]
+    broken = [textwrap.wrap(name, max(room, 1), break_long_words=False) or [""] for name in names]
     axis = name_axis(names, 22) | {"side": "top", "range": [-0.5, len(names) - 0.5]}
-    if all(len(lines) <= 3 and max(map(len, lines)) <= room for lines in wrapped):
-        ticks = ["<br>".join(map(escape, lines)) for lines in wrapped]
-        return axis | {"ticktext": ticks, "tickangle": 0}, 26 + 17 * max(map(len, wrapped))
+    if all(len(lines) <= 3 and max(map(len, lines)) <= room for lines in broken):
+        ticks = ["<br>".join(map(escape, lines)) for lines in broken]
+        return axis | {"ticktext": ticks, "tickangle": 0}, 26 + 17 * max(map(len, broken))
     return axis | {"tickangle": -90 if len(names) > 14 else -45}, 30 + 6 * min(max(map(len, names)), 22)

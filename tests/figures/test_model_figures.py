@@ -1,0 +1,120 @@
+"""The figures of a fitted model hold the numbers of their tables, and users' text stays text."""
+
+import copy
+import html
+
+import numpy as np
+import pytest
+
+import crosstopic as ct
+from crosstopic import figures
+from crosstopic.analysis.chance import Chance, pair_statistics
+from crosstopic.analysis.shares import topic_shares
+from crosstopic.figures.theme import corpus_colours, escape, short_names
+from planted_study import planted_counts, planted_documents, theme
+
+HOSTILE = ["<i>x</i> 1991", "![a](b) 1992", "$x$ %{y} 1993", "=1+1 1994"]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return ct.MTM(3, structure="chain", n_jobs=1).fit(planted_counts(names=HOSTILE))
+
+
+def names(axis):
+    return [html.unescape(text.replace("<br>", " ")) for text in axis.ticktext]
+
+
+def test_the_heatmap_holds_the_correlations_without_the_diagonal(model):
+    for kind in ("posterior", "field"):
+        figure = figures.correlation_heatmap(model, 1, kind)
+        order, cells = names(figure.layout.yaxis), figure.data[0]
+        expected = model.correlation(1, kind).loc[order, order].mask(np.eye(4, dtype=bool))
+        np.testing.assert_allclose(cells.z, expected)
+        assert -cells.zmin == cells.zmax < 1
+    clicks = figure.data[-1]
+    for x, y, (first, second) in zip(clicks.x, clicks.y, clicks.customdata, strict=True):
+        assert (order[y], order[x]) == (model.corpora_[first], model.corpora_[second])
+
+
+def test_the_heatmap_puts_like_beside_like_and_greys_a_tiny_corpus():
+    documents = planted_documents(names=["a", "c", "b", "d"])
+    model = ct.MTM(3, n_jobs=1).fit(ct.prepare(documents))
+    order = names(figures.correlation_heatmap(model, theme(model, "sea")).layout.yaxis)
+    assert {"a", "c"} in ({*order[:2]}, {*order[2:]})
+    documents.loc[:2, "corpus"] = "tiny"
+    figure = figures.correlation_heatmap(ct.MTM(3, n_jobs=1).fit(ct.prepare(documents)))
+    tiny = names(figure.layout.yaxis).index("tiny")
+    assert np.isnan(figure.data[0].z[tiny]).all()
+    assert np.nansum(figure.data[1].z[tiny]) == 4
+
+
+def test_the_papers_heatmap_is_rescaled_to_its_own_range():
+    model = ct.MTM(3, estimator="variational", n_jobs=1).fit(planted_counts(n=40))
+    cells = figures.correlation_heatmap(model).data[0]
+    assert (cells.zmin, cells.zmax) == (np.nanmin(cells.z), np.nanmax(cells.z))
+
+
+def test_only_a_cell_beyond_chance_gets_a_star(model):
+    model = copy.copy(model)
+    model.posterior_covariance_ = np.tile(np.eye(4), (3, 1, 1))
+    model.posterior_covariance_[1, [0, 1], [1, 0]] = 0.9
+    shuffled = np.random.default_rng(0).normal(0, 0.01, (19, *pair_statistics(model).shape))
+    text = figures.correlation_heatmap(model, 1, chance=Chance(shuffled, np.ones(3))).data[1]
+    assert {(x, y) for x, y, label in zip(text.x, text.y, text.text, strict=True) if "*" in label} == {(0, 1), (1, 0)}
+
+
+def test_share_figures_hold_the_table(model):
+    table = topic_shares(model).query("topic == 2")
+    figure = figures.topic_shares(model, ["a", "b", "<c>"], topics=[2, 0])
+    np.testing.assert_allclose(figure.data[0].z[0], table["share"])
+    assert names(figure.layout.yaxis) == ["<c>", "a"]
+    dots = figures.share_intervals(model, 2).data[0]
+    np.testing.assert_allclose(np.add(dots.x, dots.error_x.array), table["high"])
+    assert list(dots.marker.color) == [line.line.color for line in figures.shares_over_time(model, 2).data]
+
+
+def test_term_figures_show_the_planted_terms(model):
+    sea, farm = theme(model, "sea"), theme(model, "farm")
+    assert ["kraken", 1] in map(list, figures.distinctive_terms(model, sea).data[0].customdata)
+    more, less, *_ = figures.compare_corpora(model, sea, HOSTILE[0], HOSTILE[2]).data
+    assert ([term for (term,) in more.customdata], [term for (term,) in less.customdata]) == (["harbour"], ["port"])
+    rising = figures.term_trends(model, farm).data[0]
+    np.testing.assert_allclose(rising.y, model.topic_terms_[:, farm, model.vocabulary_.index("tractor")])
+    assert "No term" in figures.distinctive_terms(model, theme(model, "city")).layout.annotations[0].text
+
+
+def test_a_chain_is_drawn_with_its_three_links(model):
+    assert [trace.mode for trace in figures.corpus_graph(model).data] == ["lines"] * 3 + ["markers"]
+
+
+def test_no_figure_passes_a_name_on_as_markup(model):
+    sea = theme(model, "sea")
+    drawn = [figures.topic_shares(model), figures.compare_corpora(model, sea, HOSTILE[0], HOSTILE[2])]
+    for (
+        name
+    ) in ["share_intervals", "shares_over_time", "correlation_heatmap", "corpus_graph", "distinctive_terms", "term_trends"]:
+        drawn.append(getattr(figures, name)(model, sea))
+    for figure in drawn:
+        text = str(figure.to_dict())
+        assert escape("<i>x</i>") in text
+        assert not any(markup in text for markup in ("<i>", "$x$", "%{y}"))
+
+
+def test_a_figure_that_makes_no_sense_says_why(model):
+    with pytest.raises(ct.CrosstopicError, match="two corpora"):
+        figures.wording_distances(model)
+    with pytest.raises(ct.CrosstopicError, match="from 0 to 2"):
+        figures.share_intervals(model, 3)
+    with pytest.raises(ct.CrosstopicError, match="not fitted"):
+        figures.topic_shares(ct.MTM())
+    pair = ct.MTM(3, n_jobs=1).fit(planted_counts(n=40, names=["a", "b"]))
+    with pytest.raises(ct.CrosstopicError, match="three corpora"):
+        figures.correlation_heatmap(pair)
+    expected = np.abs(pair.topic_terms_[0] - pair.topic_terms_[1]).sum(axis=1) / 2
+    np.testing.assert_allclose(figures.wording_distances(pair).data[0].x, sorted(expected, reverse=True))
+
+
+def test_many_long_names_stay_apart():
+    long = [f"Proceedings of the conference number {number} on something very long" for number in range(35)]
+    assert len(set(short_names(long))) == len(set(corpus_colours(long).values())) == 35
