@@ -16,6 +16,8 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 import crosstopic as ct
+from crosstopic.readers import ReadOptions, read_sources
+from crosstopic.samples import SAMPLES
 
 PEER_SWEEPS = 1000
 
@@ -33,10 +35,7 @@ def load_counts(args: argparse.Namespace) -> ct.Counts:
     """The counts of the file that `arguments` asked for, with default settings."""
     if args.file:
         return ct.prepare(ct.read(args.file, text=args.text, corpus=args.corpus))
-    from crosstopic.readers import ReadOptions, read_sources
-    from crosstopic.samples import SAMPLES
-
-    return ct.prepare(read_sources(next(iter(SAMPLES.values())).sources(), ReadOptions()))
+    return ct.prepare(read_sources(SAMPLES["sotu"].sources(), ReadOptions()))
 
 
 def timed(work: Callable[[], Any], threads: int = 1) -> tuple[Any, float]:
@@ -61,6 +60,15 @@ def _with_peak(function: Callable[..., Any], *args: Any) -> tuple[Any, float]:
     import resource
 
     return result, float(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+
+
+def our_mtm(
+    counts: ct.Counts, n_topics: int, seed: int = 0, threads: int = 1, structure: str = "dense"
+) -> tuple[ct.MTM, float]:
+    """A fitted MTM and the seconds of the whole fit, its start included, once the kernels are compiled."""
+    ct.MTM(1).fit(ct.Counts.from_matrix([[2, 1], [1, 2]], ["a", "b"], ["x", "y"]))
+    model = ct.MTM(n_topics, structure=structure, random_state=seed, n_jobs=threads)
+    return timed(lambda: model.fit(counts), threads)
 
 
 def tomotopy_lda(counts: ct.Counts, n_topics: int, seed: int = 0, threads: int = 1) -> tuple[np.ndarray, float]:

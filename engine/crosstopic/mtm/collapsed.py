@@ -18,8 +18,8 @@ from crosstopic.mtm.kernels import update_terms
 from crosstopic.parallel import ThreadMap, even_ranges
 from crosstopic.progress import Progress
 
-USUAL_ROUNDS = 40
-MAX_VARIANCE = 2.0  # unbounded, a corpus can take a small topic over for a theme of its own
+_USUAL_ROUNDS = 40
+_MAX_VARIANCE = 2.0  # unbounded, a corpus can take a small topic over for a theme of its own
 _MAX_ROUNDS = 150
 _LEARN_AFTER = 15  # rounds with a dense field, before a structure is chosen from it
 _TOLERANCE = 3e-4  # change in the mean log probability of a token, per round
@@ -39,7 +39,7 @@ def fit_collapsed(counts: Counts, problem: Problem, run: ThreadMap, progress: Pr
     converged = False
     first_check = _LEARN_AFTER + 5 if problem.learn_edges else 10
     while not converged and len(scores) < _MAX_ROUNDS:
-        progress(1 - 0.1 ** (len(scores) / USUAL_ROUNDS), "Fitting each corpus's wording")
+        progress(1 - 0.1 ** (len(scores) / _USUAL_ROUNDS), "Fitting each corpus's wording")
         tables = topics.update_terms(tokens.term_counts, tokens.totals)
         moved = topics.update_field(learn=problem.learn_edges and len(scores) == _LEARN_AFTER)
         scores.append(tokens.update(tables, _DOCUMENT_PASSES, score=True))
@@ -101,9 +101,12 @@ class Topics:
         # data explain keeps its fixed point, and keeps the matrix positive definite.
         explained = 1 - np.linalg.eigvals(self.precision @ self.uncertainty / terms).real.min(axis=1)
         step = (scatter / terms - self.covariance) / explained[:, None, None]
-        target = structure.pin_common_shift(self.covariance + step)
+        target = self.covariance + step
+        # Missing links already fix the common shift. Pinning it as well would wear the links down, round by round.
+        if structure.is_dense(self.edges):
+            target = structure.pin_common_shift(target)
         variance = np.einsum("kvv->k", target) / size
-        target *= np.minimum(1, MAX_VARIANCE / variance)[:, None, None]
+        target *= np.minimum(1, _MAX_VARIANCE / variance)[:, None, None]
         if learn:
             self.edges = structure.learn_edges(target, self.n_frequent.ravel())
         self.precision = structure.fit_precision(target, self.edges, tolerance=1e-6)

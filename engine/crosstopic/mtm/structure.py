@@ -29,6 +29,10 @@ def adjacency(structure: str | nx.Graph, corpora: list[str]) -> np.ndarray:
     return ~np.eye(len(corpora), dtype=bool) & (structure != "none")
 
 
+def is_dense(edges: np.ndarray) -> bool:
+    return bool(edges.sum() == len(edges) * (len(edges) - 1))
+
+
 def bandwidth(edges: np.ndarray) -> int:
     """How far from the diagonal the precision matrix reaches."""
     rows, columns = np.nonzero(edges)
@@ -42,7 +46,7 @@ def fit_precision(covariance: np.ndarray, edges: np.ndarray, tolerance: float = 
     Δ_aa += S_aa⁻¹ − Σ_aa⁻¹, which is equal and needs no inverse larger than the clique.
     """
     size = len(edges)
-    if edges.sum() == size * (size - 1):
+    if is_dense(edges):
         return symmetric(np.linalg.inv(covariance))  # equation 18
     variance = np.einsum("kvv->kv", covariance)
     fitted, precision = variance[:, None] * np.eye(size), np.eye(size) / variance[:, None]
