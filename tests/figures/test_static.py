@@ -38,6 +38,14 @@ def test_bars_and_error_bars_are_as_long_as_their_numbers():
     assert ends == pytest.approx([1, 4], abs=0.03)
 
 
+def test_a_heading_goes_above_the_figure_and_covers_none_of_it():
+    figure = theme.style(theme.blank().add_scatter(x=[1, 2], y=[1, 2]), 200, yaxis=theme.name_axis(["a long name"] * 3))
+    bare, headed = (Image.open(io.BytesIO(render(figure, ["png"], text)["png"])).convert("L") for text in ("", "Topic"))
+    added = headed.height - bare.height
+    assert np.array(headed)[:added].min() < 50
+    assert np.array(headed)[added:].mean() == pytest.approx(np.array(bare).mean(), abs=0.02)
+
+
 def test_a_users_markup_is_kept_and_ours_is_dropped():
     typed = "<b>$x$</b> &amp; 5%"
     assert plain_text(f"<b>{theme.escape(typed)}</b><br>next") == f"{typed}\nnext"

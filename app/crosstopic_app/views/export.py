@@ -15,8 +15,10 @@ from crosstopic.report.spreadsheets import workbook_bytes
 from crosstopic.report.tables import all_tables
 from crosstopic.workflow import export_project
 from crosstopic.workflow.project_file import SUFFIX
+from crosstopic.workflow.steps import STEPS
 from crosstopic_app.components import jobs, session
-from crosstopic_app.components.text import message, page_header, plain
+from crosstopic_app.components.charts import show_chart
+from crosstopic_app.components.text import page_header
 
 _OPTIONAL = {"graphs": "Add word graphs", "chance": "Add the check against chance"}
 _SECTIONS = {"overview": "All topics", "sweep": "Number of topics"}
@@ -77,13 +79,17 @@ def show_files(full_text: bool) -> None:
 
 def offer_everything(full_text: bool) -> None:
     """Drawing every figure takes a while, so it shows progress before there is anything to download."""
-    state = repr((study.key("fit"), study.settings, study.topic_notes(), list(map(study.ready, _OPTIONAL)), full_text))
+    state = repr((study.key("fit"), study.settings, study.topic_notes(), list(map(study.ready, STEPS)), full_text))
     place = st.empty()
     if st.session_state.get("everything", (None,))[0] != state:
-        help_text = "The report, all tables, and the figures as SVG and PNG."
+        help_text = "The report, the tables, the figures as SVG and PNG, the word graphs, and the project file."
         if not place.button("Prepare everything as a ZIP", icon=":material/folder_zip:", help=help_text):
             return
         files = output_files(results, full_text, place.progress)  # type: ignore[arg-type]
+        files |= {
+            "settings.json": study.settings.to_json().encode(),
+            f"project{SUFFIX}": export_project(study, full_text),
+        }
         st.session_state["everything"] = state, zip_bytes(files)
     packed = st.session_state["everything"][1]
     with place:
@@ -94,7 +100,8 @@ def pick_exhibit() -> Exhibit:
     listed = catalogue(results)
     sections = {str(one.section): _SECTIONS.get(str(one.section)) or results.labels[int(one.section)] for one in listed}
     left, right = st.columns(2)
-    section = left.selectbox("Figures of", list(sections), format_func=sections.__getitem__, key="export-section")
+    start = next((place for place, name in enumerate(sections) if name == session.query("topic")), 0)
+    section = left.selectbox("Figures of", list(sections), start, sections.__getitem__, "export-section")
     titled = {one.title: one for one in listed if str(one.section) == section}
     exhibit = titled[right.selectbox("Figure", list(titled), key="export-figure")]
     corpora = results.model.corpora_
@@ -109,17 +116,13 @@ def pick_exhibit() -> Exhibit:
 @st.fragment
 def show_figure() -> None:
     exhibit = pick_exhibit()
-    if not exhibit.figure.data:
-        message("info", f"{exhibit.figure.layout.annotations[0].text} Choose another figure or topic.")
-        return
-    files = session.remember(
-        (study.key("fit"), study.key("sweep"), exhibit.name, hash(exhibit.figure.to_json())), exhibit.files
-    )
     with st.container(horizontal=True):
-        for form, label in (("svg", "SVG"), ("png", "PNG (300 dpi)"), ("csv", "Its numbers (CSV)")):
-            download(label, partial(files.__getitem__, form), f"{exhibit.name}.{form}")
-    st.image(files["png"], width=720, output_format="PNG")
-    st.caption(plain(exhibit.how_to_read))
+        if exhibit.figure.data:
+            download("SVG", lambda: exhibit.files(["svg"])["svg"], f"{exhibit.name}.svg")
+            download("PNG (300 dpi)", lambda: exhibit.files(["png"])["png"], f"{exhibit.name}.png")
+            download("Its numbers (CSV)", lambda: exhibit.files([])["csv"], f"{exhibit.name}.csv")
+    with st.container(width=860):
+        show_chart(exhibit.figure, exhibit.how_to_read, key=exhibit.name)
 
 
 page_header("Export", "A report to read, tables and figures for a paper, and a project file for a co-author.")
@@ -140,4 +143,4 @@ show_figure()
 
 st.subheader("Methods", anchor=False)
 st.caption("A draft to copy and edit. It is in the report too.")
-st.code(methods_text(results), language=None, wrap_lines=True)
+st.container(border=True, width=860).text(methods_text(results))

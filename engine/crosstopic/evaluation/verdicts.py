@@ -87,7 +87,8 @@ def against_lda(points: pd.DataFrame) -> str | None:
         if len(side):
             sizes = (side["ratio"] - 1).abs()
             amount = " to ".join(dict.fromkeys([f"{sizes.min():.1%}", f"{sizes.max():.1%}"]))
-            parts.append(f"{amount} {word} at K = {_listing(side)}")
+            where = "every K tried" if len(side) == len(rows) > 1 else f"K = {_listing(side)}"
+            parts.append(f"{amount} {word} at {where}")
     if not clear.all():
         parts.append(f"not clearly different at K = {_listing(rows[~clear])}")
     return f"Compared with pooled LDA, MTM's held-out perplexity is {', and '.join(parts)}."

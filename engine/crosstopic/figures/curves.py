@@ -42,9 +42,9 @@ def perplexity_curves(points: pd.DataFrame, relative: bool = False, band: tuple[
     summary = summarise(points)
     figure = blank().add_traces(_lines(overall(summary), _measure(relative)))
     if band is not None:
-        shade = {"fillcolor": GRID, "line_width": 0, "layer": "below"}
+        shade = {"fillcolor": GRID, "line_width": 0, "layer": "below", "name": "screen"}
         figure.add_shape(type="rect", x0=band[0] - 0.3, x1=band[1] + 0.3, y0=0, y1=1, yref="paper", **shade)
-        note = {"text": "suggested", "showarrow": False, "yanchor": "top", "font_size": 12}
+        note = {"text": "suggested", "showarrow": False, "yanchor": "top", "font_size": 12, "name": "screen"}
         figure.add_annotation(x=sum(band) / 2, y=1, yref="paper", **note)
     figure.update_xaxes(_k_axis(summary), title=_X_TITLE).update_yaxes(
         _y_axis(relative), title=_y_title(points, relative)

@@ -1,7 +1,8 @@
 """A Plotly figure as SVG or PNG, on white, drawn by matplotlib so that no browser is needed.
 
 This knows the part of Plotly that our figures use: scatter, bar and heatmap traces on numeric axes, annotations,
-lines, rectangles and subplots. Text in the SVG stays text.
+lines, rectangles and subplots. Text in the SVG stays text. What serves only on a screen is left out: traces whose
+meta is "clicks", and shapes and annotations named "screen".
 """
 
 import io
@@ -115,10 +116,10 @@ def _draw(layout: Spec, traces: list[Spec]) -> Figure:
             legend[plain_text(trace["name"])] = key
     for (x, y), axes in panels.items():
         _finish_panel(axes, layout, x, y)
-    for shape in layout.get("shapes", ()):
-        _add_shape(drawing, panels, shape)
-    for note in layout.get("annotations", ()):
-        _add_annotation(drawing, panels, note)
+    for kind, add in (("shapes", _add_shape), ("annotations", _add_annotation)):
+        for item in layout.get(kind, ()):
+            if item.get("name") != "screen":
+                add(drawing, panels, item)
     if legend and layout.get("showlegend", len(traces) > 1):
         _add_legend(drawing, legend)
     return drawing
@@ -242,9 +243,9 @@ def _add_annotation(drawing: Figure, panels: dict[tuple[str, str], Axes], note: 
 
 def _add_heading(drawing: Figure, heading: str, box: Bbox) -> Bbox:
     """Put it above `box`, and return its own box. Both are in inches."""
-    inches = drawing.dpi_scale_trans
-    text = drawing.text(box.x0, box.y1 + 0.1, plain_text(escape(heading)), transform=inches, va="bottom", weight="bold")
-    return text.get_window_extent().transformed(inches.inverted())
+    x, y = (box.x0, box.y1 + 0.1) / drawing.get_size_inches()
+    text = drawing.text(x, y, plain_text(escape(heading)), va="bottom", weight="bold")
+    return text.get_window_extent().transformed(drawing.dpi_scale_trans.inverted())
 
 
 def _add_legend(drawing: Figure, keys: dict[str, Any]) -> None:

@@ -1,6 +1,6 @@
 """Every figure of an analysis, each with its title, how to read it, and the numbers behind it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Literal
@@ -42,15 +42,15 @@ class Exhibit:
     def figure(self) -> go.Figure:
         return self.draw()
 
-    def files(self) -> dict[str, bytes]:
-        """The figure as svg and png, and its numbers as csv."""
+    def files(self, formats: Sequence[str] = ("svg", "png")) -> dict[str, bytes]:
+        """The figure in each format, and its numbers as "csv"."""
         from crosstopic.figures.static import render  # matplotlib is slow to import
 
         numbers, heading = self.numbers(), self.label and f"Topic {self.label}"
         if self.label:
             numbers = numbers.assign(topic=self.section, label=self.label)
             numbers = numbers[list(dict.fromkeys(["topic", "label", *numbers]))]
-        return {**render(self.figure, heading=heading), "csv": csv_bytes(numbers)}
+        return {**render(self.figure, formats, heading), "csv": csv_bytes(numbers)}
 
 
 def catalogue(results: Results) -> list[Exhibit]:

@@ -1,6 +1,7 @@
 """Each topic's top terms, corpus by corpus, as LaTeX tables like the paper's Tables 2 and 3."""
 
 import re
+import textwrap
 
 import pandas as pd
 
@@ -8,9 +9,10 @@ from crosstopic.analysis.terms import ranked_terms
 from crosstopic.report.results import Results
 
 _COLUMNS = 6  # corpora that fit across a page
+_HEADING_WIDTH = 16
 _PREAMBLE = """\
 % The most probable terms of each topic in each corpus, written by Crosstopic.
-% Needs \\usepackage{booktabs,tabularx} and \\usepackage[T1]{fontenc}.
+% Needs \\usepackage{booktabs,graphicx} and \\usepackage[T1]{fontenc}.
 % For scripts other than Latin, use XeLaTeX or LuaLaTeX.
 """
 _SPECIAL = str.maketrans(
@@ -49,21 +51,26 @@ def _tables(results: Results, topic: int, n: int) -> list[str]:
 def _table(terms: pd.DataFrame, caption: str, label: str) -> str:
     head, columns = [], []
     for corpus, rows in terms.groupby("corpus", sort=False):
-        head.append(escape(str(corpus)) + (r"$^\dagger$" if rows["thin"].any() else ""))
+        head.append(_heading(str(corpus)) + (r"$^\dagger$" if rows["thin"].any() else ""))
         cells = zip(rows["term"], rows["peculiar"], strict=True)
         columns.append([rf"\textbf{{{escape(term)}}}" if peculiar else escape(term) for term, peculiar in cells])
     lines = [
         r"\begin{table}[htbp]",
-        r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
-        rf"\caption{{{caption}}}",
-        rf"\label{{{label}}}",
-        rf"\begin{{tabularx}}{{\linewidth}}{{*{{{len(head)}}}{{>{{\raggedright\arraybackslash\hspace{{0pt}}}}X}}}}",
+        r"\centering\small",
+        rf"\caption{{{caption}}}\label{{{label}}}\smallskip",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{% shrinks only a table that is too wide",
+        rf"\begin{{tabular}}{{{'l' * len(head)}}}",
         r"\toprule",
         " & ".join(head) + r" \\",
         r"\midrule",
         *(" & ".join(row) + r" \\" for row in zip(*columns, strict=True)),
         r"\bottomrule",
-        r"\end{tabularx}",
+        r"\end{tabular}}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _heading(corpus: str) -> str:
+    lines = [escape(line) for line in textwrap.wrap(corpus, _HEADING_WIDTH, break_on_hyphens=False)]
+    return r"\shortstack[l]{" + r"\\".join(lines) + "}" if len(lines) > 1 else escape(corpus)

@@ -1,7 +1,6 @@
 """How the results were made, in prose that a paper's methods section can start from."""
 
 import platform
-import re
 from collections.abc import Sequence
 from importlib.metadata import version
 
@@ -57,7 +56,7 @@ def _data(results: Results) -> list[str]:
     if "options" in counts.preparation:
         sentences += _preparation(results)
     if len(counts.steps):
-        sentences.append(f"These remained after each step: {'; '.join(_steps(counts.steps))}.")
+        sentences.append(f"Step by step, there were {_listing(_steps(counts.steps))}.")
     sizes = counts.documents["corpus"].value_counts()
     corpora = _listing([f"{name} ({sizes[name]:,})" for name in counts.corpora])
     return [
@@ -88,10 +87,13 @@ def _preparation(results: Results) -> list[str]:
 
 
 def _steps(steps: pd.DataFrame) -> list[str]:
-    parts = []
+    """Such as "2,861 terms (minimum count)", for each step that changed a number."""
+    parts, before = [], ["", ""]
     for step, documents, terms in steps[["step", "documents", "terms"]].itertuples(index=False):
-        left = _many(documents, "document") + ("" if pd.isna(terms) else f" and {_many(terms, 'term')}")
-        parts.append(f"{re.sub('^read$', 'reading', step.lower())}, {left}")
+        left = [_many(documents, "document"), "" if pd.isna(terms) else _many(terms, "term")]
+        if changed := [new for new, old in zip(left, before, strict=True) if new != old]:
+            parts.append(f"{' and '.join(changed)} ({step.lower()})")
+        before = left
     return parts
 
 
@@ -136,8 +138,8 @@ def _evidence(results: Results) -> list[str]:
     size, chance = len(results.model.corpora_), results.chance
     sentences = [INTERVALS] if size > 1 else []
     if size > 2:
-        sentences.append("Correlations between corpora are those of each topic's posterior covariance.")
-    what = "Correlations" if size > 2 else "Distances between the two wordings"
+        sentences.append("We compared corpora by the correlations of each topic's posterior covariance.")
+    what = "These" if size > 2 else "Distances between the two wordings"
     if size > 1 and chance is None:
         sentences.append(f"{what} were not checked against chance.")
     elif size > 1 and chance is not None:
