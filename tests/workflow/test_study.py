@@ -175,6 +175,8 @@ def test_earlier_fits_reopen_with_their_own_files_and_settings():
 def test_deleting_a_project_removes_its_text_but_not_results_of_another(private_store):
     store, study, twin = Store.default(), toy.study(), toy.study()
     study.run("fit")
+    study.record_fit()
+    delete_fit(store, study.project, study.fit_id)
     delete_project(store, study.project)
     assert twin.ready("fit")
     assert find_project(store, [toy.source()], None) == twin

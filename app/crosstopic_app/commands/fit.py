@@ -37,8 +37,17 @@ def run(arguments: argparse.Namespace) -> None:
             span(progress, *ends) for ends in pairwise(n / (len(steps) + 1) for n in range(len(steps) + 2))
         )
         done = {step: study.run(step, stage, executor) for step, stage in zip(steps, stages, strict=True)}
-        files = output_files(study.results(done.get), with_text, last, figures=not arguments.no_figures)
+        results = study.results(done.get)
+        files = output_files(results, with_text, last, figures=not arguments.no_figures)
         files["settings.json"] = study.settings.to_json().encode()
         files["project.crosstopic"] = export_project(study, with_text, steps)
         write_files(files, arguments.out)
+    counts, unread = results.model.counts_, len(results.collection.skipped) if results.collection else 0
+    print(
+        f"Fitted {len(counts.documents):,} documents. Corpora: {len(counts.corpora)}. Terms: {len(counts.vocabulary):,}."
+    )
+    if left_out := unread + len(counts.dropped):
+        print(f"Files or records left out: {left_out:,}. `crosstopic inspect` gives the reasons.")
+    for warning in results.model.warnings_:
+        print(warning)
     print(f"Wrote {len(files)} files to {arguments.out}. Start with report.html.")

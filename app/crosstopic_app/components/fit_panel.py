@@ -33,8 +33,6 @@ def ask_for_fit() -> None:
         if jobs.show_progress("fit"):
             st.caption("The topics are being fitted. You can change pages or reload: the work goes on.")
             return
-        if study.ready("fit"):  # it ended just now
-            st.rerun()
         st.markdown("**This page needs fitted topics.**")
         fit_panel()
         if fits := [fit for fit in earlier_fits(study.store, study.project) if fit.study.ready("fit")]:

@@ -19,6 +19,7 @@ _LIVE_POLL_SECONDS = 1.0
 def start(step: str) -> None:
     study = session.current_study()
     if not study.ready(step):
+        study.store.check_room(study.project.record()["owner"], added_bytes=0)  # each fit adds to its project
         job_queue().submit(study, step, visitor())
 
 

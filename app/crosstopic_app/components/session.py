@@ -102,14 +102,32 @@ def require(step: str) -> Any:
         with st.spinner(_QUICK_STEPS[step]):
             return _result(study.key(step), lambda: _run_here(study, step))
     if (found := result(step)) is not None:
+        if step == "fit" and st.session_state.get("noted-fit") != study.fit_id:
+            note_fit(study)  # it ended after the sidebar was drawn
+            st.rerun()
         return found
     if STEPS[step].parent == "fit":
         require("fit")
     if damage := st.session_state.pop(f"damage-{study.key(step)}", None):
+        if study.ready(step):
+            cure = "Open the project file again." if study.was_imported(step) else "Make the store writable."
+            raise StoreError(f"{damage} It cannot be replaced here. {cure} Your names and notes are safe.")
         message("warning", f"{damage} It is being computed again. Your files, names and notes are safe.")
         jobs.start(step)
     fit_panel.ask_for_fit() if step == "fit" else jobs.job_panel(step)
+    if study.ready(step):  # it ended just now
+        st.rerun()
     st.stop()
+
+
+def note_fit(study: Study) -> None:
+    """List a finished fit in its project, with the names that it inherits, and name it in the address."""
+    st.session_state["noted-fit"] = study.fit_id
+    try:
+        study.record_fit(result)
+        set_query(fit=study.fit_id)
+    except StoreError as error:  # the results can still be read
+        message("warning", error)
 
 
 def remember(key: Hashable, compute: Callable[[], T]) -> T:
@@ -122,7 +140,7 @@ def _run_here(study: Study, step: str) -> Any:
         return study.run(step)
 
 
-@st.cache_resource(max_entries=12, ttl=3600, show_spinner=False)
+@st.cache_resource(max_entries=16, ttl=3600, show_spinner=False)
 def _result(key: str, _load: Callable[[], Any]) -> Any:
     return _load()
 

@@ -49,11 +49,7 @@ def _settle_address() -> Study | None:
         message("warning", "The fit at this address was deleted. This is the project as it was last left.")
         session.set_query(fit=None, topic=None)
     if study.ready("fit"):
-        try:
-            study.record_fit(session.result)
-            session.set_query(fit=study.fit_id)
-        except CrosstopicError as error:
-            message("warning", error)
+        session.note_fit(study)
     return study
 
 

@@ -29,8 +29,10 @@ class Channel:
         self._cancelled = threading.Event()
         self._reported = 0.0
         self.warming = True
-        self._output = os.fdopen(os.dup(1), "w")
-        os.dup2(2, 1)  # whatever a library prints must not be taken for a message
+        # Private copies of the pipes, so that no library can read a message or print one.
+        self._input, self._output = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
         threading.Thread(target=self._listen, daemon=True).start()
 
     def send(self, **message: Any) -> None:
@@ -46,7 +48,7 @@ class Channel:
 
     def _listen(self) -> None:
         try:
-            for message in map(json.loads, sys.stdin):
+            for message in map(json.loads, self._input):
                 if "cancel" in message:
                     self._cancelled.set()
                 else:
@@ -79,6 +81,7 @@ def warm_up(steps: list[str]) -> None:
     model = crosstopic.MTM(n_topics=2).fit(counts)
     if "graphs" in steps:
         crosstopic.APM(n_topics=2, n_terms=10).fit(counts, start=model)
+        model.transform(counts)
 
 
 def main(steps: list[str]) -> None:

@@ -65,8 +65,10 @@ def delete_fit(store: Store, project: Project, fit: str) -> None:
         if was_current and others:
             record["current"] = others[0].study.snapshot()
     project.outline_path(fit).unlink(missing_ok=True)
-    for step in ("fit", "graphs", "chance"):
-        store.cache.discard(deleted.key(step))
+    steps = ("fit", "graphs", "chance")
+    for step in filter(deleted.was_imported, steps):
+        project.imported_path(step).unlink()
+    _discard(store, set(map(deleted.key, steps)), project)
     drop_unused_files(store, project)
 
 
@@ -81,18 +83,21 @@ def drop_unused_files(store: Store, project: Project) -> None:
 
 
 def delete_project(store: Store, project: Project) -> None:
-    """Delete a project, and its cached results too, since they hold its text. Another project's are kept."""
+    """Delete a project, and its cached results too, since they hold its text."""
     keys = _keys(store, project)
     project.delete()
-    for other in store.projects():
-        keys -= _keys(store, other)
-    for key in keys:
-        store.cache.discard(key)
+    _discard(store, keys, project)
 
 
 def expire_projects(store: Store) -> None:
     for project in store.expired():
         delete_project(store, project)
+
+
+def _discard(store: Store, keys: set[str], project: Project) -> None:
+    """Delete a project's cached results, but for those that another project has too."""
+    for key in keys.difference(*(_keys(store, other) for other in store.projects() if other != project)):
+        store.cache.discard(key)
 
 
 def _studies(store: Store, project: Project) -> list[Study]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -170,10 +171,9 @@ class Study:
         return result
 
     def _stored(self, step: str) -> Any:
-        try:
-            return self.load(step)
-        except StoreError:
-            return None
+        with suppress(StoreError):
+            return self.load(step) if self.ready(step) else None
+        return None
 
     def partial_cache(self, step: str) -> Parts:
         """Where a step keeps its finished parts. They are shared by every choice of the step's own settings."""
@@ -181,7 +181,7 @@ class Study:
 
     def record_fit(self, load: Callable[[str], Any] | None = None) -> None:
         """List this study's fit in the project, and carry topic names over from the previous one."""
-        notes.record_fit(self.project, self.fit_id, self.snapshot(), lambda: (load or self.load)("fit"))
+        notes.record_fit(self.project, self.fit_id, self.snapshot(), lambda: (load and load("fit")) or self.load("fit"))
 
     def topic_notes(self) -> dict[int, notes.TopicNote]:
         return notes.read_notes(self.project, self.fit_id)
