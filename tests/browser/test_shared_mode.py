@@ -25,7 +25,7 @@ def hosted(browser, tmp_path_factory):
 
 def test_ten_visitors_at_once_each_get_their_own_results(browser, hosted, tmp_path):
     with ExitStack() as stack:
-        visitors = [stack.enter_context(App(browser, hosted)) for _ in range(10)]
+        visitors = [stack.enter_context(App(browser, hosted, 900, 500)) for _ in range(10)]
         studies = [toy.study(hosted.store, owner=f"visitor {seed}", seed=seed) for seed in range(10)]
         with held(*studies):
             for app, study in zip(visitors, studies, strict=True):

@@ -3,9 +3,13 @@
 import argparse
 from dataclasses import replace
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from crosstopic.progress import span
 from crosstopic_app.commands.common import add_input_arguments, add_scheduler_argument, open_study, progress_bar
+
+if TYPE_CHECKING:
+    from crosstopic.report import Results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,12 +46,15 @@ def run(arguments: argparse.Namespace) -> None:
         files["settings.json"] = study.settings.to_json().encode()
         files["project.crosstopic"] = export_project(study, with_text, steps)
         write_files(files, arguments.out)
+    _summarise(results)
+    print(f"Wrote {len(files)} files to {arguments.out}. Start with report.html.")
+
+
+def _summarise(results: "Results") -> None:
     counts, unread = results.model.counts_, len(results.collection.skipped) if results.collection else 0
-    print(
-        f"Fitted {len(counts.documents):,} documents. Corpora: {len(counts.corpora)}. Terms: {len(counts.vocabulary):,}."
-    )
+    documents, terms = counts.matrix.shape
+    print(f"Documents: {documents:,}. Corpora: {len(counts.corpora)}. Terms: {terms:,}.")
     if left_out := unread + len(counts.dropped):
         print(f"Files or records left out: {left_out:,}. `crosstopic inspect` gives the reasons.")
     for warning in results.model.warnings_:
         print(warning)
-    print(f"Wrote {len(files)} files to {arguments.out}. Start with report.html.")

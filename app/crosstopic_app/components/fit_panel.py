@@ -109,7 +109,7 @@ def _choose_estimator(saved: ModelOptions, key: str) -> dict[str, Any]:
     if estimator == "variational":
         help_text = "Each corpus gets its own α for each topic, starting from the value above."
         changes["learn_alpha"] = st.checkbox("Learn α", saved.learn_alpha, key=f"{key}-alpha", help=help_text)
-        help_text = "The paper's g: the links weigh less as the vocabulary grows. Off means g = 1."
+        help_text = "The paper's g: frequent terms are tied more tightly between corpora than rare ones. Off means 1."
         changes["scale_precision"] = st.checkbox(
             "Scale the links (g)", saved.scale_precision, key=f"{key}-scale", help=help_text
         )
