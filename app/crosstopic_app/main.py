@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+import crosstopic.mtm  # noqa: F401 (a second of importing, paid before the first visitor and not after an upload)
 from crosstopic.faults import explain
 from crosstopic_app import server
 from crosstopic_app.components import address, sidebar, visitor

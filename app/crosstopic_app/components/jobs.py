@@ -13,7 +13,7 @@ from crosstopic_app.components.visitor import visitor
 from crosstopic_app.server import job_queue
 
 _POLL_SECONDS = 0.25
-_LIVE_POLL_SECONDS = 1.0
+_SLOW_POLL_SECONDS = 1.5
 
 
 def start(step: str) -> None:
@@ -59,19 +59,24 @@ def show_progress(step: str, live: Callable[[], None] | None = None) -> bool:
     job = _job(step)
     if job is None or not job.active:
         return False
-    st.fragment(_follow, run_every=_LIVE_POLL_SECONDS if live else _POLL_SECONDS)(job, live)
+    queued = _queued(job)
+    st.fragment(_follow, run_every=_SLOW_POLL_SECONDS if live or queued else _POLL_SECONDS)(job, queued, live)
     return True
 
 
-def _follow(job: Job, live: Callable[[], None] | None) -> None:
-    if not job.active or visitor() not in job.visitors:
+def _follow(job: Job, queued: bool, live: Callable[[], None] | None) -> None:
+    if not job.active or visitor() not in job.visitors or queued != _queued(job):
         st.rerun()
     waiting = f"Waiting for a turn: {job_queue().ahead_of(job)} ahead in the queue"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(min(max(job.fraction, 0.0), 1.0), plain(waiting if job.state == "waiting" else job.stage))
+        st.progress(min(max(job.fraction, 0.0), 1.0), plain(waiting if queued else job.stage))
         st.button("Cancel", key=f"cancel-{job.step}", on_click=job_queue().cancel, args=(job, visitor()))
     if live:
         live()
+
+
+def _queued(job: Job) -> bool:
+    return job.state == "waiting" and job_queue().ahead_of(job) > 0
 
 
 def _job(step: str) -> Job | None:
