@@ -2,12 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from harness import arguments, load_counts, print_table
 
 import crosstopic as ct
 from crosstopic.evaluation.coherence import npmi, top_words
 from crosstopic.evaluation.splits import split_fold
 from crosstopic.text import count_like
+from harness import arguments, load_counts, print_table
 
 
 def fit(counts, n_terms, seed):

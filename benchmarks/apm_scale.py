@@ -1,9 +1,8 @@
 """Time and peak memory of one large word-graph fit, beside the estimate that is shown before it."""
 
-from harness import arguments, in_fresh_process, load_counts, machine, print_table, timed
-
 import crosstopic as ct
 from crosstopic.apm.cost import estimate_cost
+from harness import arguments, in_fresh_process, load_counts, machine, print_table, timed
 
 
 def fit(counts, start, n_terms, n_jobs):

@@ -5,12 +5,12 @@ Ranking matters as much as the model, so each is scored by its own parameters an
 """
 
 import numpy as np
-from harness import arguments, load_counts, print_table, timed
 
 import crosstopic as ct
 from crosstopic.apm.edges import term_scores
 from crosstopic.apm.problem import frequent_terms
 from crosstopic.evaluation.coherence import pmi, top_words, umass
+from harness import arguments, load_counts, print_table, timed
 
 
 def scores(name, counts, own, doc_topics, seconds, edges=None):

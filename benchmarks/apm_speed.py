@@ -5,7 +5,6 @@ from itertools import islice
 
 import numpy as np
 from glum import GeneralizedLinearRegressor
-from harness import arguments, in_fresh_process, load_counts, machine, print_table, timed, tomotopy_lda
 
 import crosstopic as ct
 from crosstopic.apm.options import GraphOptions
@@ -13,6 +12,7 @@ from crosstopic.apm.problem import build_problem, default_penalty, frequent_term
 from crosstopic.apm.proximal_gradient import DenseWordProblem, proximal_gradient
 from crosstopic.apm.word_step import fit_words
 from crosstopic.parallel import threads
+from harness import arguments, in_fresh_process, load_counts, machine, print_table, timed, tomotopy_lda
 
 GAP = 1e-4  # proximal gradient has arrived when this share of the way from the edge-free fit is left
 MAX_STEPS = 3000

@@ -7,6 +7,7 @@ from scipy import sparse, special
 from crosstopic.apm.problem import Topics
 
 MIN_EVIDENCE = 16.0  # G; about four standard errors
+MIN_OVERALL_EVIDENCE = 10.0  # G with every document counted in full; about three
 _PLAIN_LIFT = 1.5  # an edge must be this much more at home in its topic than elsewhere to rank high
 _CHUNK = 5000  # pairs of words at a time
 
@@ -31,15 +32,22 @@ def weigh_evidence(edges: pd.DataFrame, presence: sparse.csr_matrix, weights: np
     The L1 penalty alone keeps as many edges in shuffled text as in real text. So an edge is `supported` only if its
     words meet in the topic's documents more often than chance (less often, if negative), by a likelihood-ratio test.
     A document counts as much as its weight in the topic.
+
+    The weights were fitted to the same words, so a document that holds two of a topic's words by chance counts for
+    more. A positive edge must therefore also pass a milder test that uses no weights.
     """
     topic, source, target = (edges[column].to_numpy() for column in ("topic", "source", "target"))
     documents, support = _meetings(presence.tocsc(), weights, topic, source, target)
     size, alone = weights.sum(axis=0), presence.T @ weights
+    positive = edges["weight"].to_numpy() > 0
     expected = alone[source, topic] * alone[target, topic] / size[topic]
+    expected[~positive] = _expected_from_weights(alone, weights, topic[~positive], source[~positive], target[~positive])
+    frequency = alone.sum(axis=1)
+    by_chance = frequency[source] * frequency[target] / len(weights)
+    overall = (documents > by_chance) & (2 * special.kl_div(documents, by_chance) > MIN_OVERALL_EVIDENCE)
     # size / Σ w² turns weighted counts into as many whole documents as have the same variance.
     deviance = 2 * special.kl_div(support, expected) * (size / (weights**2).sum(axis=0))[topic]
     lift = support / (np.maximum(documents, 1) * weights.mean(axis=0)[topic])
-    positive = edges["weight"].to_numpy() > 0
     # Without the lift, stock phrases lead every topic. A topic that is most of the text has no lift to show.
     dominant = weights.mean(axis=0).max() > 2 / 3
     at_home = 1.0 if dominant else np.log(np.maximum(lift, 1e-6) / _PLAIN_LIFT)
@@ -49,7 +57,7 @@ def weigh_evidence(edges: pd.DataFrame, presence: sparse.csr_matrix, weights: np
         expected=expected,
         lift=lift,
         evidence=deviance,
-        supported=(deviance > MIN_EVIDENCE) & ((support > expected) == positive),
+        supported=(deviance > MIN_EVIDENCE) & np.where(positive, (support > expected) & overall, support < expected),
         priority=edges["weight"].abs() * np.where(positive, support * at_home, expected - support),
     )
     return table.sort_values(["topic", "priority"], ascending=[True, False], kind="stable", ignore_index=True)
@@ -73,3 +81,20 @@ def _meetings(
         documents[part] = np.bincount(both.col, minlength=both.shape[1])
         support[part] = np.bincount(both.col, weights[both.row, topic[part][both.col]], both.shape[1])
     return documents, support
+
+
+def _expected_from_weights(
+    alone: np.ndarray, weights: np.ndarray, topic: np.ndarray, source: np.ndarray, target: np.ndarray
+) -> np.ndarray:
+    """Σ_i w_ij p_is p_it, where p is a word's presence regressed on the weights. `alone` is presenceᵀ weights.
+
+    Two words of one topic meet more often than f_s f_t / N merely because documents hold more or less of the topic.
+    That would hide every negative edge.
+    """
+    slopes = alone @ np.linalg.pinv(weights.T @ weights, hermitian=True)
+    expected = np.zeros(len(topic))
+    for j in np.unique(topic):
+        own = topic == j
+        moments = (weights * weights[:, [j]]).T @ weights
+        expected[own] = ((slopes[source[own]] @ moments) * slopes[target[own]]).sum(axis=1)
+    return np.maximum(expected, 1e-9)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from crosstopic.errors import SettingError, check_choice, check_integer, check_positive
 
-ALGORITHM_VERSION = 1
+ALGORITHM_VERSION = 2
 """Part of the cache key. Raise it when the same settings would give another result."""
 
 Objective = Literal["anchored", "published"]
