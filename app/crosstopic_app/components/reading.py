@@ -1,5 +1,7 @@
 """The Corpora page's tabs on reading: the files, their columns, and how documents are grouped."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -14,6 +16,7 @@ from crosstopic_app.components import session
 from crosstopic_app.components.controls import change, saving, select
 from crosstopic_app.components.text import plain, show_table
 from crosstopic_app.components.uploads import upload_box
+from crosstopic_app.components.vocabulary import number_columns
 
 _PREVIEW_ROWS = 50
 
@@ -26,7 +29,8 @@ def files_tab(study: Study, collection: Collection | None) -> None:
         if collection is not None:
             table = collection.sources[["source", "format", "encoding", "records", "documents", "problem"]]
             table = table.loc[:, (table != "").any()].rename(columns={"source": "file"})
-            show_table(table.rename(columns=str.capitalize), height="auto" if len(table) < 8 else 280)
+            table = table.rename(columns=str.capitalize)
+            show_table(table, column_config=number_columns(table), height="auto" if len(table) < 8 else 280)
             for note in collection.notes:
                 st.caption(plain(note))
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -63,22 +67,21 @@ def columns_tab(options: ReadOptions, collection: Collection | None, columns: li
         )
     if collection is not None:
         documents = collection.documents
-        preview = documents.iloc[:: max(len(documents) // _PREVIEW_ROWS, 1)].filter(
-            ["corpus", "title", "year", "text", "doi"]
-        )
+        in_turn = documents.groupby("corpus").cumcount().argsort(kind="stable")[:_PREVIEW_ROWS]
+        preview = documents.iloc[in_turn].filter(["corpus", "title", "year", "text", "doi"])
         preview = preview.assign(text=preview["text"].str[:1000]).rename(columns=labels | {"corpus": "Corpus"})
         widths = {
             "Title": st.column_config.TextColumn(width="medium"),
             "Text": st.column_config.TextColumn(width="large"),
         }
         show_table(preview, column_config=widths, height="auto" if len(preview) < 8 else 280)
-        st.caption("Documents from across your files. Double-click a cell to read more of it.")
+        st.caption("The first documents of each corpus. Double-click a cell to read more of it.")
 
 
 def grouping_tab(options: ReadOptions, collection: Collection | None, columns: list[str]) -> None:
     settings, names = st.columns([2, 3], gap="large")
     with settings:
-        choices = {None: _guessed(collection, "corpus", options.corpus)}
+        choices: dict[Any, str] = {None: _guessed(collection, "corpus", options.corpus)}
         choices |= {"file": "Each file", "folder": "Each folder", "year": "Years or periods"}
         choices |= {name: f"Column: {name}" for name in columns if name not in choices}
         help_text = "A corpus is a group of documents that you compare with the others: a venue, a party, a period."
@@ -87,19 +90,14 @@ def grouping_tab(options: ReadOptions, collection: Collection | None, columns: l
             st.number_input(
                 "Years in a period", 1, 1000, options.year_bin, **saving("read", "year_bin", options.year_bin)
             )
-        st.number_input(
-            "Keep only the largest", 1, None, options.largest, placeholder="All corpora",
-            **saving("read", "largest", options.largest),
-        )  # fmt: skip
-        st.number_input(
-            "Split into passages of about this many words", 20, None, options.passage_words, 50,
-            placeholder="Keep documents whole", help="About 200 words suits books, papers and long speeches.",
-            **saving("read", "passage_words", options.passage_words),
-        )  # fmt: skip
+        choices = {None: "All corpora"} | {size: f"The {size} largest" for size in (3, 4, 6, 8, 12, 20, 50)}
+        select("read", "largest", options.largest, "Keep", choices)
+        choices = {None: "Keep whole"} | {size: f"Split into about {size} words" for size in (50, 100, 200, 500, 1000)}
+        help_text = "Passages of about 200 words suit books, papers and long speeches."
+        select("read", "passage_words", options.passage_words, "Long documents", choices, help=help_text)
     with names:
         if collection is not None:
             _edit_names(options, collection.documents["corpus"].value_counts())
-            _offer_merges(options, collection)
         if options.rename or options.leave_out:
             undo = {"rename": (), "leave_out": ()}
             st.button(
@@ -107,14 +105,17 @@ def grouping_tab(options: ReadOptions, collection: Collection | None, columns: l
             )
 
 
-def _offer_merges(options: ReadOptions, collection: Collection) -> None:
+def offer_merges(options: ReadOptions, collection: Collection) -> None:
+    """Not while only the largest corpora are kept, since the editions that are left out would be missed."""
     merges = propose_merges(corpus_order(collection.documents["corpus"].unique()))
-    if not merges:
+    if not merges or options.largest:
         return
     renames = {old: new for new, group in merges.items() for old in group}
     examples = "; ".join(f"{len(group)} as {name}" for name, group in list(merges.items())[:4])
-    st.caption(plain(f"Some names differ only in year or edition. Merge {examples}{' and more' * (len(merges) > 4)}?"))
-    st.button("Merge editions", on_click=change, args=("read",), kwargs={"rename": options.renamed(renames)})
+    question = f"Some names differ only in year or edition. Merge {examples}{' and more' * (len(merges) > 4)}?"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Merge editions", on_click=change, args=("read",), kwargs={"rename": options.renamed(renames)})
+        st.caption(plain(question))
 
 
 def _edit_names(options: ReadOptions, sizes: pd.Series) -> None:
@@ -134,7 +135,7 @@ def _edit_names(options: ReadOptions, sizes: pd.Series) -> None:
     st.data_editor(
         table, hide_index=True, disabled=["Documents"], column_config=widths, key=key, on_change=save, placeholder=""
     )
-    st.caption("Double-click a name to change it. Corpora with the same name are merged. Untick one to leave it out.")
+    st.caption("Double-click to rename. Equal names are merged. Untick a corpus to leave it out.")
 
 
 def _guessed(collection: Collection | None, role: str, saved: str | None) -> str:

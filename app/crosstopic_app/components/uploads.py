@@ -17,7 +17,7 @@ from crosstopic_app.components.controls import notify
 from crosstopic_app.components.text import message
 
 _FORMATS = (
-    "Tables (CSV, Excel, JSON), database exports (Scopus, Web of Science, PubMed, RIS, BibTeX and more), "
+    "Drop in tables (CSV, Excel, JSON), database exports (Scopus, Web of Science, PubMed, RIS, BibTeX and more), "
     "documents (PDF, Word, text, HTML), or a ZIP of these."
 )
 

@@ -19,7 +19,7 @@ _SWITCHES = {
     "drop_filler": ("Drop filler", "Words that any abstract or transcript has, such as propose, paper and applause."),
     "phrases": (
         "Join phrases",
-        "Count frequent pairs, such as neural network, as one term. It hides their edges in word graphs.",
+        "Count pairs such as neural network as one term. Word graphs then lose those edges.",
     ),
     "drop_duplicates": ("Drop duplicates", "Count a document once, even if it is in several files."),
 }
@@ -30,11 +30,9 @@ def vocabulary_tab(options: TextOptions, counts: Counts | None) -> None:
     with settings:
         _word_lists(options)
         _thresholds(options, counts)
-        with st.container(horizontal=True, gap="medium"):
-            for name, (label, help_text) in _SWITCHES.items():
-                st.checkbox(
-                    label, getattr(options, name), help=help_text, **saving("text", name, getattr(options, name))
-                )
+        for (name, (label, help_text)), column in zip(_SWITCHES.items(), [*st.columns(2)] * 2, strict=True):
+            saved = getattr(options, name)
+            column.checkbox(label, saved, help=help_text, **saving("text", name, saved))
     if counts is None:
         terms.caption("The terms will be listed here once the problem above is solved.")
         return

@@ -16,7 +16,7 @@ def welcome() -> None:
     with st.container(width=920):
         page_header(
             "Compare how your texts treat the same themes",
-            "Crosstopic finds the topics that conferences, parties or periods share, and shows how each one words them.",
+            "Find the topics that conferences, parties or periods share, and see how each one words them.",
         )
         with st.container():
             show_notices()
@@ -46,6 +46,8 @@ def loaded(study: Study) -> None:
                 corpus_summary.show_corpora(collection, counts)
             with fitting, st.container(border=True):
                 fit_panel()
+        if collection is not None:
+            reading.offer_merges(options, collection)
     if not study.has_text:
         message("info", "This project came without its text, so its corpora and vocabulary cannot be changed.")
         return

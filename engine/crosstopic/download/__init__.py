@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crosstopic.bundle import replacing
-from crosstopic.download.fetch import DownloadError, Unreachable, fetch
+from crosstopic.download.transfer import DownloadError, Unreachable, fetch
 from crosstopic.download.venues import VENUES, Venue, find_venue
 from crosstopic.errors import InputError, SettingError, StoreError
 from crosstopic.progress import Progress, span

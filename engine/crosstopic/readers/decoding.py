@@ -14,6 +14,8 @@ ENCODINGS = {
     "gb18030": "Chinese, simplified", "big5": "Chinese, traditional", "cp949": "Korean", "utf_8": "Unicode",
     "utf_16_le": "Unicode, 16 bits", "utf_16_be": "Unicode, 16 bits, big-endian",
 }  # fmt: skip
+# cp949 would accept Japanese too, so Korean is guessed as its stricter subset.
+_GUESSED = [name.replace("cp949", "euc_kr") for name in ENCODINGS if not name.startswith("utf")]
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF32_LE: "utf-32",
@@ -22,6 +24,9 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\ufffd]")
+# A capital, a symbol or another script right after a small letter, as in MŸller or donÕt
+_BROKEN_WORD = re.compile("\ufffd|[a-z][À-ÖØ-ÞŒŠŽŸ\u0370-\u1fff\u2e80-\ud7ff]|[A-Za-z][¡-¬¯-¿ƒ†‡ˆ‰‹›„‚˜][a-z]")
+_WESTERN_LEAD = 0.1
 _SAMPLE = 100_000
 
 
@@ -56,13 +61,14 @@ def _evident(data: bytes) -> str | None:
 
 def _guess(data: bytes) -> str:
     """The detector's choice, but Western Windows for Latin text unless another is clearly better."""
-    lines = b"\n".join(line for line in data.splitlines() if not line.isascii())[:_SAMPLE]
-    matches = from_bytes(lines, cp_isolation=list(ENCODINGS)[:-3], steps=20, enable_fallback=False)
+    lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
+    lines = lines[: (lines + b"\n").find(b"\n", min(len(lines), _SAMPLE))]  # never in the middle of a character
+    matches = from_bytes(lines, cp_isolation=_GUESSED, steps=20, enable_fallback=False)
     best = matches.best()
-    if best is None:
-        return "cp1252"
-    western = next((match for match in matches if "cp1252" in match.could_be_from_charset), None)
-    latin = len(lines.decode("ascii", "ignore")) > 0.7 * len(lines)
-    if latin and western and western.chaos <= best.chaos + 0.02 and western.coherence >= best.coherence - 0.1:
-        return "cp1252"
-    return best.encoding
+    if len(lines.decode("ascii", "ignore")) < 0.7 * len(lines):
+        return best.encoding if best else "cp1252"
+    # On Latin text the detector has little to go by, so it decides only among readings with the fewest broken words.
+    fit = {name: match.coherence for match in matches for name in match.could_be_from_charset}
+    choices = dict.fromkeys(["cp1252", "mac_roman", *fit])
+    broken = {name: len(_BROKEN_WORD.findall(lines.decode(name, "replace"))) for name in choices}
+    return min(choices, key=lambda name: (broken[name], -fit.get(name, 0) - (name == "cp1252") * _WESTERN_LEAD))

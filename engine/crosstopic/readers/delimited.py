@@ -71,7 +71,7 @@ class _Parser:
 
     def _are_rows(self, start: int, end: int) -> bool:
         """Whether these lines, which quotes join into one row, are each a whole row."""
-        if end - start < 2 or self.width < (2 if self.mark == "\t" else 4):
+        if end - start < 2 or self.width < (3 if self.mark == "\t" else 4):
             return False
         return all(0 <= line.count(self.mark) + 1 - self.width <= 1 for line in self.lines[start:end] if line.strip())
 
@@ -112,12 +112,13 @@ def _score(rows: list[Row], expected: bool) -> float:
     if len(known) >= 2 and (expected or full >= 0.5):
         return len(known) + regular
     # In running text a space follows every comma, and lines hold any number of them.
-    after = [cell for row in rows for cell in row[1:]]
+    after = [cell for row in rows for cell in row[1:] if cell.strip()]
     if sum(cell.startswith(" ") for cell in after) > 0.8 * len(after) and not (known and regular > 0.9):
         return 0
     if expected:
         return len(known) + regular + 0.1 if known or regular >= 0.5 or (start == 0 and full >= 0.9) else 0
-    return len(known) + regular if regular >= 0.9 and len(body) >= (1 if known else 3) else 0
+    paired = sum(map(bool, header)) > 1  # unlike indented lines
+    return len(known) + regular if paired and regular >= 0.9 and len(body) >= (1 if known else 3) else 0
 
 
 def _names_text(row: Row) -> bool:

@@ -75,7 +75,7 @@ def sources_frame(parts: list[Part], lacking: dict[str, str], problems: dict[str
     rows += [{"source": name, "records": 0, "documents": 0, "problem": problem} for name, problem in problems.items()]
     table = pd.DataFrame(rows)
     words = table.columns.difference(["records", "documents"])
-    return table.assign(**{name: table[name].fillna("").astype(str) for name in words})
+    return table.assign(**{name: table[name].astype(str).fillna("") for name in words})
 
 
 def chosen_columns(collection: Collection, role: str) -> list[str]:
@@ -122,7 +122,11 @@ def _columns(part: Part, own_ids: bool) -> dict[str, list[Any]]:
     # A date says more than its year, so it stays.
     used = {roles.text, roles.title, roles.doi, roles.id if own_ids else None}
     used |= {name for name in (roles.year, part.grouping) if name and names.key(name) in ("year", "corpus")}
+    taken = {*OWN_COLUMNS}
     for name, cells in table.columns.items():
         if name not in used and any(cells):
-            columns[f"{name} (column)" if names.key(name) in OWN_COLUMNS else name] = cells
+            while names.key(name) in taken:
+                name += " (column)"
+            taken.add(names.key(name))
+            columns[name] = cells
     return columns

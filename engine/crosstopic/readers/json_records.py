@@ -8,6 +8,7 @@ from crosstopic.readers import grid, names
 from crosstopic.readers.table import Table, from_records
 
 _WRAPPERS = ("results", "data", "items", "records", "documents", "papers", "hits", "docs", "notes", "entry", "result")
+_TEXTS = ("abstract", "text")
 _DEPTH = 3
 _DECODER = json.JSONDecoder(strict=False, parse_float=lambda digits: digits.removesuffix(".0"), parse_int=str)
 
@@ -58,17 +59,25 @@ def _records(value: Any, depth: int = 0) -> list[Any]:
     if not isinstance(value, dict) or depth > _DEPTH or not value:
         return [value]
     nested = {name: item for name, item in value.items() if isinstance(item, list | dict)}
-    texts = [name for name in value if names.role(name) in ("abstract", "text")]
-    if "abstract_inverted_index" in value or any(name not in nested for name in texts):
+    own = [name for name in value if name not in nested and names.role(name) in _TEXTS]
+    if "abstract_inverted_index" in value or any(names.key(name) in _TEXTS for name in own):
         return [value]
-    lists = {name: item for name, item in nested.items() if isinstance(item, list) and item}
-    if wrapper := next((name for name in _WRAPPERS if name in lists and isinstance(lists[name][0], dict)), None):
-        return lists[wrapper]
+    lists = {
+        name: item for name, item in nested.items() if item and isinstance(item, list) and isinstance(item[0], dict)
+    }
+    with_text = [name for name, items in lists.items() if any(map(_has_text, items[:20]))]
+    wrappers = [name for name in _WRAPPERS if name in lists] or with_text * (len(with_text) == 1)
+    if wrappers:
+        return lists[wrappers[0]]
     if len(nested) == len(value) > 1:
-        return _from_parts(nested, by_column=bool(texts))
-    if len(nested) > 1 and any(names.role(name) == "title" for name in value) and "abstract" not in str(lists)[:9999]:
+        return _from_parts(nested, by_column=_has_text(value))
+    if own or not nested or any(names.role(name) == "title" for name in value):
         return [value]
-    return _records(max(nested.values(), key=lambda item: len(str(item))), depth + 1) if nested else [value]
+    return _records(max(nested.values(), key=lambda item: len(str(item))), depth + 1)
+
+
+def _has_text(record: Any) -> bool:
+    return isinstance(record, dict) and any(names.role(name) in _TEXTS for name in record)
 
 
 def _from_parts(parts: dict[str, Any], by_column: bool) -> list[Any]:
@@ -98,7 +107,7 @@ def _fields(record: Any) -> dict[str, str] | str:
     fields = _flatten(record)
     for name in [name for name in fields if "." in name and not names.role(name)]:
         last = name.rpartition(".")[2]
-        wrapped = names.role(last) in ("abstract", "text") or last in ("title", "venue", "year")
+        wrapped = names.role(last) in _TEXTS or last in ("title", "venue", "year")
         if wrapped and last not in fields:  # such as OpenReview's content.abstract
             fields[last] = fields.pop(name)
     return fields

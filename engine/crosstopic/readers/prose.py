@@ -48,7 +48,8 @@ def read_word(data: bytes) -> Table:
 def read_html(text: str) -> Table:
     """What a reader of the page sees, without menus. A table of abstracts is read as a table: some .xls are that."""
     page = _Page()
-    page.feed(text)
+    end = text.rfind(">") + 1
+    page.feed(text[:end] + text[end:].replace("<", "&lt;"))  # tags that never close take the parser quadratic time
     page.close()
     if any(len(roles := grid.roles(row)) > 1 and roles & {"abstract", "text"} for row in page.rows[:5]):
         return grid.from_rows("HTML table", page.rows)

@@ -1,11 +1,10 @@
 """What every format is read into, before any column has a meaning."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from crosstopic.errors import InputError
-from crosstopic.readers import limits
+from crosstopic.readers import limits, names
 
 
 @dataclass
@@ -36,9 +35,14 @@ def from_records(format: str, records: Iterable[dict[str, str] | str], export: b
     listed = list(records)
     faults = {row: record for row, record in enumerate(listed) if isinstance(record, str)}
     rows = [{} if isinstance(record, str) else record for record in listed]
-    names = list(Counter(name for row in rows for name in row)) or ["text"]
-    check_size(len(rows), len(names))
-    return Table(format, {name: [row.get(name, "") for row in rows] for name in names}, faults, export=export)
+    spelling: dict[str, str] = {}  # Title in one record and title in the next are one column
+    column = {name: spelling.setdefault(names.key(name), name) for row in rows for name in row}
+    check_size(len(rows), len(spelling))
+    columns = {name: [""] * len(rows) for name in spelling.values() or ["text"]}
+    for place, row in enumerate(rows):
+        for name, value in row.items():
+            columns[column[name]][place] = columns[column[name]][place] or value
+    return Table(format, columns, faults, export=export)
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -29,7 +29,7 @@ def bundled(name: str) -> Path:
 SAMPLES = {
     "sotu": Sample(
         "State of the Union",
-        "How seven US presidents, from Reagan on, speak of the same things.",
+        "How US presidents since Reagan speak of the same things.",
         "Real speeches, from the American Presidency Project.",
         10,
         state_of_the_union,

@@ -20,7 +20,7 @@ _PUNCTUATION = {"’": "'", "ʼ": "'", "‐": "-", "\u00ad": "", "\u200b": " ", 
 _TAG = (
     r"""</?[A-Za-z][\w:-]{0,40}(?:\s+[\w:-]{1,40}=(?:"[^"<]{0,999}"|'[^'<]{0,999}'|[^\s<>]{1,200})){0,20}\s{0,9}/?>"""
 )
-_SCRIPT = r"<(script|style|mml:math|tex-math)\b[^<>]{0,200}>.{0,5000}?</\1>|<!--.{0,2000}?-->"
+_SCRIPT = r"<(script|style|mml:math|tex-math)\b[^<>]{0,200}>.{0,5000}?</\1>|<!--[^<]{0,2000}?-->"
 _ADDRESS = r"(?:https?://|ftp://|www\.|doi:\s?10\.|git(?:hub|lab)\.com/)[^\s<>{}\"\u2e80-\uffef]+"
 _MAIL = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,64}\.[\w.-]{1,200}"
 # Pandoc's rule tells $x$ from prices: no space inside either sign, and no digit after the second.
@@ -37,7 +37,7 @@ participant patient practical principal purpose rationale registration relevance
 significance source study subject summary synthesis trial value availability implementation collection search"""
 _SECTION = rf"(?i:(?:{'|'.join(_SECTIONS.split())})(?:s|\(s\))?)"
 _LABEL = (
-    rf"[.!?\n]\s{{0,9}}(?=[A-Z]){_SECTION}(?:(?:[ ,/&]|(?i:and|of)\b){{1,7}}{_SECTION}){{0,5}}(?: ?:|\.?[-–—] |\.?—)"
+    rf"[.!?\n]\s{{0,9}}(?=[A-Z]){_SECTION}(?:(?:[ ,/&]|(?i:and|of)\b){{1,7}}{_SECTION}){{0,5}}(?: ?:|\.? ?[-–—] |\.?—)"
 )
 _NOTICE = (
     r"(?i:all rights reserved|\[abstract from (?:author|publisher)\]|\(psyc\w{1,8} database record[^\n]{0,80}"

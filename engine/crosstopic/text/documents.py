@@ -47,6 +47,4 @@ def check_corpora(labels: pd.Series) -> None:
         problem = f"There are {corpora} corpora for {len(labels)} documents, so most hold a single one."
     else:
         return
-    raise TooManyCorpora(
-        f"{problem} Take the corpus from another column, merge corpora, or keep the largest few (largest=8)."
-    )
+    raise TooManyCorpora(f"{problem} Take the corpus from another column, merge corpora, or keep the largest few.")

@@ -7,6 +7,7 @@ from crosstopic.text.stop_words import LANGUAGES, stop_words
 
 _CODES = list(LANGUAGES)  # English first, so that it wins ties
 _SHARE = 0.12  # running text in any language has at least this share of function words
+_DISTINCT = 3  # one word proves nothing: sea is a function word in Spanish
 _OWN_HITS = 5  # the evidence that a document needs to differ from the rest
 
 
@@ -30,9 +31,10 @@ def _document_languages(matrix: sparse.csr_matrix, words: list[str]) -> np.ndarr
     for language, code in enumerate(_CODES):
         listed[language, [column[word] for word in stop_words(code) if word in column and not word.isdigit()]] = 1
     hits = (matrix @ listed.T.tocsr()).toarray()
+    hits[(matrix.sign() @ listed.T.tocsr()).toarray() < _DISTINCT] = 0
     lengths = np.asarray(matrix.sum(axis=1)).ravel()
     best, most = hits.argmax(axis=1), hits.max(axis=1)
-    running = most >= np.maximum(_SHARE * lengths, 2)
+    running = most > _SHARE * lengths
     main = np.bincount(best[running], minlength=1).argmax() if running.mean() >= 0.2 else 0
     differs = running & (most >= _OWN_HITS) & (most >= 1.5 * hits[:, main])
     return np.where(differs, best, main)

@@ -1,0 +1,130 @@
+"""From one text to its terms."""
+
+import unicodedata
+
+import pandas as pd
+import pytest
+
+import crosstopic as ct
+
+
+def terms(*texts, **settings):
+    table = pd.DataFrame({"corpus": "A", "text": texts})
+    return set(ct.prepare(table, **{"min_count": 1, "min_documents": 1, **settings}).vocabulary)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tides rise. © 2021 Elsevier B.V. All rights reserved.",
+        "Tides rise. ©2019 the Author(s).",
+        "Tides rise. (C) 2004 Wiley Periodicals, Inc.",
+        "Tides rise.Copyright © 2020 by the Society. Licensee MDPI, Basel.",
+        "Tides rise. Crown Copyright 2011 Published by Elsevier Ltd.",
+        "Tides rise. Published by Elsevier Ltd.",
+        "© 2018 Elsevier B.V. Tides rise.",
+        "Tides rise. (PsycInfo Database Record (c) 2024 APA, all rights reserved).",
+        "Tides rise. [ABSTRACT FROM AUTHOR] Copyright of Sea is the property of Press and may not be copied.",
+        "BACKGROUND: Tides. MATERIALS AND METHODS: Rise.",
+        "Background and Purpose- Tides. Design/methodology/approach – Rise. Conclusion(s): tides.",
+        "Tides (https://example.org/sea?x=1) rise, www.example.org, github.com/sea/code, ann@example.org",
+        '<jats:p class="x">Tides&nbsp;<i>rise</i></jats:p> &lt;br/&gt;',
+        r"\emph{Tides} $\mathcal{O}(\log n)$ {R}ise \cite{roe2020} $$ax+by$$ \(cx\)",
+        "_Tides_ **rise** in 2019, 42 to the 21st",
+    ],
+)
+def test_only_the_authors_words_are_counted(text):
+    assert terms(text) == {"tides", "rise"}
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("It cost $5 million for bridges and $10 for bread.", {"bridges", "bread"}),
+        ("When p<0.05 tides rise and x>2 bees fly.", {"tides", "bees"}),
+        ("Tides rise. Copyright law protects bakers.", {"copyright", "law", "bakers"}),
+        ("The Tide© scale measures floods, (c) 2000 times.", {"scale", "floods", "times"}),
+        ("BERT: background noise matters.", {"bert", "background"}),
+        (
+            "AI, 3D, COVID-19, semi-supervised, web, system",
+            {"ai", "3d", "covid-19", "semi-supervised", "web", "system"},
+        ),
+        (
+            r"The nation’s $k$-means, CO<sub>2</sub>, ﬁsh and Schr\"{o}der",
+            {"nation", "k-means", "co2", "fish", "schröder"},
+        ),
+    ],
+)
+def test_what_only_resembles_noise_is_kept(text, kept):
+    assert terms(text) >= kept
+
+
+def test_accents_are_one_spelling_however_they_arrived():
+    text = "Müller visits cafés"
+    for spelling in (text, unicodedata.normalize("NFD", text), text.encode().decode("cp1252")):
+        assert terms(spelling) == {"müller", "visits", "cafés"}
+
+
+def test_plurals_merge_under_the_commonest_spelling():
+    text = (
+        "networks networks network query query queries bias bias biases matrices matrices matrix child child children"
+    )
+    assert terms(text, "gnn gnns gnns pre-trained pre-trained pretrained") == {
+        "networks",
+        "query",
+        "bias",
+        "matrices",
+        "child",
+        "gnns",
+        "pre-trained",
+    }
+    assert terms("network networks", merge_plurals=False) == {"network", "networks"}
+
+
+def test_different_words_do_not_merge():
+    words = {"learning", "learn", "media", "medium", "aids", "aid", "economics", "economic", "loss", "los"}
+    assert terms(" ".join(sorted(words))) == words
+
+
+LANGUAGES = {
+    "zh": ("我们的经济正在发展，而且政府也在支持教育。", {"经济", "政府", "教育"}, {"我们", "的"}),
+    "ja": ("これは経済の問題であり、政府がその教育を支援する。", {"経済", "政府", "教育"}, {"これ", "の"}),
+    "th": ("รัฐบาลและประชาชนมีปัญหาที่โรงเรียนในประเทศ", {"รัฐบาล", "ประชาชน"}, {"และ", "ที่"}),
+    "hi": ("सरकार ने शिक्षा और किसानों के लिए एक योजना बनाई है।", {"सरकार", "शिक्षा", "योजना"}, {"और", "के"}),
+    "de": (
+        "Die Häuser und das Haus sind nicht für die Straße, aber die Häuser sind alt.",
+        {"häuser", "straße"},
+        {"und", "haus"},
+    ),
+    "fr": (
+        "L’économie et les réseaux sont dans un réseau d'écoles, mais pas les réseaux.",
+        {"économie", "réseaux", "écoles"},
+        {"les", "réseau"},
+    ),
+}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_other_languages_give_whole_words_without_their_stop_words(language):
+    text, kept, gone = LANGUAGES[language]
+    counts = ct.prepare(pd.DataFrame({"corpus": ["A"], "text": [text]}), min_count=1, min_documents=1)
+    assert counts.preparation["languages"] == {language: 1}
+    assert kept <= set(counts.vocabulary)
+    assert not gone & set(counts.vocabulary)
+
+
+def test_a_german_abstract_does_not_take_english_words_away():
+    english = [f"The war is over and the {who} are at home, but it was a long war." for who in ("bakers", "bees")]
+    found = terms(*english, "Das war nicht gut für die Straße, und wir sind mit dem Brot zu ihm gegangen.")
+    assert {"war", "straße"} <= found
+    assert not {"nicht", "und", "the"} & found
+
+
+def test_the_language_can_be_set():
+    assert terms("the war und bread tides", language="de") == {"bread", "tides"}
+
+
+def test_stop_words_take_their_plurals_and_kept_words_beat_every_rule():
+    text = "models model model tides tides bees bees in R for us, we propose"
+    assert terms(text, stop_words=["Models"], keep_words=["r", "US"], min_count=2) == {"tides", "bees", "r", "us"}
+    assert "propose" in terms(text, drop_filler=False)
