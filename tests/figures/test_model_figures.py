@@ -60,7 +60,7 @@ def test_only_a_cell_beyond_chance_gets_a_star(model):
     model.posterior_covariance_ = np.tile(np.eye(4), (3, 1, 1))
     model.posterior_covariance_[1, [0, 1], [1, 0]] = 0.9
     shuffled = np.random.default_rng(0).normal(0, 0.01, (19, *pair_statistics(model).shape))
-    text = figures.correlation_heatmap(model, 1, chance=Chance(shuffled, np.ones(3))).data[1]
+    text = figures.correlation_heatmap(model, 1, chance=Chance(shuffled, np.ones(3))).data[2]
     assert {(x, y) for x, y, label in zip(text.x, text.y, text.text, strict=True) if "*" in label} == {(0, 1), (1, 0)}
 
 
@@ -80,7 +80,8 @@ def test_term_figures_show_the_planted_terms(model):
     more, less, *_ = figures.compare_corpora(model, sea, HOSTILE[0], HOSTILE[2]).data
     assert ([term for (term,) in more.customdata], [term for (term,) in less.customdata]) == (["harbour"], ["port"])
     rising = figures.term_trends(model, farm).data[0]
-    np.testing.assert_allclose(rising.y, model.topic_terms_[:, farm, model.vocabulary_.index("tractor")])
+    assert rising.name == "tractor"
+    np.testing.assert_allclose(rising.y, np.array([0.9, 1.5, 2.5, 3.1]) / 28, atol=0.015)  # planted, then smoothed
     assert "No term" in figures.distinctive_terms(model, theme(model, "city")).layout.annotations[0].text
 
 
@@ -91,9 +92,14 @@ def test_a_chain_is_drawn_with_its_three_links(model):
 def test_no_figure_passes_a_name_on_as_markup(model):
     sea = theme(model, "sea")
     drawn = [figures.topic_shares(model), figures.compare_corpora(model, sea, HOSTILE[0], HOSTILE[2])]
-    for (
-        name
-    ) in ["share_intervals", "shares_over_time", "correlation_heatmap", "corpus_graph", "distinctive_terms", "term_trends"]:
+    for name in [
+        "share_intervals",
+        "shares_over_time",
+        "correlation_heatmap",
+        "corpus_graph",
+        "distinctive_terms",
+        "term_trends",
+    ]:
         drawn.append(getattr(figures, name)(model, sea))
     for figure in drawn:
         text = str(figure.to_dict())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -69,13 +70,25 @@ def _marked(pieces: Pieces) -> str:
     return "".join(f'<mark class="{mark}">{escape(text)}</mark>' if mark else escape(text) for text, mark in pieces)
 
 
+def _best_start(pieces: Pieces) -> int:
+    """The first sought piece after which the most different sought words follow closely."""
+    ends = list(accumulate(len(text) for text, _ in pieces))
+    sought = [place for place, (_, mark) in enumerate(pieces) if mark == "sought"]
+
+    def variety(first: int) -> int:
+        # By their first letters, so that a plural does not count as another word.
+        return len({pieces[place][0][:4].lower() for place in sought if 0 <= ends[place] - ends[first] < _EXCERPT / 2})
+
+    return max(sought, key=variety, default=0)
+
+
 def _excerpt(pieces: Pieces) -> Pieces:
-    """The opening, or the passage around the first sought term if that comes later."""
+    """The opening, or the passage that holds most of the sought terms if that comes later."""
     if sum(len(text) for text, _ in pieces) <= 1.3 * _EXCERPT:
         return pieces
-    first = next((place for place, (_, mark) in enumerate(pieces) if mark == "sought"), 0)
+    first = _best_start(pieces)
     before = "".join(text for text, _ in pieces[:first])
-    if len(before) > 0.8 * _EXCERPT:
+    if len(before) > 0.4 * _EXCERPT:
         pieces = [("… " + before[-120:].partition(" ")[2], ""), *pieces[first:]]
     kept, room = [], _EXCERPT
     for text, mark in pieces:

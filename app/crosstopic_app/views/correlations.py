@@ -86,7 +86,7 @@ def many_corpora(model: MTM, chance: Chance | None) -> None:
     if topic is not None and is_background(model, topic):
         message("info", "All corpora word a background topic alike, so it has no correlations. Choose another topic.")
         return
-    left, right = st.columns([3, 2], gap="large")
+    left, right = st.columns([3, 2] if len(model.corpora_) <= 8 else [2, 1], gap="medium")
     with left:
         figure = figures.correlation_heatmap(model, topic, kind, chance)
         if pair := asked_pair(model):

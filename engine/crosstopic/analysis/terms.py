@@ -135,7 +135,8 @@ def _pair_evidence(model: "MTM", topic: int, places: list[int]) -> list[tuple[np
 def term_trends(model: "MTM", topic: int, n: int = 5) -> pd.DataFrame:
     """The `n` terms that most surely rise along the corpora, and fall: a row per term and corpus.
 
-    Columns: term, direction, significant (by a test for trend), corpus, probability (the model's), thin.
+    Columns: term, direction, significant (by a test for trend), corpus, rate, probability, thin. The rate is counted
+    in the corpus and, at half weight, in its neighbours. The probability is the model's, which changes far less.
     A direction with few significant terms is filled up to three with those that come nearest.
     """
     model._check_topic(topic)
@@ -145,15 +146,17 @@ def term_trends(model: "MTM", topic: int, n: int = 5) -> pd.DataFrame:
     thin = topic_usage(model).thin[:, topic]
     score = _trend_scores(sums, np.flatnonzero(~thin))
     significant = discoveries(2 * special.ndtr(-np.abs(score)))
-    probability = model.topic_terms_[:, topic, terms]
+    near = sums.combine(sum(np.eye(len(thin), k=step) / (1 + abs(step)) for step in (-1, 0, 1)))
+    rate, probability = near.y / np.maximum(near.n, 1), model.topic_terms_[:, topic, terms]
+    names = term_names(model)[terms]
     rows = [
-        (model.vocabulary_[terms[place]], direction, significant[place], corpus, probability[v, place], thin[v])
+        (names[place], direction, significant[place], corpus, rate[v, place], probability[v, place], thin[v])
         for direction, sign in (("rising", 1), ("falling", -1))
         for rank, place in enumerate(largest(sign * score, n))
         if sign * score[place] > 0 and (significant[place] or rank < _LEANING_TERMS)
         for v, corpus in enumerate(model.corpora_)
     ]
-    return pd.DataFrame(rows, columns=["term", "direction", "significant", "corpus", "probability", "thin"])
+    return pd.DataFrame(rows, columns=["term", "direction", "significant", "corpus", "rate", "probability", "thin"])
 
 
 def _trend_scores(sums: Sums, places: np.ndarray) -> np.ndarray:

@@ -8,7 +8,9 @@ if TYPE_CHECKING:
     from crosstopic.figures.pairs import corpus_graph, correlation_heatmap, wording_distances
     from crosstopic.figures.shares import share_intervals, shares_over_time, topic_shares
     from crosstopic.figures.static import save_figure
-    from crosstopic.figures.terms import compare_corpora, distinctive_terms, term_trends
+    from crosstopic.figures.terms import compare_corpora, distinctive_terms
+    from crosstopic.figures.trends import term_trends
+    from crosstopic.figures.word_graph import topic_graph
 
 __all__ = [
     "compare_corpora",
@@ -22,12 +24,13 @@ __all__ = [
     "share_intervals",
     "shares_over_time",
     "term_trends",
+    "topic_graph",
     "topic_shares",
     "wording_distances",
 ]
 
 # Searched in this order on first use, so that a page does not wait for matplotlib.
-_MODULES = ("shares", "pairs", "terms", "curves", "static")
+_MODULES = ("shares", "pairs", "terms", "trends", "curves", "word_graph", "static")
 
 
 def __getattr__(name: str) -> Any:

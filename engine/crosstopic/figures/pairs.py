@@ -16,7 +16,7 @@ from crosstopic.figures.theme import escape
 if TYPE_CHECKING:
     from crosstopic.mtm import MTM
 
-_LEAST_RANGE = 0.4  # so that correlations near zero stay pale, and are not stretched into a pattern
+_LEAST_RANGE = 0.3  # so that correlations near zero stay pale, and are not stretched into a pattern
 
 
 def correlation_heatmap(
@@ -28,18 +28,23 @@ def correlation_heatmap(
     cells = pd.concat([pairs, pairs.rename(columns={"first": "second", "second": "first"})], ignore_index=True)
     rows, columns = (order.get_indexer(cells[side]).tolist() for side in ("first", "second"))
     size = len(order)
-    values, thin = np.full((size, size), np.nan), np.zeros((size, size), bool)
+    values, thin = np.full((2, size, size), np.nan)
     values[rows, columns], thin[rows, columns] = cells["correlation"].mask(cells["thin"]), cells["thin"]
-    bar = {"thickness": 10, "len": 0.7, "outlinewidth": 0, "title": {"text": "Correlation", "side": "right"}}
+    bar = {
+        "thickness": 10,
+        "len": 0.7,
+        "outlinewidth": 0,
+        "title": {"text": "Correlation", "side": "right", "font": {"size": 13}},
+    }
     figure = theme.blank().add_heatmap(z=values, colorbar=bar, **_colour_range(model, pairs), **theme.CELLS)
-    figure.add_traces(theme.grey_cells(thin))
+    figure.add_trace(theme.grey_cells(thin))
     records = cells.to_dict("records")
     figure.add_trace(theme.cell_text(columns, rows, [_cell_text(cell, size) for cell in records], 13 - (size > 7) * 2))
     places = np.array([pd.Index(model.corpora_).get_indexer(cells[side]) for side in ("first", "second")]).T.tolist()
     figure.add_trace(theme.click_targets(columns, rows, [_cell_hover(cell) for cell in records], places))
     across, room = theme.column_axis(list(order), 48)
-    down = theme.name_axis(order, 22) | {"range": [size - 0.5, -0.5]}
-    height = room + max(min(62 * size, 420), 18 * size)
+    down = theme.name_axis(order, 26) | {"range": [size - 0.5, -0.5], "tickfont": across.get("tickfont", {})}
+    height = room + max(min(62 * size, 420), 15 * size)
     return theme.style(figure, height, xaxis=across, yaxis=down, hoverdistance=-1)
 
 
@@ -140,10 +145,10 @@ def corpus_graph(model: "MTM", topic: int | None = None) -> go.Figure:
         hovertext=[escape(name) for name in order],
         hoverinfo="text",
     )
-    names = theme.short_names(order, 14 if size <= 12 else 12)
+    names = theme.short_names(order, 26 if size <= 12 else 14)
     notes = [_node_label(name, angle, size > 12) for name, angle in zip(names, angles, strict=True)]
-    wide = 1.15 + 0.06 * max(map(len, names))
-    tall = 1.3 if size <= 12 else wide
+    wide = 1.15 + 0.06 * min(max(map(len, names)), 14)
+    tall = 1.45 if size <= 12 else wide
     axes = {"xaxis": {"visible": False, "range": [-wide, wide]}}
     axes["yaxis"] = {"visible": False, "range": [-tall, tall], "scaleanchor": "x"}
     return theme.style(
@@ -161,6 +166,11 @@ def _node_label(name: str, angle: float, crowded: bool) -> dict[str, Any]:
     note = {"text": escape(name), "showarrow": False, "font": {"size": 11 if crowded else 13}}
     if not crowded:
         x, y = np.sin(angle), np.cos(angle)
-        return note | {"x": x, "y": y, "xshift": (6 + 3 * len(name)) * x, "yshift": 20 if y > -1e-9 else -20}
+        shift = {"xshift": (6 + 3 * min(len(name), 13)) * x, "yshift": 9 if y > -1e-9 else -9}
+        return (
+            note
+            | shift
+            | {"text": theme.wrapped(name, 14), "x": x, "y": y, "yanchor": "bottom" if y > -1e-9 else "top"}
+        )
     radius = 1.1 + 0.027 * len(name)
     return note | {"x": radius * np.sin(angle), "y": radius * np.cos(angle), "textangle": np.degrees(angle) % 180 - 90}

@@ -25,9 +25,9 @@ HOW_TO_READ = {
     "Only terms that pass the test appear, and on average at most one in twenty of them is chance.",
     "compare_corpora": "Each dot is a term of this topic. The higher it lies, the more the first corpus says it; "
     "the lower, the more the second does. Coloured terms pass the test, and grey ones may be chance.",
-    "term_trends": "Each line is a term's share of the topic's words, as the model estimates it from one corpus to "
-    "the next. Coloured terms pass a test for trend. Grey, dotted ones only lean that way, and may be chance. "
-    "Hollow dots rest on thin evidence.",
+    "term_trends": "Each line is a term's share of the topic's words, smoothed over neighbouring corpora. "
+    "Coloured terms pass a test for trend. Grey, dotted ones only lean that way, and may be chance. "
+    "Corpora with too little of the topic are left out.",
 }
 _RESCALED = (
     "Stronger blue: two corpora depart from the shared wording more alike. The paper's estimator makes every pair "

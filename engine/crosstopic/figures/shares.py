@@ -44,7 +44,7 @@ def topic_shares(
         colorbar={"tickformat": ".0%", "thickness": 10, "lenmode": "pixels", "len": 140, "y": 1, "yanchor": "top"},
         **theme.CELLS,
     )
-    figure.add_traces(theme.grey_cells(thin))
+    figure.add_trace(theme.grey_cells(thin))
     if numbered:
         figure.add_trace(theme.cell_text(columns, rows, np.ravel(text).tolist()))
     figure.add_trace(

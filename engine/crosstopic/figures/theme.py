@@ -7,7 +7,6 @@ serves a light page, a dark page, a notebook and a paper.
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -57,9 +56,9 @@ def escape(text: object) -> str:
     return str(text).translate(_ENTITIES)
 
 
-def wrapped(text: str) -> str:
-    """A user's text for a hover label, which does not wrap by itself."""
-    return "<br>".join(map(escape, textwrap.wrap(text, 40)))
+def wrapped(text: str, width: int = 40) -> str:
+    """A user's text, escaped and broken into lines. Plotly wraps nothing by itself."""
+    return "<br>".join(map(escape, textwrap.wrap(text, width, break_on_hyphens=False)))
 
 
 def short_names(names: Iterable[str], width: int = 24) -> list[str]:
@@ -73,10 +72,16 @@ def short_names(names: Iterable[str], width: int = 24) -> list[str]:
 
 def _own_part(name: str, names: list[str], width: int) -> str:
     """The name without a long opening that it shares with another, such as "Proceedings of the"."""
-    shared = max((len(commonprefix([name[:-1], other])) for other in names if other != name), default=0)
+    shared = max((_shared_letters(name, other) for other in names if other != name), default=0)
     word = name.rfind(" ", 0, shared) + 1
     start = word if shared - word < width // 2 else shared - width // 4
     return name if shared < width // 2 else "…" + name[min(start, len(name) - width + 1) :]
+
+
+def _shared_letters(first: str, second: str) -> int:
+    return next(
+        (place for place, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
+    )
 
 
 def name_axis(names: Iterable[str], width: int = 24) -> dict[str, Any]:
@@ -106,7 +111,9 @@ def style(figure: go.Figure, height: int, **layout: Any) -> go.Figure:
     )
     axis = {"automargin": True, "gridcolor": GRID, "zerolinecolor": FAINT, "tickfont": {"size": 13}}
     figure.update_xaxes(axis).update_yaxes(axis)
-    return figure.update_layout(**layout)
+    figure.update_layout(**layout)
+    title = {"standoff": 10, "font": {"size": 13}}  # last, since a title given as a string resets its look
+    return figure.update_xaxes(title=title).update_yaxes(title=title)
 
 
 def empty(reason: str) -> go.Figure:
@@ -127,10 +134,10 @@ def click_targets(x: Sequence[int], y: Sequence[int], hover: Sequence[str], data
     return go.Scatter(x=x, y=y, hovertext=hover, hoverinfo="text", customdata=data, hoverlabel=HOVER_LABEL, **look)
 
 
-def grey_cells(thin: np.ndarray) -> list[go.Heatmap]:
-    """A layer that greys the cells of a heatmap where the evidence is thin, if there are any."""
-    grey = {"colorscale": [(0, FAINT), (1, FAINT)], "zmin": 0, "zmax": 1, "showscale": False}
-    return [go.Heatmap(z=np.where(thin, 1.0, np.nan), **grey, **CELLS)] if thin.any() else []
+def grey_cells(thin: np.ndarray) -> go.Heatmap:
+    """A layer that greys a heatmap's cells where `thin` is 1. Where it is 0, a tint keeps a cell of zero visible."""
+    grey = {"colorscale": [(0, "rgba(128,134,145,0.05)"), (1, FAINT)], "zmin": 0, "zmax": 1, "showscale": False}
+    return go.Heatmap(z=thin.astype(float), **grey, **CELLS)
 
 
 def cell_text(x: Sequence[int], y: Sequence[int], text: Sequence[str], size: int = 13) -> go.Scatter:
@@ -141,9 +148,12 @@ def cell_text(x: Sequence[int], y: Sequence[int], text: Sequence[str], size: int
 def column_axis(names: Sequence[str], letters: int = 80) -> tuple[dict[str, Any], int]:
     """An axis of names above a heatmap that is about `letters` wide, and the height in pixels that it needs."""
     room = letters // len(names)
-    broken = [textwrap.wrap(name, max(room, 1), break_long_words=False) or [""] for name in names]
-    axis = name_axis(names, 22) | {"side": "top", "range": [-0.5, len(names) - 0.5]}
+    broken = [
+        textwrap.wrap(name, max(room, 1), break_long_words=False, break_on_hyphens=False) or [""] for name in names
+    ]
+    axis = name_axis(names, 26) | {"side": "top", "range": [-0.5, len(names) - 0.5]}
     if all(len(lines) <= 3 and max(map(len, lines)) <= room for lines in broken):
         ticks = ["<br>".join(map(escape, lines)) for lines in broken]
         return axis | {"ticktext": ticks, "tickangle": 0}, 26 + 17 * max(map(len, broken))
-    return axis | {"tickangle": -90 if len(names) > 14 else -45}, 30 + 6 * min(max(map(len, names)), 22)
+    axis["tickfont"] = {"size": 13 if len(names) <= 24 else 11}
+    return axis | {"tickangle": -90 if len(names) > 14 else -45}, 30 + 6 * min(max(map(len, names)), 26)

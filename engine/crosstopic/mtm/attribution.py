@@ -83,7 +83,7 @@ class Sums:
     nn: np.ndarray
 
     def combine(self, weights: np.ndarray) -> "Sums":
-        """Join the groups into new ones, given a (new groups, groups) matrix of zeros and ones."""
+        """Join the groups into new ones, given a (new groups, groups) matrix of weights."""
         return Sums(*(weights @ part for part in (self.y, self.yy, self.yn, self.n, self.nn)))
 
     def scatter(self, rate: np.ndarray) -> np.ndarray:

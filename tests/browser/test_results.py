@@ -1,0 +1,143 @@
+"""The pages of results, clicked through as a reader would, on corpora with planted differences."""
+
+import re
+
+import pytest
+
+from crosstopic.workflow import ModelOptions, Settings
+from planted_study import planted_documents, theme
+
+HOSTILE = ["<b>x</b> 2001", "![a](b) 2002", "$x$ :smile: 2003", "=1+1 www.a.org -> 2004"]
+
+
+@pytest.fixture
+def open_planted(app, tmp_path):
+    def open_page(page, names=HOSTILE, steps=("fit",), **model):
+        planted_documents(names=names).to_csv(tmp_path / "planted.csv", index=False)
+        settings = Settings(model=ModelOptions(**{"n_topics": 3} | model))
+        return app.open_fitted(tmp_path / "planted.csv", page, settings=settings, steps=steps).load("fit")
+
+    return open_page
+
+
+def shown(app, text):
+    """Wait for text, also inside components, whose content `inner_text` does not reach."""
+    app.page.get_by_text(text).first.wait_for()
+    app.settle()
+
+
+def press(app, name, lands_on):
+    app.page.get_by_role("button", name=name, exact=True).first.click()
+    shown(app, lands_on)
+
+
+def click_cell(app, row, column, size):
+    box = app.page.locator(".hm image").first.bounding_box()
+    place = box["x"] + box["width"] * (column + 0.3) / size[1], box["y"] + box["height"] * (row + 0.7) / size[0]
+    app.page.mouse.move(*place)
+    app.page.locator(".hovertext").wait_for()
+    app.page.mouse.click(*place)
+
+
+def test_from_a_finding_to_its_evidence_and_its_documents(app, open_planted):
+    model = open_planted("overview")
+    sea = theme(model, "sea")
+    finding = app.page.locator(".card", has_text=f"{HOSTILE[0]} gives")
+    finding.get_by_role("button", name="See the evidence").click()
+    shown(app, "Over time")
+    assert (app.query["topic"], app.query["view"]) == (str(sea), "share")
+
+    app.page.get_by_role("tab", name="Top terms").click()
+    shown(app, "Most typical documents")
+    table = app.page.locator("table.terms")
+    assert table.locator("th button").all_inner_texts() == HOSTILE
+    assert table.locator("td").all_inner_texts() == model.top_terms(sea).to_numpy().ravel().tolist()
+    table.locator("td:nth-child(2) .peculiar", has_text="kraken").click()
+    shown(app, "Orange marks the terms sought")
+    assert set(app.page.locator(".card .corpus").all_inner_texts()) == {HOSTILE[1]}
+    assert set(app.page.locator("mark.sought").all_text_contents()) == {"kraken"}
+    assert app.page.locator(".card a").first.get_attribute("href").startswith("https://doi.org/10.1000/1.")
+
+    titles = app.page.locator(".card .strong").all_inner_texts()
+    app.reload()
+    assert app.page.locator(".card .strong").all_inner_texts() == titles
+    app.page.get_by_role("radio", name="Random").click()
+    shown(app, "Draw again")
+    assert app.page.locator(".card .strong").all_inner_texts() != titles
+    app.fill("Term", "tracter")
+    assert "Try tractor" in app.text()
+
+    app.page.get_by_role("tab", name="Place a new text").click()
+    app.fill("A new abstract or text", " ".join(planted_documents(n=20, seed=1).query("corpus == '2003'")["text"]))
+    app.click("Find its topics")
+    assert f"nearest to {HOSTILE[2]}" in app.text().replace("\u2060", "")
+
+
+def test_cells_lead_to_terms_and_documents_and_the_check_marks_them(app, open_planted):
+    model = open_planted("overview")
+    sea = theme(model, "sea")
+    app.page.locator(".hm image").first.scroll_into_view_if_needed()
+    click_cell(app, sea, 3, (3, 4))
+    shown(app, "Which documents show it?")
+    assert (app.query["topic"], app.query["corpus"]) == (str(sea), HOSTILE[3])
+
+    app.go("Correlations")
+    assert set(HOSTILE) <= set(app.page.locator(".ytick text").all_text_contents())
+    for row, column, term in ((0, 1, "harbour"), (3, 2, "port")):
+        click_cell(app, row, column, (4, 4))
+        shown(app, f"Of the two, more in {HOSTILE[row]}")
+        assert app.page.locator(".chip.strong").first.inner_text() == term
+    assert "not checked against chance" in app.text()
+    app.button("Check against chance").click()
+    shown(app, "19 fits to shuffled labels")
+    assert "chance reaches from" in app.text()
+    app.go("Topic")
+    assert re.search(r"Stability (0\.9\d|1\.00)", app.text())
+
+
+def test_a_name_a_note_and_hiding_show_on_other_pages(app, open_planted):
+    open_planted("topic")
+    app.choose("Topic", re.compile("^1 ·"))
+    app.page.get_by_role("button", name="Name and notes").click()
+    app.fill("Name", "<i>Mine</i> *x*")
+    app.fill("Note", "![see](this)")
+    app.reload()
+    assert "Your note: ![see](this)" in app.text()
+    assert app.page.get_by_role("button", name="1 · <i>Mine</i> *x*").count() == 3
+
+    app.page.get_by_role("button", name="Name and notes").click()
+    app.page.get_by_text("Hide this topic").click()
+    app.settle()
+    app.go("Overview")
+    assert app.page.locator("table.topics tbody tr").count() == app.page.locator(".ytick").count() == 2
+    app.page.get_by_text("Hidden topics (1)").click()
+    app.click("Show 1 · <i>Mine</i> *x*")
+    assert "1 · <i>Mine</i> *x*" in app.page.locator(".ytick text").all_text_contents()
+
+
+def test_a_chain_shows_trends_and_marks_its_background_topic(app, open_planted):
+    model = open_planted("topic", n_topics=3, n_background=1, structure="chain")
+    app.choose("Topic", re.compile(f"^{theme(model, 'farm')} "))
+    for tab, text in (
+        ("Distinctive terms", "Says less"),
+        ("Compare two corpora", "May be chance"),
+        ("Rising", "horse"),
+    ):
+        app.page.get_by_role("tab", name=tab).click()
+        shown(app, text)
+    assert "tractor" in app.page.locator(".annotation-text").all_text_contents()
+    app.choose("Topic", re.compile(r"^3 \(background\)"))
+    assert "all corpora word it alike" in app.text()
+    app.go("Correlations")
+    assert "has no correlations" in app.text()
+
+
+def test_one_and_two_corpora_get_no_heatmap_but_a_way_on(app, open_planted):
+    open_planted("correlations", names=["a", "b"])
+    assert "how far apart" in app.text()
+    assert not app.page.locator(".hm").count()
+    assert "kraken" in app.page.locator(".chip.strong").all_inner_texts()
+    open_planted("overview", names=["only"])
+    assert "nothing to compare" in app.text()
+    app.go("Correlations")
+    press(app, "Add a corpus, or split this one by a column", "planted.csv")
