@@ -1,45 +1,80 @@
 """A hosted demo: many visitors at once, each with their own projects."""
 
+import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
 
+import lxml.html
 import pytest
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import connect
 
 import crosstopic as ct
 import toy
 from crosstopic_app.commands.serve import listening
-from driver import App, Server, free_port, held, wait_until
+from driver import PATIENCE, App, Server, free_port, held, wait_until
 
 ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
-def hosted(browser, tmp_path_factory):
+def hosted(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("hosted"), "--shared", CROSSTOPIC_WORKERS="2") as server:
         yield server
 
 
-def test_ten_visitors_at_once_each_get_their_own_results(browser, hosted, tmp_path):
-    with ExitStack() as stack:
-        visitors = [stack.enter_context(App(browser, hosted, 900, 500)) for _ in range(10)]
-        studies = [toy.study(hosted.store, owner=f"visitor {seed}", seed=seed) for seed in range(10)]
+class Visitor:
+    """A session over Streamlit's own socket. Ten browsers would keep the test machine busier than the server."""
+
+    def __init__(self, socket, study):
+        self.socket, self.query = socket, f"project={study.project.id}"
+
+    def run_topic_page(self, click=None):
+        """The elements that the page draws, after a click on the button with this id."""
+        request = BackMsg()
+        request.rerun_script.page_name, request.rerun_script.query_string = "topic", self.query
+        if click:
+            request.rerun_script.widget_states.widgets.add(id=click, trigger_value=True)
+        self.socket.send(request.SerializeToString())
+        elements = []
+        while True:
+            reply = ForwardMsg.FromString(self.socket.recv(PATIENCE))
+            elements.append(reply.delta.new_element)
+            if reply.HasField("script_finished") and reply.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                return elements
+
+    def start_fit(self):
+        (button,) = [element.button for element in self.run_topic_page() if element.button.label == "Fit topics"]
+        return " ".join(element.progress.text for element in self.run_topic_page(click=button.id))
+
+    def top_terms(self):
+        """Row by row."""
+        markup = [json.loads(e.bidi_component.json) for e in self.run_topic_page() if e.bidi_component.json]
+        (table,) = [lxml.html.fromstring(part) for part in markup if 'class="terms"' in part]
+        return table.xpath("//td/button/text()")
+
+
+def test_ten_visitors_at_once_each_get_their_own_results(hosted, tmp_path):
+    studies = [toy.study(hosted.store, owner=f"visitor {seed}", seed=seed) for seed in range(10)]
+    address = f"ws://127.0.0.1:{hosted.port}/_stcore/stream"
+    with ExitStack() as stack, ThreadPoolExecutor(10) as pool:
+        sockets = [stack.enter_context(connect(address, proxy=None, open_timeout=PATIENCE)) for _ in studies]
+        visitors = list(map(Visitor, sockets, studies))
         with held(*studies):
-            for app, study in zip(visitors, studies, strict=True):
-                app.open(f"topic?project={study.project.id}")
-                app.click("Fit topics")
-                app.go("Topic")
-            assert "9 ahead in the queue" in visitors[-1].text()
-        shown = []
-        for seed, app in enumerate(visitors):
-            app.page.wait_for_selector("table.terms")
-            shown.append(app.top_terms())
-            alone = ct.MTM(n_topics=3).fit(ct.prepare(ct.read(toy.write(tmp_path, seed=seed))))
-            assert shown[-1] == alone.top_terms(0).to_dict("list")
-    assert len(set(map(str, shown))) == 10
+            progress = list(pool.map(Visitor.start_fit, visitors))
+        assert sum("ahead in the queue" in text for text in progress) >= 8  # there are two workers
+        wait_until(lambda: all(study.ready("fit") for study in studies), "the fits")
+        shown = list(pool.map(Visitor.top_terms, visitors))
+    for seed, terms in enumerate(shown):
+        alone = ct.MTM(n_topics=3).fit(ct.prepare(ct.read(toy.write(tmp_path, seed=seed))))
+        assert terms == alone.top_terms(0).to_numpy().ravel().tolist()
+    assert len(set(map(tuple, shown))) == 10
 
 
 def test_visitors_see_only_their_own_projects_and_cannot_change_the_server(browser, hosted, tmp_path):
