@@ -1,0 +1,58 @@
+import io
+import zipfile
+
+import openpyxl
+
+from crosstopic.report.exhibits import exhibits
+from crosstopic.report.html_report import html_report
+from crosstopic.samples import bundled
+from hostile import CORPORA, NAME, NOTE, hostile_results
+
+
+def test_the_report_draws_offline_and_shows_names_as_typed(browser, tmp_path):
+    results, path = hostile_results(), tmp_path / "report.html"
+    shown = [exhibit for exhibit in exhibits(results) if exhibit.section in ("overview", 0, "sweep")]
+    path.write_text(html_report(results, shown=shown), "utf-8")
+    with browser.new_context(offline=True) as context:
+        page, requests, complaints = context.new_page(), [], []
+        page.on("request", lambda request: requests.append(request.url))
+        # The page's own policy would block a request before it is made, and say so here.
+        page.on("console", lambda entry: entry.type == "error" and complaints.append(entry.text))
+        page.on("pageerror", complaints.append)
+        page.goto(path.as_uri())
+        page.locator("body[data-drawn=all]").wait_for(timeout=120_000)
+
+        assert (requests, complaints) == ([path.as_uri()], [])
+        assert page.locator(".chart .svg-container").count() == len(shown)
+        assert page.locator("img, [data-title*=Cloud], [data-title*=Share]").count() == 0
+        assert page.locator("h1").inner_text() == NAME
+        assert NOTE in page.locator(".note").all_inner_texts()
+        assert set(page.locator(".terms h4").all_inner_texts()) == set(CORPORA)
+        assert set(page.locator("#correlations .ytick").all_text_contents()) == set(CORPORA)
+
+
+def test_the_page_downloads_what_it_offers_under_the_users_names(app):
+    study = app.open_fitted(sorted(bundled("sample_data").glob("*.csv"))[:3], "export", n_topics=2)
+    study.annotate(1, name="Müller's topic")
+    app.reload()
+    passage = study.load("counts").documents["text"][0]
+
+    def workbook_cells():
+        book = openpyxl.load_workbook(io.BytesIO(app.download("All tables (xlsx)")))
+        return {cell for sheet in book for row in sheet.values for cell in row}
+
+    assert {"1 · Müller's topic", passage} <= workbook_cells()
+    assert "Topic 1 · Müller&#39;s topic" in app.download("Report (HTML)").decode()
+    assert "Müller's topic" in app.download("Top terms (LaTeX)").decode()
+    app.choose("Figures of", "Müller")
+    assert "Topic 1 · Müller's topic" in app.download("SVG").decode()
+    assert app.download("PNG (300 dpi)").startswith(b"\x89PNG")
+    assert app.download("Its numbers (CSV)").decode("utf-8-sig").startswith("topic,label,corpus,share")
+
+    app.page.get_by_text("Include the full text").click()
+    app.settle()
+    assert passage not in workbook_cells()
+    app.click("Prepare everything as a ZIP")
+    archive = zipfile.ZipFile(io.BytesIO(app.download("Everything (ZIP)")))
+    assert {"report.html", "figures/correlations.png"} <= set(archive.namelist())
+    assert passage not in archive.read("tables/document_topics.csv").decode()
