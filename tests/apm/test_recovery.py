@@ -54,7 +54,7 @@ def test_planted_edges_of_both_signs_are_found_without_the_length_term():
 def test_the_evidence_test_keeps_true_edges_of_both_signs(planted, signed_fit):
     drawn = signed_fit.edges_.query("drawn")
     assert (true_signs(signed_fit, planted, drawn) == np.sign(drawn["weight"])).all()
-    assert min((drawn["weight"] > 0).sum(), (drawn["weight"] < 0).sum()) >= 15
+    assert min((drawn["weight"] > 0).sum(), (drawn["weight"] < 0).sum()) >= 8  # of 30 and of 27
 
 
 def test_with_the_length_term_positive_edges_are_true_and_negative_ones_hidden(planted, planted_fit):

@@ -15,13 +15,16 @@ _OBJECTIVES = {"anchored": "Anchored to the topics", "published": "As published"
 
 
 def announce_fit(model: "MTM") -> None:
-    options = session.current_study().settings.graph
-    cost = estimate_cost(model.counts_, model.doc_topics_.shape[1], options.n_terms, options.objective)
     st.write("The graphs come from a second model, which starts from your topics and finds the words that go together.")
+    _show_cost(model, session.current_study().settings.graph)
+
+
+def _show_cost(model: "MTM", options: GraphOptions) -> None:
+    cost = estimate_cost(model.counts_, model.doc_topics_.shape[1], options.n_terms, options.objective)
     st.caption(f"About {jobs.duration(cost.seconds)} and {max(cost.bytes / 1e9, 0.1):.1f} GB of memory.")
 
 
-def graph_settings(apm: "APM | None") -> None:
+def graph_settings(model: "MTM", apm: "APM | None") -> None:
     now = session.current_study().settings.graph
     with st.expander("Advanced"):
         left, right = st.columns(2, gap="large")
@@ -56,6 +59,8 @@ def graph_settings(apm: "APM | None") -> None:
         with right:
             rest = _published_priors(now) if objective == "published" else _length_choice(now)
         wanted = GraphOptions(n_terms=int(n_terms), objective=objective, penalty=penalty or None, **rest)
+        if wanted != now:
+            _show_cost(model, wanted)
         if st.button("Fit with these settings", disabled=wanted == now):
             wanted.check()
             session.update_settings(graph=wanted)

@@ -16,7 +16,7 @@ if apm is None:
     if not jobs.running("graphs"):
         announce_fit(model)
     jobs.job_panel("graphs", "Draw the word graphs")
-    graph_settings(None)
+    graph_settings(model, None)
     st.stop()
 
 picker, slider = st.columns([7, 3], gap="medium")
@@ -36,4 +36,4 @@ else:
         edge_list(apm, topic)
     with search_tab:
         word_search(model, apm)
-graph_settings(apm)
+graph_settings(model, apm)
