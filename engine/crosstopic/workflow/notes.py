@@ -53,7 +53,7 @@ def record_fit(project: Project, fit: str, snapshot: dict[str, Any], load_model:
         fits = record["fits"]
         # After an upgrade the same study has a new key, and its names lie under the old one.
         same_study = [other for other, entry in fits.items() if other != fit and _same(entry["study"], snapshot)]
-        previous = record.pop("previous_fit", None) or max(same_study, key=lambda f: fits[f]["created"], default=None)
+        previous = record.pop("previous_fit", None) or max(same_study, key=lambda f: fits[f]["created"], default="")
         entry = fits.setdefault(fit, {"name": "", "created": time.time(), "study": snapshot, "topics": {}})
         if previous != fit and fits.get(previous, {}).get("topics"):
             entry["notice"] = _carry(fits[previous]["topics"], entry["topics"], _matches(project, previous, model))

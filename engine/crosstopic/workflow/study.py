@@ -125,7 +125,8 @@ class Study:
 
     @cached_property
     def _keys(self) -> dict[str, str]:
-        keys, root = {}, digest(self.origin, [asdict(file) for file in self.files])
+        keys: dict[str, str] = {}
+        root = digest(self.origin, [asdict(file) for file in self.files])
         for name, step in STEPS.items():
             keys[name] = digest(name, keys[step.parent] if step.parent else root, step.key_parts(self.settings))
         return keys
