@@ -8,9 +8,11 @@ import pytest
 
 import crosstopic as ct
 from crosstopic import figures
-from crosstopic.analysis.chance import Chance, pair_statistics
+from crosstopic.analysis.chance import Chance, check_chance, pair_statistics
+from crosstopic.analysis.findings import strongest_findings
 from crosstopic.analysis.shares import topic_shares
-from crosstopic.figures.theme import corpus_colours, escape, short_names
+from crosstopic.analysis.terms import pair_terms, ranked_terms
+from crosstopic.figures.theme import FAINT, corpus_colours, escape, short_names
 from planted_study import planted_counts, planted_documents, theme
 
 HOSTILE = ["<i>x</i> 1991", "![a](b) 1992", "$x$ %{y} 1993", "=1+1 1994"]
@@ -92,15 +94,10 @@ def test_a_chain_is_drawn_with_its_three_links(model):
 def test_no_figure_passes_a_name_on_as_markup(model):
     sea = theme(model, "sea")
     drawn = [figures.topic_shares(model), figures.compare_corpora(model, sea, HOSTILE[0], HOSTILE[2])]
-    for name in [
-        "share_intervals",
-        "shares_over_time",
-        "correlation_heatmap",
-        "corpus_graph",
-        "distinctive_terms",
-        "term_trends",
-    ]:
-        drawn.append(getattr(figures, name)(model, sea))
+    for draw in (figures.share_intervals, figures.shares_over_time, figures.term_trends):
+        drawn.append(draw(model, sea))
+    for draw in (figures.correlation_heatmap, figures.corpus_graph, figures.distinctive_terms):
+        drawn.append(draw(model, sea))
     for figure in drawn:
         text = str(figure.to_dict())
         assert escape("<i>x</i>") in text
@@ -124,3 +121,24 @@ def test_a_figure_that_makes_no_sense_says_why(model):
 def test_many_long_names_stay_apart():
     long = [f"Proceedings of the conference number {number} on something very long" for number in range(35)]
     assert len(set(short_names(long))) == len(set(corpus_colours(long).values())) == 35
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("n_topics", "structure"), [(1, "dense"), (2, "none")])
+def test_a_handful_of_words_gives_figures_but_no_claims(n_topics, structure):
+    rows = [[2, 1, 0, 0], [0, 3, 1, 0], [1, 0, 2, 0], [0, 0, 0, 0]]
+    counts = ct.Counts.from_matrix(rows, list("abcd"), ["1", "1", "2", "3"])
+    model = ct.MTM(n_topics, structure=structure, n_jobs=1).fit(counts)
+    chance = check_chance(model, n_jobs=1)
+    assert strongest_findings(model, chance=chance) == []
+    assert pair_terms(model, [0], "1", "2").empty
+    assert ranked_terms(model, 0, relevance=0.5)["thin"].all()
+    assert np.isnan(figures.correlation_heatmap(model, 0, chance=chance).data[0].z).all()
+    assert np.isnan(figures.topic_shares(model).data[0].z).all()
+    assert set(figures.corpus_graph(model).data[-1].marker.color) == {FAINT}
+    for figure in (
+        figures.distinctive_terms(model, 0),
+        figures.compare_corpora(model, 0, "1", "3"),
+        figures.term_trends(model, 0),
+    ):
+        assert (len(figure.data), len(figure.layout.annotations)) == (0, 1)

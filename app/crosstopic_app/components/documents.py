@@ -90,7 +90,8 @@ def _excerpt(pieces: Pieces) -> Pieces:
     before = "".join(text for text, _ in pieces[:first])
     if len(before) > 0.4 * _EXCERPT:
         pieces = [("… " + before[-120:].partition(" ")[2], ""), *pieces[first:]]
-    kept, room = [], _EXCERPT
+    kept: Pieces = []
+    room = _EXCERPT
     for text, mark in pieces:
         if len(text) > room and not mark:
             return [*kept, (text[: max(room, 0)].rpartition(" ")[0] + "\u00a0…", "")]

@@ -53,7 +53,7 @@ def pick_pair(model: MTM) -> None:
 
 def show_terms(model: MTM, topic: int | None, first: str, second: str) -> None:
     topics = [k for k in visible_topics(model) if not is_background(model, k)] if topic is None else [topic]
-    key = session.current_study().key("fit"), "pair terms", topics, first, second
+    key = session.current_study().key("fit"), "pair terms", tuple(topics), first, second
     terms = session.remember(key, lambda: pair_terms(model, topics, first, second))
     show_pair_terms(terms, first, second, topic_labels(model), with_rest=len(model.corpora_) > 2)
     st.caption(
@@ -98,7 +98,7 @@ def many_corpora(model: MTM, chance: Chance | None) -> None:
     with right:
         pick_pair(model)
         if pair:
-            st.markdown(plain(describe_pair(model, topic, *pair, kind, chance)))
+            st.markdown(plain(describe_pair(model, topic, pair[0], pair[1], kind, chance)))
             show_terms(model, topic, *pair)
         with st.expander("Corpus graph") if pair else st.container():
             show_chart(figures.corpus_graph(model, topic), HOW_TO_READ["corpus_graph"], key="corpus-graph")

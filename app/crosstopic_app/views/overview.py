@@ -43,7 +43,7 @@ def show_findings(model: MTM, labels: list[str], topics: list[int], chance: Chan
         return
     st.subheader("Strongest findings", anchor=False)
     with st.spinner("Weighing the evidence"):
-        key = session.current_study().key("chance" if chance else "fit"), "findings", labels, topics
+        key = session.current_study().key("chance" if chance else "fit"), "findings", tuple(labels), tuple(topics)
         findings = session.remember(key, lambda: strongest_findings(model, labels, topics, chance))
     if findings:
         show_links(f'<div class="cards">{"".join(map(finding_card, findings))}</div>', "findings")

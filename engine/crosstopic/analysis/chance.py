@@ -70,7 +70,7 @@ def check_chance(
     cache = {} if cache is None else cache
     shuffles = [f"shuffle-{number}" for number in range(options.n_shuffles if len(model.corpora_) > 1 else 0)]
     seeds = [f"seed-{number}" for number in range(options.n_seeds)]
-    results = {name: cache.get(name) for name in shuffles + seeds}
+    results: dict[str, Any] = {name: cache.get(name) for name in shuffles + seeds}
     if missing := [name for name, result in results.items() if result is None]:
         original = _original(model, bool(set(missing) & set(shuffles)), n_jobs, span(progress, 0, 0.05))
         if executor is not None:

@@ -7,24 +7,24 @@ import numpy as np
 import pandas as pd
 
 if TYPE_CHECKING:
-    from crosstopic.lda.topic_model import TopicModel
+    from crosstopic.mtm import MTM
 
 CLEAR_MATCH = 0.6
 CLEAR_LEAD = 0.1
 _LABEL_RELEVANCE = 0.4
 
 
-def is_background(model: "TopicModel", topic: int) -> bool:
+def is_background(model: "MTM", topic: int) -> bool:
     return topic >= model.n_topics
 
 
-def key_terms(model: "TopicModel", n: int) -> list[list[str]]:
+def key_terms(model: "MTM", n: int) -> list[list[str]]:
     """Each topic's `n` most probable terms, over all corpora."""
     terms = model.shared_terms_
     return [[model.vocabulary_[term] for term in largest(row, n)] for row in terms]
 
 
-def _telling_terms(model: "TopicModel") -> list[list[str]]:
+def _telling_terms(model: "MTM") -> list[list[str]]:
     """Three of each topic's top terms, chosen by relevance, so that a word common to all topics names none."""
     terms, sizes = model.shared_terms_, model.topic_tokens_.sum(axis=0)
     tops = [largest(row, 12) for row in terms]
@@ -40,7 +40,7 @@ def largest(values: np.ndarray, n: int) -> np.ndarray:
     return places[np.argsort(-values[places], kind="stable")]
 
 
-def topic_labels(model: "TopicModel", names: Mapping[int, str] | None = None) -> list[str]:
+def topic_labels(model: "MTM", names: Mapping[int, str] | None = None) -> list[str]:
     """Each topic's number with the user's name for it, or else with three telling terms."""
     labels = []
     for topic, terms in enumerate(_telling_terms(model)):

@@ -24,7 +24,7 @@ def is_ordered(model: "MTM") -> bool:
 def thin_corpora(model: "MTM", topic: int | None = None) -> np.ndarray:
     """(corpora,) which have too little of the topic (None: of every topic) to tell how they word it."""
     thin = topic_usage(model).thin
-    return thin[:, : model.n_topics].all(axis=1) if topic is None else thin[:, topic]
+    return np.asarray(thin[:, : model.n_topics].all(axis=1)) if topic is None else thin[:, topic]
 
 
 def corpus_words(model: "MTM", topic: int | None = None) -> pd.DataFrame:

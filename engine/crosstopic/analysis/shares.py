@@ -14,7 +14,7 @@ from crosstopic.mtm.attribution import THIN_DOCUMENTS, membership, per_fit, topi
 from crosstopic.mtm.distinctive import wilson
 
 if TYPE_CHECKING:
-    from crosstopic.lda.topic_model import TopicModel
+    from crosstopic.mtm import MTM
 
 
 def share_sums(words: np.ndarray, lengths: np.ndarray, members: sparse.csr_matrix) -> np.ndarray:
@@ -43,12 +43,12 @@ def share_interval(sums: np.ndarray, level: float = 0.95) -> tuple[np.ndarray, n
 
 
 @per_fit
-def corpus_sums(model: "TopicModel") -> np.ndarray:
+def corpus_sums(model: "MTM") -> np.ndarray:
     members = membership(model.counts_.corpus_index, len(model.corpora_))
     return share_sums(topic_usage(model).words, model.counts_.lengths, members)
 
 
-def topic_shares(model: "TopicModel") -> pd.DataFrame:
+def topic_shares(model: "MTM") -> pd.DataFrame:
     """A row per topic and corpus: topic, corpus, share, low, high, words, documents, thin.
 
     `documents` counts those that use the topic. `thin` marks a corpus with too few documents to trust any share.
@@ -61,19 +61,19 @@ def topic_shares(model: "TopicModel") -> pd.DataFrame:
     return pd.DataFrame({name: values.T.ravel() for name, values in columns.items()}, index=rows).reset_index()
 
 
-def has_years(model: "TopicModel") -> bool:
+def has_years(model: "MTM") -> bool:
     """Whether the documents come from more than one known year."""
     return _years(model).nunique() > 1
 
 
 @per_fit
-def _years(model: "TopicModel") -> pd.Series:
+def _years(model: "MTM") -> pd.Series:
     documents = model.counts_.documents
     years = documents["year"] if "year" in documents else pd.Series(np.nan, index=documents.index)
     return pd.to_numeric(years, errors="coerce").astype(float).round()
 
 
-def shares_over_time(model: "TopicModel", topic: int) -> pd.DataFrame:
+def shares_over_time(model: "MTM", topic: int) -> pd.DataFrame:
     """A row per corpus and year: corpus, year, share, low, high, documents (all of that year), thin."""
     model._check_topic(topic)
     if not has_years(model):
@@ -90,9 +90,7 @@ def shares_over_time(model: "TopicModel", topic: int) -> pd.DataFrame:
     return frame.astype({"year": int, "documents": int}).assign(thin=sums[5] < THIN_DOCUMENTS)
 
 
-def topic_summary(
-    model: "TopicModel", labels: Sequence[str] | None = None, chance: Chance | None = None
-) -> pd.DataFrame:
+def topic_summary(model: "MTM", labels: Sequence[str] | None = None, chance: Chance | None = None) -> pd.DataFrame:
     """A row per topic: topic, label, share (of all words), background, terms, and with `chance` its stability."""
     words = corpus_sums(model)[0].sum(axis=0)
     topics = range(len(words))

@@ -116,7 +116,7 @@ def pair_terms(model: "MTM", topics: Sequence[int], first: str, second: str, n: 
     return frame[rank < np.where(frame["significant"], n, _LEANING_TERMS)].reset_index(drop=True)
 
 
-def _pair_evidence(model: "MTM", topic: int, places: list[int]) -> list[tuple[np.ndarray, ...]]:
+def _pair_evidence(model: "MTM", topic: int, places: list[int]) -> Sequence[tuple[np.ndarray, ...]]:
     terms, sums = term_sums(model)[topic]
     one, other = (_group(sums, [place]) for place in places)
     apart = contrast(one, other)
@@ -146,7 +146,7 @@ def term_trends(model: "MTM", topic: int, n: int = 5) -> pd.DataFrame:
     thin = topic_usage(model).thin[:, topic]
     score = _trend_scores(sums, np.flatnonzero(~thin))
     significant = discoveries(2 * special.ndtr(-np.abs(score)))
-    near = sums.combine(sum(np.eye(len(thin), k=step) / (1 + abs(step)) for step in (-1, 0, 1)))
+    near = sums.combine(np.eye(len(thin)) + (np.eye(len(thin), k=1) + np.eye(len(thin), k=-1)) / 2)
     rate, probability = near.y / np.maximum(near.n, 1), model.topic_terms_[:, topic, terms]
     names = term_names(model)[terms]
     rows = [

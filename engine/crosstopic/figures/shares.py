@@ -13,14 +13,12 @@ from crosstopic.figures import theme
 from crosstopic.figures.theme import escape
 
 if TYPE_CHECKING:
-    from crosstopic.lda.topic_model import TopicModel
+    from crosstopic.mtm import MTM
 
 _MOST_LINES = 8
 
 
-def topic_shares(
-    model: "TopicModel", labels: Sequence[str] | None = None, topics: Sequence[int] | None = None
-) -> go.Figure:
+def topic_shares(model: "MTM", labels: Sequence[str] | None = None, topics: Sequence[int] | None = None) -> go.Figure:
     """Every topic's share of every corpus. `labels` names all topics, and `topics` chooses those to show."""
     table = tables.topic_shares(model)
     labels = labels or topic_labels(model)
@@ -60,7 +58,7 @@ def _hover(row: pd.Series) -> str:
     return f"{theme.wrapped(row.corpus)}: <b>{row.share:.1%}</b> ({row.low:.1%} to {row.high:.1%})"
 
 
-def share_intervals(model: "TopicModel", topic: int) -> go.Figure:
+def share_intervals(model: "MTM", topic: int) -> go.Figure:
     """One topic's share of each corpus, with 95% intervals."""
     model._check_topic(topic)
     table = tables.topic_shares(model).query("topic == @topic").reset_index(drop=True)
@@ -81,7 +79,7 @@ def share_intervals(model: "TopicModel", topic: int) -> go.Figure:
     return theme.style(figure, 90 + len(table) * (36 if len(table) <= 10 else 20), xaxis=across, yaxis=down)
 
 
-def shares_over_time(model: "TopicModel", topic: int) -> go.Figure:
+def shares_over_time(model: "MTM", topic: int) -> go.Figure:
     """One topic's share of each corpus year by year, for documents that have a year."""
     table = tables.shares_over_time(model, topic)
     colours = theme.corpus_colours(model.corpora_)

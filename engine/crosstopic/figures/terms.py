@@ -22,7 +22,7 @@ def distinctive_terms(model: "MTM", topic: int) -> go.Figure:
     """The terms that each corpus most surely says more than the others, with 95% intervals."""
     table = tables.leading_terms(model, topic).query("log_ratio > 0")
     if table.empty:
-        return theme.empty("No term passes the test in this topic.")
+        return theme.empty("No term of this topic is said significantly more by one corpus.")
     table = table.groupby("corpus").head(max(_MOST_ROWS // table["corpus"].nunique(), 1)).reset_index(drop=True)
     colours = theme.corpus_colours(model.corpora_)
     names = dict(zip(model.corpora_, theme.short_names(model.corpora_, 28), strict=True))

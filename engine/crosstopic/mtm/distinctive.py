@@ -15,7 +15,7 @@ from scipy import special
 from crosstopic.mtm.attribution import Sums, term_sums, topic_usage
 
 if TYPE_CHECKING:
-    from crosstopic.lda.topic_model import TopicModel
+    from crosstopic.mtm import MTM
 
 FALSE_DISCOVERY_RATE = 0.05
 Z_95 = 1.959964
@@ -88,7 +88,7 @@ def discoveries(p: np.ndarray) -> np.ndarray:
     return p <= passing.max(initial=-1.0)
 
 
-def against_others(model: "TopicModel", topic: int) -> tuple[np.ndarray, Contrast]:
+def against_others(model: "MTM", topic: int) -> tuple[np.ndarray, Contrast]:
     """The topic's tested terms, and each corpus against all others together.
 
     p is 1 where the evidence is thin, and in a background topic, which the model words alike everywhere.
@@ -101,7 +101,7 @@ def against_others(model: "TopicModel", topic: int) -> tuple[np.ndarray, Contras
     return terms, result
 
 
-def distinctive_terms(model: "TopicModel", topic: int) -> pd.DataFrame:
+def distinctive_terms(model: "MTM", topic: int) -> pd.DataFrame:
     """A row per corpus and tested term: corpus, term, log_ratio, low, high, significant.
 
     Within a corpus, the terms that it most surely says more come first. One corpus alone has no rows.
