@@ -1,6 +1,7 @@
 """Nothing is lost when the server is killed, the disk is full, the store is read-only or the cache is damaged."""
 
 import resource
+import signal
 import subprocess
 
 import psutil
@@ -8,7 +9,7 @@ import pytest
 
 import toy
 from crosstopic.store import Store
-from driver import App, Server, held, unprivileged, wait_until
+from driver import PATIENCE, App, Server, held, unprivileged, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -40,9 +41,12 @@ def test_a_killed_server_leaves_no_worker_and_no_running_job(browser, tmp_path):
             wait_until(lambda: all(map(gone, workers)), "the workers to end", seconds=20)
         assert not study.ready("fit")
 
-        with Server(tmp_path / "home", port=server.port):
+        with Server(tmp_path / "home", port=server.port) as restarted:
             app.reload()
             app.fit()
+            restarted.process.send_signal(signal.SIGINT)
+            assert restarted.process.wait(PATIENCE) == 0
+            assert "Traceback" not in restarted.log()
     undisturbed = toy.study(Store(tmp_path / "undisturbed"))
     undisturbed.run("fit")
     assert study.path("fit").read_bytes() == undisturbed.path("fit").read_bytes()

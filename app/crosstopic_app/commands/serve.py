@@ -49,7 +49,11 @@ def run(arguments: argparse.Namespace) -> None:
     server.job_queue()  # first, so that the workers compile while Streamlit starts
     announcement = (_EVERY_INTERFACE.get(host, host), port, server.shared_mode(), not arguments.no_browser)
     threading.Thread(target=_announce, args=announcement, daemon=True).start()
-    cli.main(["run", str(Path(server.__file__).with_name("main.py")), *flags], standalone_mode=False)
+    try:
+        cli.main(["run", str(Path(server.__file__).with_name("main.py")), *flags], standalone_mode=False)
+    except RuntimeError as error:  # Streamlit's command wraps Ctrl-C, which is the usual way to end
+        if not isinstance(error.__cause__, KeyboardInterrupt):
+            raise
 
 
 def _options(host: str, port: int, shared: bool) -> dict[str, Any]:
