@@ -101,6 +101,7 @@ def _each(template, start="", end=""):
 EXPORTS = {
     "ris": _each("TY  - JOUR\nTI  - $t\nAB  - $a $b\nPY  - $y\nDO  - $d\nER  - \n\n"),
     "ris with a mark and no last ER": "\ufeff" + _each("TY  - JOUR\nTI  - $t\nPY  - $y\nAB  - $a\n$b\nER  -\n")[:-6],
+    "ris from a word processor": _each("TY  - JOUR\nTI  - $t\nPY  – $y\nAB\xa0\xa0-\xa0$a $b\nER  - \n"),
     "ris from ovid": _each(
         "$n. \nTY  - JOUR\nT1  - $t\nY1  - $y//\nY2  - 2024//\nN2  - $a $b\nER  -  \n\n"
         "Link to the Ovid Full Text or citation: https://example.org/$n\n\n"

@@ -69,7 +69,7 @@ def test_a_missing_path_or_an_empty_folder_is_named(tmp_path):
 
 def test_archives_and_sheets_name_corpora():
     assert corpora({"a.zip": zipped({"1.txt": "Tides"}), "b.zip": zipped({"1.txt": "Bees"})}) == ["a", "b"]
-    sheets = workbook(Tides=[["text"], TEXTS[:1]], Empty=[], Bees=[["text"], TEXTS[1:2]])
+    sheets = workbook(Tides=[["text"], TEXTS[:1]], Empty=[], Notes=[["About"], TEXTS[2:3]], Bees=[["text"], TEXTS[1:2]])
     assert corpora({"book.xlsx": sheets}) == ["Tides", "Bees"]
 
 

@@ -35,6 +35,10 @@ def test_spellings_are_joined_with_a_note():
     assert collection.notes == ["Joined 'ICML', 'icml ', 'Icml' as one corpus, ICML."]
 
 
+def test_a_full_stop_or_full_width_letters_make_no_other_corpus():
+    assert corpora(table(["KDD", "KDD", "KDD.", "ＫＤＤ"])) == ["KDD"] * 4
+
+
 def test_editions_are_proposed_for_merging_and_other_venues_are_not():
     editions = [
         "Proceedings of the 37th Conference on Tides",

@@ -6,19 +6,14 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from crosstopic.faults import explain
 from crosstopic_app.components import session
-from crosstopic_app.components.text import message
 
 Group = Literal["read", "text"]
 
 
 def change(group: Group, **changes: Any) -> None:
-    """Save some settings. Made for callbacks, which run outside the page's handler of errors."""
-    try:
-        session.update_settings(**{group: replace(getattr(session.current_study().settings, group), **changes)})
-    except Exception as error:
-        notify("error", explain(error))
+    """Save some settings of one group."""
+    session.update_settings(**{group: replace(getattr(session.current_study().settings, group), **changes)})
 
 
 def saving(group: Group, name: str, saved: Any, convert: Callable[[Any], Any] = lambda value: value) -> dict[str, Any]:
@@ -34,13 +29,3 @@ def select(group: Group, name: str, saved: str | None, label: str, options: dict
     # None would mean "nothing chosen" to the widget, so it works with places.
     wiring = saving(group, name, (saved, *options.items()), values.__getitem__)
     st.selectbox(label, range(len(values)), values.index(saved), lambda at: options[values[at]], **wiring, **extra)
-
-
-def notify(kind: str, text: str) -> None:
-    """Keep a message for the top of the page."""
-    st.session_state.setdefault("corpora-notices", []).append((kind, text))
-
-
-def show_notices() -> None:
-    for kind, text in st.session_state.pop("corpora-notices", []):
-        message(kind, text)

@@ -6,14 +6,12 @@ import streamlit as st
 
 from crosstopic.download import VENUES, download
 from crosstopic.errors import CrosstopicError
-from crosstopic.faults import explain
 from crosstopic.readers import Source
 from crosstopic.samples import SAMPLES
 from crosstopic.store import Store
 from crosstopic.store.project import describe
 from crosstopic.workflow import ModelOptions
 from crosstopic_app.components import jobs, session
-from crosstopic_app.components.controls import notify
 from crosstopic_app.components.text import message
 
 _FORMATS = (
@@ -45,6 +43,12 @@ def upload_box() -> None:
             _choose_conferences()
 
 
+def show_notices() -> None:
+    """What the last upload or download has to say, once."""
+    for kind, text in st.session_state.pop("upload-notices", []):
+        message(kind, text)
+
+
 def sample_cards() -> None:
     for (key, sample), column in zip(SAMPLES.items(), st.columns(len(SAMPLES), border=True), strict=True):
         column.markdown(f"**{sample.title}**  \n{sample.description}")
@@ -57,11 +61,8 @@ def sample_cards() -> None:
 
 def _store(key: str) -> None:
     st.session_state["upload-turn"] += 1
-    try:
-        if uploads := st.session_state.get(key):
-            session.add_files(_beside_others([Source(upload.name, upload.getvalue()) for upload in uploads]))
-    except Exception as error:  # a callback runs outside the page, and so outside its handler
-        notify("error", explain(error))
+    if uploads := st.session_state.get(key):
+        session.add_files(_beside_others([Source(upload.name, upload.getvalue()) for upload in uploads]))
 
 
 def _beside_others(sources: list[Source]) -> list[Source]:
@@ -75,7 +76,7 @@ def _beside_others(sources: list[Source]) -> list[Source]:
             copy += 1
             name = f"{source.name.removesuffix(path.suffix)} ({copy}){path.suffix}"
         if copy > 1:
-            notify("info", f"There was another {source.name}, so this is {name}. If it replaces that one, remove it.")
+            _notify("info", f"There was another {source.name}, so this is {name}. If it replaces that one, remove it.")
         named.append(Source(name, source.data))
     return named
 
@@ -107,5 +108,9 @@ def _choose_conferences() -> None:
         return
     for kind, texts in (("warning", result.problems), ("info", result.notes)):
         for text in texts:
-            notify(kind, text)
+            _notify(kind, text)
     st.rerun()
+
+
+def _notify(kind: str, text: str) -> None:
+    st.session_state.setdefault("upload-notices", []).append((kind, text))

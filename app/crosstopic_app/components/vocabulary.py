@@ -93,11 +93,11 @@ def _thresholds(options: TextOptions, counts: Counts | None) -> None:
     numbers = [
         (left, "min_count", "Minimum count", 1, None, "A term must occur this often in all."),
         (right, "min_documents", "Minimum documents", 1, None, "A term must occur in this many documents."),
-        (left, "max_share", "Maximum share of documents", 0.0, 1.0, "0.5 drops terms that are in over half of them."),
+        (left, "max_share", "Maximum share of documents", 0.01, 1.0, "0.5 drops terms that are in over half of them."),
         (right, "max_terms", "Maximum terms", 2, MAX_TERMS, "The commonest are kept."),
     ]
     for column, name, label, low, high, help_text in numbers:
-        saved = type(low)(getattr(options, name))
+        saved = max(low, type(low)(getattr(options, name)))
         column.number_input(label, low, high, saved, help=help_text, **saving("text", name, saved))
     detected = summary.language_summary(counts) if counts is not None and options.language is None else ""
     choices = {None: f"{detected} (detected)" if detected else "Detect"} | dict(

@@ -7,7 +7,6 @@ from crosstopic.readers.columns import NoText
 from crosstopic.readers.frames import column_names
 from crosstopic.workflow import Study
 from crosstopic_app.components import corpus_summary, reading, session, uploads, vocabulary
-from crosstopic_app.components.controls import show_notices
 from crosstopic_app.components.fit_panel import fit_panel
 from crosstopic_app.components.text import message, page_header
 
@@ -18,8 +17,6 @@ def welcome() -> None:
             "Compare how your texts treat the same themes",
             "Find the topics that conferences, parties or periods share, and see how each one words them.",
         )
-        with st.container():
-            show_notices()
         st.subheader("Start with your files", anchor=False)
         uploads.upload_box()
         st.subheader("Or explore a sample", anchor=False)
@@ -31,7 +28,7 @@ def loaded(study: Study) -> None:
     options, collection, counts, columns = study.settings.read, None, None, []
     # Everything that comes and goes is in here, so that the tabs below keep their place and stay open.
     with st.container():
-        show_notices()
+        uploads.show_notices()
         try:
             collection = session.require("collection")
             columns = column_names(collection)

@@ -55,7 +55,7 @@ def join_spellings(labels: list[str]) -> tuple[list[str], list[str]]:
     """The labels with ICML, icml and Icml under the commonest of them, and a remark for each such join."""
     spellings = defaultdict(list)
     for label, _ in Counter(labels).most_common():
-        spellings[_tidy(label).casefold()].append(label)
+        spellings[unicodedata.normalize("NFKC", _tidy(label)).casefold().rstrip(".")].append(label)
     joined = {label: _tidy(forms[0]) for forms in spellings.values() for label in forms}
     remarks = [
         f"Joined {', '.join(map(repr, forms))} as one corpus, {joined[forms[0]]}."

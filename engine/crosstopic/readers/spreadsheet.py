@@ -36,6 +36,10 @@ def read_workbook(data: bytes) -> list[Table]:
     tables = [grid.from_rows("Spreadsheet", [list(map(_as_typed, row)) for row in rows]) for rows in sheets.values()]
     for table, name in zip(tables, sheets, strict=True):
         table.part = name if len(tables) > 1 else ""
+    if any(grid.roles(list(table.columns)) & {"abstract", "text"} for table in tables):
+        for table in tables:
+            if len(table.columns) == 1 and not grid.roles(list(table.columns)):
+                table.faults = dict.fromkeys(range(len(table)), "the sheet looks like notes: if not, head it 'text'")
     return tables
 
 

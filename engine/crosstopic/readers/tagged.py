@@ -14,7 +14,7 @@ from crosstopic.errors import InputError
 from crosstopic.readers import names
 from crosstopic.readers.table import Table, from_records
 
-_DASHED = r"([A-Z][A-Z0-9]{1,3}) {0,3}-(?: +|$)(.*)"
+_DASHED = r"([A-Z][A-Z0-9]{1,3})\s{0,3}[-–—](?:\s+|$)(.*)"
 _SPACED = r"([A-Z][A-Z0-9])(?: (.*)|$)"
 _COLON = r"([A-Z][\w /()&-]{1,40}): +(.*)"
 _COUNTER = r"<\d+\.? ?>"

@@ -10,7 +10,7 @@ from crosstopic.readers.passages import split_text
 _FIRST_YEAR = 1982
 _PASSAGE_WORDS = 100  # recent transcripts start a paragraph at almost every sentence
 _NAMES = {"George H.W. Bush": "G. H. W. Bush", "George W. Bush": "G. W. Bush"}
-_STAGE_DIRECTION = re.compile(r"\s*\[[^\]]*\]| Audience members?\.(?=\s*\n)")
+_STAGE_DIRECTION = re.compile(r"\s*\[[^\]]*\]| Audience members?\.(?=\s*[\n[])")
 _INTERJECTION = re.compile(r"(?:Audience [Mm]embers?|(?:Rep|Sen)(?:resentative|ator|\.) [\w. ]{3,40}?)\.[ —]")
 
 
