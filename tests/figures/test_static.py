@@ -29,6 +29,14 @@ def test_heatmap_cells_keep_their_place_and_colour_on_a_reversed_axis():
     assert len(red[0]) == pytest.approx(len(blue[0]), rel=0.02)
 
 
+def test_a_layer_of_grey_cells_does_not_hide_the_heatmap():
+    figure = theme.blank().add_heatmap(z=[[0, 1]], colorscale=["#FF0000", "#0000FF"], showscale=False)
+    figure.add_trace(theme.grey_cells(np.array([[False, False]])))
+    image = Image.open(io.BytesIO(render(theme.style(figure, 100, width=200), ["png"])["png"])).convert("RGB")
+    left, right = (image.getpixel((quarter * image.width // 4, image.height // 2)) for quarter in (1, 3))
+    assert (*left, *right) == pytest.approx((*RED, *BLUE), abs=20)
+
+
 def test_bars_and_error_bars_are_as_long_as_their_numbers():
     errors = {"array": [2], "arrayminus": [1], "color": "#0000FF", "width": 0}
     figure = theme.blank().add_bar(x=[4], y=[0], orientation="h", marker_color="#FF0000")

@@ -59,7 +59,7 @@ def corpus_perplexity_curves(points: pd.DataFrame, relative: bool = False) -> go
     columns = 2 if len(corpora) == 4 else min(len(corpora), 3 if len(corpora) <= 12 else 4)
     rows = -(-len(corpora) // columns)
     height = 110 + 230 * rows
-    figure = _panels([escape(name) for name in short_names(corpora, 26)], rows, columns, height)
+    figure = _panels([escape(name) for name in short_names(corpora, 84 // columns)], rows, columns, height)
     for place, corpus in enumerate(corpora):
         lines = _lines(summary[summary["corpus"] == corpus], _measure(relative), legend=place == 0)
         figure.add_traces(lines, rows=place // columns + 1, cols=place % columns + 1)

@@ -112,7 +112,7 @@ def _draw(layout: Spec, traces: list[Spec]) -> Figure:
         if names not in panels:
             panels[names] = _add_panel(drawing, *(_axis(layout, name) for name in names))
         key = _DRAW[trace["type"]](panels[names], trace, PALETTE[place % len(PALETTE)])
-        if key is not None and trace.get("name") and trace.get("showlegend", True):
+        if key is not None and len(trace["x"]) and trace.get("name") and trace.get("showlegend", True):
             legend[plain_text(trace["name"])] = key
     for (x, y), axes in panels.items():
         _finish_panel(axes, layout, x, y)
@@ -235,8 +235,9 @@ def _add_annotation(drawing: Figure, panels: dict[tuple[str, str], Axes], note: 
         plain_text(note["text"]),
         transform=_frame(drawing, panels, note) + shift,
         ha=note.get("xanchor", "center"),
-        va=note.get("yanchor", "middle").replace("middle", "center_baseline"),
+        va=note.get("yanchor", "middle").replace("middle", "center"),
         rotation=-note.get("textangle", 0),
+        rotation_mode="anchor",
         **text_style(note["text"], note.get("font")),
     )
 

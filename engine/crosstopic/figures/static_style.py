@@ -52,9 +52,11 @@ def colour(value: str) -> tuple[float, float, float, float]:
     return red / 255, green / 255, blue / 255, alpha[0] if alpha else 1.0
 
 
-def colour_map(scale: Iterable[tuple[float, str]]) -> LinearSegmentedColormap:
-    """The scale as it looks on white paper."""
+def colour_map(scale: Iterable[tuple[float, str]], opaque: bool) -> LinearSegmentedColormap:
+    """An `opaque` scale is how it looks on white paper. A translucent colour bar would show seams."""
     stops = [(position, colour(value)) for position, value in scale]
+    if not opaque:
+        return LinearSegmentedColormap.from_list("scale", stops)
     flat = [(position, tuple(1 - (1 - part) * rgba[3] for part in rgba[:3])) for position, rgba in stops]
     return LinearSegmentedColormap.from_list("scale", flat)
 

@@ -79,8 +79,9 @@ def draw_heatmap(axes: Axes, trace: Trace, default: str) -> None:
     """Cells are shapes, not a bitmap, so they stay sharp in an SVG."""
     z = _numbers(trace["z"])
     x, y = _numbers(trace.get("x", range(z.shape[1]))), _numbers(trace.get("y", range(z.shape[0])))
-    scale = {"cmap": colour_map(trace["colorscale"]), "vmin": trace.get("zmin"), "vmax": trace.get("zmax")}
-    gap = {"edgecolors": "white", "linewidth": trace.get("xgap", 0) * POINTS}
+    colours = colour_map(trace["colorscale"], opaque=not axes.collections)  # a second layer lets the first show
+    scale: Trace = {"cmap": colours, "vmin": trace.get("zmin"), "vmax": trace.get("zmax")}
+    gap: Trace = {"edgecolors": "white", "linewidth": trace.get("xgap", 0) * POINTS}
     cells = axes.pcolormesh(_edges(x), _edges(y), np.ma.masked_invalid(z), zorder=1.5, **scale, **gap)
     if template := trace.get("texttemplate"):
         for (row, column), value in np.ndenumerate(z):
@@ -121,12 +122,14 @@ def _draw_markers(axes: Axes, x: np.ndarray, y: np.ndarray, marker: Trace, main:
         if symbol.endswith("-open"):
             look = {"facecolors": "none", "edgecolors": faces[rows], "linewidths": np.maximum(widths[rows], POINTS)}
         shape = _MARKERS[symbol.removesuffix("-open")]
-        axes.scatter(x[rows], y[rows], areas[rows], marker=shape, zorder=2, **look)  # type: ignore[arg-type]
+        axes.scatter(x[rows], y[rows], areas[rows], marker=shape, zorder=2, **look)
 
 
 def _draw_errors(axes: Axes, x: np.ndarray, y: np.ndarray, name: str, errors: Trace | None, main: Any) -> None:
     if errors and len(x):
-        extent: Any = {f"{name[-1]}err": np.abs([errors.get("arrayminus", errors["array"]), errors["array"]])}
+        extent: Any = {
+            f"{name[-1]}err": np.abs([errors["arrayminus" if "arrayminus" in errors else "array"], errors["array"]])
+        }
         width = errors.get("thickness", 2) * POINTS
         look = {"elinewidth": width, "capthick": width, "capsize": errors.get("width", 4) * POINTS}
         ink = colour(errors["color"]) if "color" in errors else main

@@ -85,7 +85,7 @@ def comparison(results: Results, topic: int, first: str, second: str) -> Exhibit
 def curve_exhibits(points: pd.DataFrame) -> list[Exhibit]:
     suggestion, models = suggest_topics(points), set(points["model"])
     band = (suggestion.low, suggestion.high) if suggestion else None
-    offered = [
+    offered: list[tuple[str, str, Callable[..., go.Figure], Callable[..., pd.DataFrame], bool]] = [
         ("perplexity_curves", "Held-out perplexity", partial(curves.perplexity_curves, band=band), overall, True),
         (
             "perplexity_ratios",

@@ -126,11 +126,13 @@ def _estimator(results: Results) -> str:
             f"from {start}. We depart from the paper in mending misprints in its equations 7, 10 and 11, and in "
             "taking Newton steps in place of L-BFGS."
         )
+    dense = isinstance(results.model.structure, str) and results.model.structure == "dense"
+    shift = "the shift common to all corpora is fixed so that unrelated corpora correlate at 0, " * dense
     return (
         f"In place of the paper's variational EM we used Crosstopic's collapsed estimator, started from {start}. "
         "It departs from the paper in that each term has its own posterior covariance, the shared topic is integrated "
         "out, the field's precision is scaled by √g and not g, repeats of a word within a document count for less, "
-        "and the shift common to all corpora is fixed so that unrelated corpora correlate at 0."
+        f"{shift}and the field's variance is bounded."
     )
 
 
@@ -166,7 +168,8 @@ def _graphs(results: Results) -> list[str]:
         length = "a term accounts for document length, " * graphs.adjust_length
         sentences.append(
             "We depart from the published objective: a prior holds each document's weights near those topics, counts "
-            f"are capped at 3 and enter as logarithms, {length}and the penalty is standardised for each edge."
+            f"are capped at 3 and enter as logarithms, {length}the intercepts have a ridge penalty, "
+            "and the L1 penalty is standardised for each edge."
         )
     return [*sentences, "An edge is shown only if it also passes a test of co-occurrence within its topic."]
 

@@ -64,7 +64,7 @@ def table_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, bytes]:
 
 
 def figure_files(shown: list[Exhibit], progress: Progress | None = None) -> dict[str, bytes]:
-    files = {}
+    files: dict[str, bytes] = {}
     for done, exhibit in enumerate(shown):
         span(progress)(done / len(shown), f"Drawing figure {done + 1} of {len(shown)}")
         files |= {f"figures/{exhibit.name}.{form}": content for form, content in exhibit.files().items()}
