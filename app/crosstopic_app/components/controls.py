@@ -22,7 +22,7 @@ def saving(group: Group, name: str, saved: Any, convert: Callable[[Any], Any] = 
     return {"key": key, "on_change": lambda: change(group, **{name: convert(st.session_state[key])})}
 
 
-def select(group: Group, name: str, saved: str | None, label: str, options: dict[Any, str], **extra: Any) -> None:
+def select(group: Group, name: str, saved: str | int | None, label: str, options: dict[Any, str], **extra: Any) -> None:
     """A select box over {value: label}. A saved value that is no longer on offer stays in the list."""
     options = options if saved in options else {**options, saved: str(saved)}
     values = list(options)

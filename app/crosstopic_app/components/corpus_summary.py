@@ -31,10 +31,10 @@ def show_unread_files(options: ReadOptions, collection: Collection) -> None:
     if unread.empty:
         return
     lines = [f"{file.source}: {file.problem}" for file in unread[:_PROBLEMS_SHOWN].itertuples()]
-    more = [f"The Files tab lists all {len(unread):,} that were not read."] * (len(unread) > _PROBLEMS_SHOWN)
+    more = [f"The Left out tab lists all {len(unread):,} files that were not read."] * (len(unread) > _PROBLEMS_SHOWN)
     _say("warning", lines + more)
     if (unread["title"] != "").any() and not options.add_title:
-        _offer("Add titles to the text", add_title=True)
+        st.button("Add titles to the text", on_click=change, args=("read",), kwargs={"add_title": True})
 
 
 def show_failure(options: ReadOptions, error: CrosstopicError) -> None:

@@ -27,7 +27,7 @@ def files_tab(study: Study, collection: Collection | None) -> None:
         upload_box()
     with listed:
         if collection is not None:
-            table = collection.sources[["source", "format", "encoding", "records", "documents", "problem"]]
+            table = collection.sources[["source", "format", "encoding", "records", "documents"]]
             table = table.loc[:, (table != "").any()].rename(columns={"source": "file"})
             table = table.rename(columns=str.capitalize)
             show_table(table, column_config=number_columns(table), height="auto" if len(table) < 8 else 280)

@@ -44,7 +44,7 @@ def skipped_frame(parts: list[Part], problems: dict[str, str]) -> pd.DataFrame:
     rows: list[tuple[str, int | None, str]] = []
     listed = set()
     for part in parts:
-        whole_file = problems.get(part.name)
+        whole_file = problems.get(part.name, "").partition(". ")[0]  # the cure is said once, in `sources`
         for row, reason in enumerate(part.reasons):
             if reason:
                 rows.append((part.name, row + 1, part.table.faults.get(row) or whole_file or reason))

@@ -22,7 +22,7 @@ def find_duplicates(documents: pd.DataFrame, stream: Stream) -> dict[int, int]:
     names = [_names(documents[column], column) for column in ("doi", "title") if column in documents]
     same_text: dict[bytes, int] = {}
     same_name: dict[str, list[int]] = defaultdict(list)
-    repeats = {}
+    repeats: dict[int, int] = {}
     for row in range(len(documents)):
         words = stream[row][is_word[stream[row]]]
         if not len(words):
