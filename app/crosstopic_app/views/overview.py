@@ -93,6 +93,8 @@ if len(model.corpora_) > 1:
     if cell := show_chart(figures.topic_shares(model, labels, topics), reading, key="topic-shares", clickable=True):
         open_documents(cell[0], [model.corpora_[cell[1]]])
 st.subheader("Topics", anchor=False)
+for warning in model.warnings_:
+    message("warning", warning)
 show_topics(model, labels, topics, chance)
 if hidden := [topic for topic in range(len(labels)) if topic not in topics]:
     show_hidden(labels, hidden)
@@ -100,8 +102,3 @@ chance_panel(model)
 
 with opening:
     show_findings(model, labels, topics, chance)
-    if len(model.warnings_) > 2:
-        st.expander(f"{len(model.warnings_)} cautions about this fit").text("\n".join(model.warnings_))
-    else:
-        for warning in model.warnings_:
-            message("warning", warning)

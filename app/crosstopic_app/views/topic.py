@@ -93,7 +93,8 @@ def share(model: MTM, topic: int) -> None:
         open_documents(topic, [model.corpora_[dot[0]]])
     if has_years(model):
         st.subheader("Over time", anchor=False)
-        show_chart(figures.shares_over_time(model, topic), HOW_TO_READ["shares_over_time"], key="shares-over-time")
+        reading = HOW_TO_READ["shares_over_time"] + " Double-click a corpus in the legend to see it alone."
+        show_chart(figures.shares_over_time(model, topic), reading, key="shares-over-time")
 
 
 def show_facts(model: MTM, topic: int) -> None:

@@ -147,7 +147,7 @@ def corpus_graph(model: "MTM", topic: int | None = None) -> go.Figure:
     )
     names = theme.short_names(order, 26 if size <= 12 else 14)
     notes = [_node_label(name, angle, size > 12) for name, angle in zip(names, angles, strict=True)]
-    wide = 1.15 + 0.06 * min(max(map(len, names)), 14)
+    wide = 1.2 + 0.06 * min(max(map(len, names)), 14)
     tall = 1.45 if size <= 12 else wide
     axes = {"xaxis": {"visible": False, "range": [-wide, wide]}}
     axes["yaxis"] = {"visible": False, "range": [-tall, tall], "scaleanchor": "x"}
@@ -172,5 +172,5 @@ def _node_label(name: str, angle: float, crowded: bool) -> dict[str, Any]:
             | shift
             | {"text": theme.wrapped(name, 14), "x": x, "y": y, "yanchor": "bottom" if y > -1e-9 else "top"}
         )
-    radius = 1.1 + 0.027 * len(name)
+    radius = 1.14 + 0.034 * len(name)
     return note | {"x": radius * np.sin(angle), "y": radius * np.cos(angle), "textangle": np.degrees(angle) % 180 - 90}

@@ -102,6 +102,7 @@ def shares_over_time(model: "MTM", topic: int) -> go.Figure:
     first, last = table["year"].min(), table["year"].max()
     step = next((step for step in (1, 2, 5, 10, 20, 50) if last - first <= 9 * step), int(last - first) // 5)
     across = {"tickvals": list(range(-(-first // step) * step, last + 1, step)), "tickformat": "d", "showgrid": False}
-    down = {"tickformat": "~%", "rangemode": "tozero", "title": "Share of the year's words"}
+    top = 1.05 * min(table["high"].max(), 1.5 * table["share"].max() + 0.01)  # one wide interval must not flatten all
+    down = {"tickformat": "~%", "range": [0, top], "title": "Share of the year's words"}
     legend = table["corpus"].duplicated().any() or len(names) <= _MOST_LINES  # else the years name the corpora
     return theme.style(figure, 340 + 8 * len(names) * legend, xaxis=across, yaxis=down, showlegend=bool(legend))

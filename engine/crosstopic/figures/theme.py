@@ -112,7 +112,7 @@ def style(figure: go.Figure, height: int, **layout: Any) -> go.Figure:
     axis = {"automargin": True, "gridcolor": GRID, "zerolinecolor": FAINT, "tickfont": {"size": 13}}
     figure.update_xaxes(axis).update_yaxes(axis)
     figure.update_layout(**layout)
-    title = {"standoff": 10, "font": {"size": 13}}  # last, since a title given as a string resets its look
+    title = {"standoff": 16, "font": {"size": 13}}  # last, since a title given as a string resets its look
     return figure.update_xaxes(title=title).update_yaxes(title=title)
 
 

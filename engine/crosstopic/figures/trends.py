@@ -37,7 +37,7 @@ def term_trends(model: "MTM", topic: int) -> go.Figure:
         across = {"anchor": f"y{suffix}", "showticklabels": number == len(panels) - 1}
         layout[f"xaxis{suffix}"] = _sequence_axis(model.corpora_, table["place"].min(), table["place"].max()) | across
     figure.update_layout(layout, annotations=notes)
-    margin = {"t": 0, "r": 30 + 7 * min(table["term"].str.len().max(), 24)}
+    margin = {"t": 0, "l": 70, "r": 30 + 7 * min(table["term"].str.len().max(), 24)}
     return theme.style(figure, 40 + 240 * len(panels), showlegend=False, margin=margin)
 
 
