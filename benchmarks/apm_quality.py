@@ -48,7 +48,7 @@ def measure(counts, other, n_terms, seed):
 def main():
     parser = arguments(__doc__)
     parser.add_argument("--other", help="a file with other documents of the same corpora (default: hold out a fifth)")
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=1)
     args = parser.parse_args()
     counts = load_counts(args)
     counts, other = (counts, other_documents(counts, args)) if args.other else split_fold(counts)

@@ -12,6 +12,12 @@ from crosstopic.apm.problem import frequent_terms
 from crosstopic.evaluation.coherence import pmi, top_words, umass
 from harness import arguments, load_counts, print_table, timed
 
+SETTINGS = {
+    "APM, published, λ chosen": {"objective": "published"},
+    "APM, published, λ = 0.1": {"objective": "published", "penalty": 0.1},  # the chosen λ may leave no edges
+    "APM, anchored": {},
+}
+
 
 def scores(name, counts, own, doc_topics, seconds, edges=None):
     rankings = {"own ranking": own, "by relevance": term_scores(counts.matrix, doc_topics)[1]}
@@ -27,15 +33,16 @@ def scores(name, counts, own, doc_topics, seconds, edges=None):
 def compare(counts, n_topics):
     lda, seconds = timed(lambda: ct.LDA(n_topics).fit(counts))
     yield scores("LDA", counts, lda.shared_terms_, lda.doc_topics_, seconds)
-    for objective, start in (("published", None), ("anchored", lda)):
-        model = ct.APM(n_topics, len(counts.vocabulary), objective=objective)
+    for name, settings in SETTINGS.items():
+        model = ct.APM(n_topics, len(counts.vocabulary), **settings)
+        start = lda if model.objective == "anchored" else None
         _, seconds = timed(lambda model=model, start=start: model.fit(counts, start=start))
-        yield scores(f"APM, {objective}", counts, model.intercepts_.T, model.doc_topics_, seconds, model.edges_)
+        yield scores(name, counts, model.intercepts_.T, model.doc_topics_, seconds, model.edges_)
 
 
 def main():
     parser = arguments(__doc__)
-    parser.add_argument("--topics", type=int, nargs="+", default=[5, 10])
+    parser.add_argument("--topics", type=int, nargs="+", default=[5])
     args = parser.parse_args()
     whole = load_counts(args)
     columns = frequent_terms(whole.matrix, 200)

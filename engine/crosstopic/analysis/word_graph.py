@@ -80,9 +80,11 @@ def supporting_documents(apm: "APM", topic: int, terms: Sequence[str], corpus: s
 
 
 def linked_terms(apm: "APM") -> list[str]:
-    """The terms with an edge in some topic, those linked in the most topics first."""
-    ends = _drawn(apm, None).melt("topic", ["source", "target"], value_name="term")
-    return ends.groupby("term")["topic"].nunique().sort_values(ascending=False, kind="stable").index.tolist()
+    """The terms with an edge in some topic. Those with different neighbours in the most topics come first."""
+    edges = _drawn(apm, None)
+    ends = pd.concat([edges, edges.rename(columns={"source": "target", "target": "source"})])
+    variety = ends.groupby("source")[["topic", "target"]].nunique()
+    return variety.min(axis=1).sort_values(ascending=False, kind="stable").index.tolist()
 
 
 def neighbours(apm: "APM", term: str) -> pd.DataFrame:
