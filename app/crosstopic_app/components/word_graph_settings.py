@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from crosstopic.apm.cost import estimate_cost
-from crosstopic.apm.options import GraphOptions
+from crosstopic.apm.options import GraphOptions, Objective
 from crosstopic_app.components import jobs, session
 
 if TYPE_CHECKING:
     from crosstopic import APM, MTM
 
-_OBJECTIVES = {"anchored": "Anchored to the topics", "published": "As published"}
+_OBJECTIVES: dict[Objective, str] = {"anchored": "Anchored to the topics", "published": "As published"}
 
 
 def announce_fit(model: "MTM") -> None:

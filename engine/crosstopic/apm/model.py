@@ -112,7 +112,7 @@ class APM(Estimator):
         self.corpora_, self.corpus_index_ = list(counts.corpora), counts.corpus_index
         self.presence_ = (matrix > 0).astype(np.int8)
         # New documents are anchored as the training documents were: by the start's topics, over all its terms.
-        self._anchor_ = None if options.published or not start else [start.vocabulary_, start.shared_terms_]
+        self._anchor_ = None if options.published or not start else (start.vocabulary_, start.shared_terms_)
         self._keep(problem, solution)
         span(progress)(1.0, "Fitting word graphs")
         return self

@@ -3,6 +3,9 @@
 This is the only step that costs p² K, so it runs in float32 on a block of words at once.
 """
 
+# numba's type stubs lack the wrapper options, and miscount an intrinsic's arguments.
+# mypy: disable-error-code="call-overload, call-arg, var-annotated"
+
 import numpy as np
 from numba import njit
 

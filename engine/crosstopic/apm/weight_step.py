@@ -3,6 +3,9 @@
 Given the topics, η_s = offset + Σ_j w_j a_js is linear in a document's weights, with a_js = θ_sj + Σ_t B_stj z_t.
 """
 
+# numba's type stubs lack the wrapper options.
+# mypy: disable-error-code="call-overload"
+
 import math
 from typing import NamedTuple
 

@@ -4,6 +4,9 @@ A word's coefficients are its K intercepts, then the edges of its working set. E
 regressor w_ij z_it. Losses and gradients are those of n F (see problem.py).
 """
 
+# numba's type stubs lack the wrapper options, and miscount an intrinsic's arguments.
+# mypy: disable-error-code="call-overload, call-arg, var-annotated"
+
 import math
 from typing import NamedTuple
 

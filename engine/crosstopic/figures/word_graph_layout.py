@@ -71,9 +71,9 @@ def lay_out(graph: nx.Graph, radii: dict[str, float], widths: dict[str, float], 
     components = [_arrange(graph, words, radii, widths, width - 2 * (_MOAT + 2) * _CELL) for words in groups]
     _pack(components, width)
     return {
-        word: Place(*point, list(SIDES)[side], tuple(label))
+        word: Place(x, y, list(SIDES)[side], tuple(label))
         for part in components
-        for word, point, side, label in zip(
+        for word, (x, y), side, label in zip(
             part.words, part.points.tolist(), part.sides, part.labels(part.sides).tolist(), strict=True
         )
     }
