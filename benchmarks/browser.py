@@ -38,7 +38,7 @@ def open_demo(app: App) -> None:
 
 def wait_for_compiling(server: Server) -> None:
     """The second worker compiles the word graphs' kernels meanwhile, once for each install."""
-    while any(worker.cpu_percent(interval=0.5) > 5 for worker in psutil.Process(server.process.pid).children()):
+    while any(worker.cpu_percent(interval=2) > 0.5 for worker in psutil.Process(server.process.pid).children()):
         pass
 
 

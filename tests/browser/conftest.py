@@ -3,9 +3,9 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from driver import App, Server, chromium_path
+from driver import PATIENCE, App, Server, chromium_path
 from needs import missing
 
 
@@ -13,6 +13,7 @@ from needs import missing
 def browser():
     if not chromium_path():
         missing("Chromium is not on the PATH")
+    expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium_path())
 
