@@ -49,7 +49,8 @@ def test_the_demo_has_presidents_in_order_and_only_their_own_words(demo):
     for topic in range(10):
         terms = set(demo.top_terms(topic, 20).to_numpy().ravel())
         assert not terms & {"applause", "laughter", "propose", "tonight"}
-        assert terms & {term + "s" for term in terms} <= {"aids"}  # the disease, which is no plural of aid
+        # AIDS is no plural of aid, and lives is the plural of life, not of live.
+        assert terms & {term + "s" for term in terms} <= {"aids", "lives"}
 
 
 def test_presidents_close_in_time_are_alike_in_wording(demo):
