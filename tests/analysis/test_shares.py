@@ -47,7 +47,7 @@ def test_little_evidence_gives_wide_intervals_inside_zero_to_one():
 def test_shares_sum_to_one_and_find_the_corpus_that_uses_a_topic_more(model):
     table = topic_shares(model)
     np.testing.assert_allclose(table.groupby("corpus")["share"].sum(), 1, atol=1e-4)
-    np.testing.assert_allclose(table.query("topic == @theme(@model, 'sea')")["share"], SHARES[:, 0], atol=0.09)
+    np.testing.assert_allclose(table["share"][table["topic"] == theme(model, "sea")], SHARES[:, 0], atol=0.09)
     assert topic_summary(model)["share"].is_monotonic_decreasing
 
 
