@@ -13,7 +13,7 @@ from crosstopic.analysis.shares import (
 )
 from crosstopic.mtm.attribution import membership
 from crosstopic.mtm.simulate import simulate
-from planted_study import SHARES
+from planted_study import SHARES, theme
 
 
 def test_intervals_cover_the_simulated_truth_90_to_99_percent_of_the_time():

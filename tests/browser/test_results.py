@@ -26,11 +26,6 @@ def shown(app, text):
     app.settle()
 
 
-def press(app, name, lands_on):
-    app.page.get_by_role("button", name=name, exact=True).first.click()
-    shown(app, lands_on)
-
-
 def click_cell(app, row, column, size):
     box = app.page.locator(".hm image").first.bounding_box()
     place = box["x"] + box["width"] * (column + 0.3) / size[1], box["y"] + box["height"] * (row + 0.7) / size[0]
@@ -140,4 +135,5 @@ def test_one_and_two_corpora_get_no_heatmap_but_a_way_on(app, open_planted):
     open_planted("overview", names=["only"])
     assert "nothing to compare" in app.text()
     app.go("Correlations")
-    press(app, "Add a corpus, or split this one by a column", "planted.csv")
+    app.click("Add a corpus, or split this one by a column")
+    app.page.get_by_role("heading", name="Corpora", exact=True).first.wait_for()
