@@ -128,3 +128,8 @@ def test_stop_words_take_their_plurals_and_kept_words_beat_every_rule():
     text = "models model model tides tides bees bees in R for us, we propose"
     assert terms(text, stop_words=["Models"], keep_words=["r", "US"], min_count=2) == {"tides", "bees", "r", "us"}
     assert "propose" in terms(text, drop_filler=False)
+
+
+def test_words_that_a_line_break_cut_are_rejoined():
+    cut = "Computa(cid:173) tion (cid:12), computa- tion, computa-\ntion and computation, short- and long-term"
+    assert terms(cut) == {"computation", "short", "long-term"}

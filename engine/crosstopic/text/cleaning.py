@@ -14,6 +14,8 @@ from crosstopic.readers.tex import tex_letters
 _TEX_INITIAL = re.compile(r"\$([A-Za-z])\$(?=-)")  # $k$-means
 _TEX_BRACES = re.compile(r"\{(\w{1,40})\}")
 _INLINE_TAG = re.compile(r"</?(?:sub|sup|inf)>", re.IGNORECASE)  # CO<sub>2</sub> is one word
+# "computa- tion" gets its hyphen back, and later merges with "computation". "pre- and post-" stays two words.
+_LINE_BREAK = re.compile(r"-(?<=[a-z]-)(?: |\r?\n)(?!(?:and|or|to|vs|versus|und|oder|en|of)\b)(?=[a-z]{2})")
 _MOJIBAKE = re.compile("[ÂÃÄÅÎÐÑâ][^\x00-\x7f]|à[¤¥¸¹]|[ã-é][^\x00-\x7f]{2}")
 _PUNCTUATION = {"’": "'", "ʼ": "'", "‐": "-", "\u00ad": "", "\u200b": " ", "\ufeff": ""}
 
@@ -95,13 +97,17 @@ def respell(text: str) -> str:
 
 
 def _unescape(text: str) -> str:
-    """Characters in place of their HTML and TeX escapes, and of UTF-8 that was once read as Latin-1."""
+    """Characters in place of their HTML and TeX escapes, and of what PDFs and wrong encodings leave."""
     if not text.isascii() and _MOJIBAKE.search(text):
         text = ftfy.fix_encoding(text)
     if "&" in text:
         text = re.sub(r"&(?:amp;)?(#?\w{1,8};)", lambda entity: html.unescape("&" + entity[1]), text)
     if "<" in text:
         text = _INLINE_TAG.sub("", text)
+    if "(cid:" in text:  # a glyph that a PDF could not name; 173 is the soft hyphen
+        text = re.sub(r"\(cid:\d{1,5}\)", " ", re.sub(r"\(cid:173\)\s?", "", text))
+    if "- " in text or "-\n" in text or "-\r" in text:
+        text = _LINE_BREAK.sub("-", text)
     if "$-" in text:
         text = _TEX_INITIAL.sub(r"\1", text)
     return tex_letters(text)
