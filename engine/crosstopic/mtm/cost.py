@@ -27,5 +27,5 @@ def estimate_cost(counts: Counts, n_topics: int, estimator: str = "collapsed", n
     memory = phi + 40 * entries + 24 * cells
     if estimator == "variational":
         seconds += entries * (n_topics + 10) * 4e-7 + size * n_terms * n_topics * (60 + size**2 / 10) * 1e-7
-        memory += 48 * cells
+        memory += 64 * cells
     return Cost(0.1 + seconds / min(thread_count(n_jobs), 8) ** 0.8, memory)

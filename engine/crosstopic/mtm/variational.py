@@ -48,7 +48,7 @@ def fit_variational(
             documents.learn_alpha()
         per_document, expected = documents.update(stacked(Topic.expected_log))
         bounds.append((per_document.sum() + sum(priors)) / counts.lengths.sum())
-    topic_terms = stacked(lambda topic: softmax(topic.posterior_mean))  # as in the paper's section 4.2
+    topic_terms = stacked(Topic.terms)  # as in the paper's section 4.2
     fields = topics[: problem.n_fields]
     return (
         TopicFit(topic_terms, documents.doc_topics(), documents.alpha, as_trace(bounds), settled(bounds)),
@@ -65,6 +65,7 @@ class Topic:
 
     def __init__(self, mean: np.ndarray, edges: np.ndarray, scaled: bool) -> None:
         self.edges, self.scaled = edges, scaled
+        self._beta, self._pi = _Softmax(), _Softmax()
         self.mean, self.posterior_mean = mean, np.tile(mean, (len(edges), 1))
         self.precision, self.posterior_covariance = np.eye(len(edges)), np.eye(len(edges))
 
@@ -79,9 +80,13 @@ class Topic:
         self._update_precision()
         return self.prior_terms()
 
+    def terms(self) -> np.ndarray:
+        """(corpora, terms) the estimate of β."""
+        return self._beta.of(self.posterior_mean)
+
     def expected_log(self) -> np.ndarray:
         """(corpora, terms) the lower bound on E[log β] of (7)."""
-        return log_softmax(self.posterior_mean) - np.diag(self.posterior_covariance)[:, None] / 2
+        return self._beta.log_of(self.posterior_mean) - np.diag(self.posterior_covariance)[:, None] / 2
 
     def prior_terms(self) -> float:
         """E[log p(β)] + H(q): (8) summed over terms, plus (9)."""
@@ -90,23 +95,23 @@ class Topic:
         return self.mean_objective(self.mean) + n_terms / 2 * (np.linalg.slogdet(product)[1] - product.trace() + size)
 
     def scale(self, mean: np.ndarray) -> np.ndarray:
-        return len(mean) * softmax(mean) if self.scaled else np.ones(len(mean))  # (2)
+        return len(mean) * self._pi.of(mean) if self.scaled else np.ones(len(mean))  # (2)
 
     def posterior_objective(self, posterior_mean: np.ndarray, counts: np.ndarray) -> float:
         """(13), summed over terms."""
         distance = self._distance(posterior_mean - self.mean)
-        return float((counts * log_softmax(posterior_mean)).sum() - (self.scale(self.mean) * distance).sum() / 2)
+        return float((counts * self._beta.log_of(posterior_mean)).sum() - (self.scale(self.mean) * distance).sum() / 2)
 
     def posterior_gradient(self, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The gradient (14), and the ζ of (15)."""
-        zeta = counts.sum(axis=1, keepdims=True) * softmax(self.posterior_mean)
+        zeta = counts.sum(axis=1, keepdims=True) * self.terms()
         return counts - zeta - self.scale(self.mean) * (self.precision @ (self.posterior_mean - self.mean)), zeta
 
     def mean_objective(self, mean: np.ndarray) -> float:
         """(19)."""
-        scale = self.scale(mean)
+        log_scale = np.log(len(mean)) * len(mean) + self._pi.log_of(mean).sum() if self.scaled else 0.0
         distance = self._distance(self.posterior_mean - mean)
-        return float(len(self.edges) * np.log(scale).sum() - (scale * distance).sum()) / 2
+        return float(len(self.edges) * log_scale - (self.scale(mean) * distance).sum()) / 2
 
     def mean_gradient(self) -> np.ndarray:
         """(21), where f′ = −2 · 1ᵀΔ(m̂ − m1). With g = 1, only that term is left."""
@@ -143,14 +148,22 @@ class Topic:
         self.precision = max(candidate, self.precision, key=lambda x: np.linalg.slogdet(x)[1] - (x * scatter).sum())
 
 
-def log_softmax(values: np.ndarray) -> np.ndarray:
-    shifted = values - values.max(axis=-1, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+class _Softmax:
+    """Softmax along the last axis. It remembers its last argument, which a round asks about many times."""
 
+    _values: np.ndarray | None = None
 
-def softmax(values: np.ndarray) -> np.ndarray:
-    weights = np.exp(values - values.max(axis=-1, keepdims=True))
-    return weights / weights.sum(axis=-1, keepdims=True)
+    def of(self, values: np.ndarray) -> np.ndarray:
+        if values is not self._values:
+            shifted = values - values.max(axis=-1, keepdims=True)
+            weights = np.exp(shifted)
+            total = weights.sum(axis=-1, keepdims=True)
+            self._values, self._weights, self._logs = values, weights / total, shifted - np.log(total)
+        return self._weights
+
+    def log_of(self, values: np.ndarray) -> np.ndarray:
+        self.of(values)
+        return self._logs
 
 
 def _ascend(objective: Callable[[np.ndarray], float], point: np.ndarray, step: np.ndarray) -> np.ndarray:
