@@ -1,3 +1,4 @@
+import gzip
 import os
 import time
 
@@ -46,6 +47,23 @@ def test_uploads_and_storage_are_limited_for_each_visitor():
     with pytest.raises(StoreError, match="server is full"):
         Study.create(store, "", [filler("a", 0.9)], owner="a third")
     assert Study.create(store, "", [filler("a", 5)]).files[0].size == 5 * 10**6
+
+
+def test_a_visitors_archives_are_limited_by_what_they_unpack_to():
+    store = Store.default()
+    store.set_limits(visitor_mb=2)
+    first, second = (Source(f"{name}.gz", gzip.compress(filler(name, 1.5).data)) for name in "ab")
+    study = Study.create(store, "", [first], owner="her")
+    with pytest.raises(StoreError, match="2 MB for a project, once unpacked"):
+        study.with_files([second])
+    with pytest.raises(StoreError, match="once unpacked"):
+        Study.create(store, "", [first, second], owner="him")
+    assert len(Study.create(store, "", [first, second]).files) == 2
+
+
+def test_a_file_too_large_to_load_keeps_its_reason_in_the_store():
+    study = Study.create(Store.default(), "", [toy.source(), Source("huge.csv", b"", "It is too large. Split it.")])
+    assert study.run("collection").skipped["reason"].str.contains("too large").sum() == 1
 
 
 def test_only_visitors_unopened_projects_expire_with_their_results():

@@ -4,7 +4,8 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from crosstopic.errors import InputError
 from crosstopic.readers import limits
@@ -17,9 +18,18 @@ _DAMAGED = "It is damaged or incomplete. Pack or download it again."
 def unpack(source: Source) -> list[Source]:
     """The files in an archive, or the file itself. What cannot be unpacked comes back with its problem."""
     try:
-        return list(_unpack(source, _Allowance(), 0))
+        return list(_unpack(source, _Allowance(limits.UNPACKED_BYTES), 0))
     except InputError as error:
         return [Source(source.name, b"", str(error))]
+
+
+def unpack_within(sources: Iterable[Source], limit: int) -> bool:
+    """Whether these files together unpack to at most `limit` bytes. No more than that is unpacked to find out."""
+    allowance = _Allowance(limit)
+    for source in sources:
+        with suppress(InputError):
+            list(_unpack(source, allowance, 0))
+    return allowance.bytes >= 0
 
 
 def office_kind(archive: zipfile.ZipFile) -> str | None:
@@ -38,8 +48,8 @@ def office_kind(archive: zipfile.ZipFile) -> str | None:
 class _Allowance:
     """What one archive may still unpack to, shared with those nested in it."""
 
-    def __init__(self) -> None:
-        self.bytes, self.entries = limits.UNPACKED_BYTES, limits.ARCHIVE_ENTRIES
+    def __init__(self, size: int) -> None:
+        self.bytes, self.entries = size, limits.ARCHIVE_ENTRIES
 
     def spend(self, size: int, entries: int = 0) -> None:
         self.bytes, self.entries = self.bytes - size, self.entries - entries

@@ -5,6 +5,7 @@ import re
 import secrets
 import shutil
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -13,6 +14,8 @@ from typing import Any, Self
 import platformdirs
 
 from crosstopic.errors import StoreError, check_integer
+from crosstopic.readers.archives import unpack_within
+from crosstopic.readers.source import Source
 from crosstopic.store.cache import ResultCache
 from crosstopic.store.project import NAME_LENGTH, Project
 from crosstopic.store.records import build, dump_record, read_record, write_durably
@@ -95,6 +98,14 @@ class Store:
             raise StoreError(f"This server keeps at most {limits.visitor_mb} MB for each visitor. {cure}")
         if sum(project.size() for project in self.projects()) + added_bytes > limits.all_visitors_mb * MB:
             raise StoreError("This server is full. Come back in a few days, or run Crosstopic on your own computer.")
+
+    def check_unpacked(self, owner: str | None, sources: Iterable[Source]) -> None:
+        """Refuse a visitor's archives that would fill the server's memory when they are read."""
+        if owner is not None and not unpack_within(sources, self.limits().visitor_mb * MB):
+            raise StoreError(
+                f"This server reads at most {self.limits().visitor_mb} MB for a project, once unpacked. "
+                "Upload less, or run Crosstopic on your own computer."
+            )
 
     def expired(self) -> list[Project]:
         """Visitors' projects that nobody has opened for too long. Projects made locally never expire."""

@@ -27,6 +27,7 @@ class StoredFile:
     name: str = ""
     digest: str = ""
     size: int = 0
+    problem: str = ""  # why its bytes could not be had
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ class Project:
 
     def source(self, file: StoredFile) -> Source:
         with suppress(OSError):
-            source = Source(file.name, self.file_path(file).read_bytes())
+            source = Source(file.name, self.file_path(file).read_bytes(), file.problem)
             if describe(source) == file:
                 return source
         raise StoreError(f"The stored copy of {file.name} is missing or damaged. Upload that file again.")
@@ -110,4 +111,4 @@ class Project:
 
 
 def describe(source: Source) -> StoredFile:
-    return StoredFile(source.name, hashlib.sha256(source.data).hexdigest(), len(source.data))
+    return StoredFile(source.name, hashlib.sha256(source.data).hexdigest(), len(source.data), source.problem)

@@ -20,7 +20,7 @@ from crosstopic.errors import CrosstopicError, StoreError
 from crosstopic.estimator import Estimator
 from crosstopic.readers import Source
 from crosstopic.report.full_text import without_text
-from crosstopic.store import Project, Store
+from crosstopic.store import Project, Store, StoredFile
 from crosstopic.store.home import MB, new_record
 from crosstopic.store.records import build, dump_record, parse_record, write_durably
 from crosstopic.workflow.notes import TopicNote
@@ -89,11 +89,12 @@ def _unpack(archive: zipfile.ZipFile, name: str, study: Study, owner: str | None
     settings = build(Settings, manifest["settings"], f"{name}: settings")
     topics = {int(topic): build(TopicNote, note, f"{name}: topics") for topic, note in manifest["topics"].items()}
     sources = [
-        Source(build(str, file["name"], f"{name}: files"), _member(archive, f"files/{file['digest']}"))
-        for file in manifest["files"]
+        Source(file.name, _member(archive, f"files/{file.digest}"), file.problem)
+        for file in build(tuple[StoredFile, ...], manifest["files"], f"{name}: files")
     ]
     if sum(len(source.data) for source in sources) > MAX_UNPACKED_MB * MB:
         raise ValueError("one member is listed over and over")
+    study.store.check_unpacked(owner, sources)
     study = replace(study, files=tuple(map(study.project.keep, sources)), settings=settings)
     steps = [step for step in STEPS if f"results/{step}.zip" in archive.namelist()]
     results = {step: _unpack_result(archive, step, study.project) for step in steps}

@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, Self
 
@@ -52,6 +53,7 @@ class Study:
         """Make a project. `owner` is a visitor of a shared server, and `project` a place outside the store."""
         sources = list(sources)
         store.check_room(owner, sum(len(source.data) for source in sources), new_project=True)
+        store.check_unpacked(owner, sources)
         study = cls(store, project or store.unused_project(), (), settings or Settings())._with_sources(sources)
         study.project.write(new_record(name or _name_after(study.files), owner, study.snapshot()))
         return study
@@ -109,7 +111,9 @@ class Study:
     def with_files(self, sources: Iterable[Source]) -> Self:
         """Store more uploads. One with a known name replaces the earlier one."""
         sources = list(sources)
-        self.store.check_room(self.project.record()["owner"], sum(len(source.data) for source in sources))
+        owner = self.project.record()["owner"]
+        self.store.check_room(owner, sum(len(source.data) for source in sources))
+        self.store.check_unpacked(owner, chain(map(self.project.source, self.files), sources))
         return self._with_sources(sources)
 
     def without_file(self, name: str) -> Self:
