@@ -134,6 +134,19 @@ class App:
         self.button(name).click()
         self.settle()
 
+    def click_point(self, x, y, hover=""):
+        """Click in a chart. Plotly reports the point whose hover text is showing, which lags behind the mouse."""
+
+        def hovering():
+            for nudge in (1, 0):  # a chart that is being redrawn misses a move
+                self.page.mouse.move(x + nudge, y)
+                self.page.wait_for_timeout(100)
+            return self.page.locator(".hovertext", has_text=hover).count()
+
+        wait_until(hovering, f"the hover text {hover!r}", 30)
+        self.page.mouse.down()
+        self.page.mouse.up()
+
     def fill(self, label, value):
         field = self.page.get_by_label(label, exact=True).and_(self.page.locator("input, textarea"))
         field.fill(str(value))

@@ -29,9 +29,7 @@ def shown(app, text):
 def click_cell(app, row, column, size):
     box = app.page.locator(".hm image").first.bounding_box()
     place = box["x"] + box["width"] * (column + 0.3) / size[1], box["y"] + box["height"] * (row + 0.7) / size[0]
-    app.page.mouse.move(*place)
-    app.page.locator(".hovertext").wait_for()
-    app.page.mouse.click(*place)
+    app.click_point(*place)
 
 
 def test_from_a_finding_to_its_evidence_and_its_documents(app, open_planted):

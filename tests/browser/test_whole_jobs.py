@@ -27,7 +27,7 @@ def test_upload_fit_read_top_terms_and_click_a_heatmap_cell(app, real_data, conf
     column, row = (
         heatmap.locator(f".{axis}tick", has_text=name).bounding_box() for axis, name in [("x", "ICML"), ("y", "NIPS")]
     )
-    app.page.mouse.click(column["x"] + column["width"] / 2, row["y"] + row["height"] / 2, delay=100)
+    app.click_point(column["x"] + column["width"] / 2, row["y"] + row["height"] / 2)
     expect(app.page.get_by_text("Of the two, more in ICML")).to_be_visible()
     app.settle()
     assert f"{conference_model.correlation().loc['ICML', 'NIPS']:.2f}" in app.text()

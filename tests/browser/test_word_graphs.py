@@ -26,9 +26,7 @@ def chart(app):
 
 
 def click_on(app, x, y, heading):
-    app.page.mouse.move(x, y, steps=3)
-    app.page.locator(".hovertext").first.wait_for()
-    app.page.mouse.click(x, y)
+    app.click_point(x, y, heading)
     app.page.get_by_role("heading", name=heading, exact=True).wait_for()
     app.settle()
 

@@ -1,8 +1,10 @@
 """`crosstopic fit`: its output, its messages, and what is left after it is killed or the disk fails it."""
 
+import functools
 import os
 import pty
 import resource
+import signal
 import socket
 import subprocess
 import time
@@ -151,10 +153,12 @@ def test_a_read_only_store_gets_one_message(data, private_store, tmp_path):
 
 def test_a_terminal_shows_progress_and_ctrl_c_ends_quietly(data, tmp_path):
     terminal, theirs = pty.openpty()
-    with subprocess.Popen(command(data, tmp_path), stderr=theirs) as process:
+    # A test run in the background ignores Ctrl-C, and would pass that on.
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command(data, tmp_path), stderr=theirs, preexec_fn=heed) as process:
         os.close(theirs)
         shown = wait_until(lambda: os.read(terminal, 4096), "the bar")
-        process.send_signal(2)
+        process.send_signal(signal.SIGINT)
         with suppress(OSError):  # how Linux says that the other end has closed
             while more := os.read(terminal, 4096):
                 shown += more

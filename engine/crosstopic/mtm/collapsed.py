@@ -78,12 +78,12 @@ class Topics:
         settings = exposure, precision, structure.bandwidth(self.edges), self._varies, PRIOR, self._tau
 
         def update_shard(terms: tuple[int, int]) -> tuple[np.ndarray, ...]:
-            sums = tuple(np.zeros(shape, np.float32) for shape in ((size, width), *[precision.shape] * 2, width))
+            sums = np.zeros_like(exposure), np.zeros_like(precision), np.zeros_like(precision), simd.zeros(width)
             update_terms(*terms, counts, *settings, self.deviation, self.weight, self.slope, *sums)
             return sums
 
         parts = zip(*self._run(update_shard, self._shards), strict=True)
-        self.norms, spread, uncertainty, n_frequent = (np.sum(part, axis=0, dtype=np.float64) for part in parts)
+        self.norms, spread, uncertainty, n_frequent = (np.array(part, np.float64).sum(axis=0) for part in parts)
         self.spread, self.uncertainty = _from_lanes(spread, self._n_fields), _from_lanes(uncertainty, self._n_fields)
         self.n_frequent = n_frequent[: self._n_fields, None, None]
         floor = simd.pad(_FLOOR * PRIOR / (totals.sum(axis=0) + n_terms * PRIOR)[: self._n_topics])
