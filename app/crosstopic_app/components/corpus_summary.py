@@ -8,6 +8,7 @@ from crosstopic.readers import ReadOptions
 from crosstopic.readers.columns import NoText
 from crosstopic.text import summary
 from crosstopic.text.documents import TooManyCorpora
+from crosstopic_app.components import session
 from crosstopic_app.components.controls import change
 from crosstopic_app.components.text import plain, show_table
 from crosstopic_app.components.vocabulary import number_columns
@@ -17,7 +18,8 @@ _PROBLEMS_SHOWN = 3
 
 
 def show_corpora(collection: Collection, counts: Counts) -> None:
-    table = summary.corpus_table(counts).rename(columns=lambda name: name.replace("_", " ").capitalize())
+    table = session.remember((session.current_study().key("counts"), "corpora"), lambda: summary.corpus_table(counts))
+    table = table.rename(columns=lambda name: name.replace("_", " ").capitalize())
     help_text = "Words per document, counting only those in the vocabulary."
     columns = number_columns(table) | {"Mean length": st.column_config.NumberColumn(format="%.1f", help=help_text)}
     st.markdown(f"**{summary.headline(collection, counts)}**")

@@ -135,6 +135,11 @@ def remember(key: Hashable, compute: Callable[[], T]) -> T:
     return _derived(repr(key), compute)
 
 
+def remember_of_fit(key: Hashable, compute: Callable[[], T], checked: bool = False) -> T:
+    """`remember`, for what follows from the fit or, if `checked`, from its check against chance."""
+    return remember((current_study().key("chance" if checked else "fit"), key), compute)
+
+
 def _run_here(study: Study, step: str) -> Any:
     with _quick_work:
         return study.run(step)

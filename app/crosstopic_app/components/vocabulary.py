@@ -49,7 +49,10 @@ def vocabulary_tab(options: TextOptions, counts: Counts | None) -> None:
         )
 
 
-def steps_tab(collection: Collection, counts: Counts | None) -> None:
+def steps_tab(collection: Collection | None, counts: Counts | None) -> None:
+    if collection is None:
+        st.caption("What was left out will be listed here once the problem above is solved.")
+        return
     steps, lists = st.columns([2, 3], gap="large")
     with steps:
         if counts is not None:

@@ -49,18 +49,18 @@ def loaded(study: Study) -> None:
         message("info", "This project came without its text, so its corpora and vocabulary cannot be changed.")
         return
 
-    tabs = st.tabs(["Files", "Columns", "Grouping", "Vocabulary", "Left out"], key="corpora-tabs")
-    with tabs[0]:
-        reading.files_tab(study, collection)
-    with tabs[1]:
-        reading.columns_tab(options, collection, columns)
-    with tabs[2]:
-        reading.grouping_tab(options, collection, columns)
-    with tabs[3]:
-        vocabulary.vocabulary_tab(study.settings.text, counts)
-    with tabs[4]:
-        if collection is not None:
-            vocabulary.steps_tab(collection, counts)
+    panels = {
+        "Files": lambda: reading.files_tab(study, collection),
+        "Columns": lambda: reading.columns_tab(options, collection, columns),
+        "Grouping": lambda: reading.grouping_tab(options, collection, columns),
+        "Vocabulary": lambda: vocabulary.vocabulary_tab(study.settings.text, counts),
+        "Left out": lambda: vocabulary.steps_tab(collection, counts),
+    }
+    # Only the open tab is drawn, since each table costs the browser a tenth of a second.
+    for tab, draw in zip(st.tabs(list(panels), key="corpora-tabs", on_change="rerun"), panels.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()
 
 
 opened = session.open_study()

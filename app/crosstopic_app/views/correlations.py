@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import streamlit as st
+from plotly.graph_objects import Figure
 
 from crosstopic import MTM, figures
 from crosstopic.analysis.chance import Chance
@@ -53,8 +54,9 @@ def pick_pair(model: MTM) -> None:
 
 def show_terms(model: MTM, topic: int | None, first: str, second: str) -> None:
     topics = [k for k in visible_topics(model) if not is_background(model, k)] if topic is None else [topic]
-    key = session.current_study().key("fit"), "pair terms", tuple(topics), first, second
-    terms = session.remember(key, lambda: pair_terms(model, topics, first, second))
+    terms = session.remember_of_fit(
+        ("pair terms", *topics, first, second), lambda: pair_terms(model, topics, first, second)
+    )
     show_pair_terms(terms, first, second, topic_labels(model), with_rest=len(model.corpora_) > 2)
     st.caption(
         "Bold terms pass the test. Grey ones only lean that way, and may be chance. Click one to read it in use."
@@ -77,6 +79,13 @@ def show_evidence(model: MTM, topic: int | None) -> None:
     show_links(f'<div class="facts"><span class="item">Words behind this view:</span>{counts}</div>', "evidence")
 
 
+def heatmap(model: MTM, topic: int | None, kind: str, chance: Chance | None, pair: list[str]) -> Figure:
+    figure = figures.correlation_heatmap(model, topic, kind, chance)
+    if pair:
+        outline_pair(figure, *map(model.corpora_.index, pair))
+    return figure
+
+
 def many_corpora(model: MTM, chance: Chance | None) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         topic = pick_topic(model, allow_all=True)
@@ -88,9 +97,9 @@ def many_corpora(model: MTM, chance: Chance | None) -> None:
         return
     left, right = st.columns([3, 2] if len(model.corpora_) <= 8 else [2, 1], gap="medium")
     with left:
-        figure = figures.correlation_heatmap(model, topic, kind, chance)
-        if pair := asked_pair(model):
-            outline_pair(figure, *map(model.corpora_.index, pair))
+        pair = asked_pair(model)
+        key = "heatmap", topic, kind, *pair
+        figure = session.remember_of_fit(key, lambda: heatmap(model, topic, kind, chance, pair), bool(chance))
         if cell := show_chart(figure, heatmap_reading(model, kind, chance), key="heatmap", clickable=True):
             session.set_query(pair="\n".join(model.corpora_[place] for place in sorted(cell)))
             st.rerun()
@@ -101,7 +110,8 @@ def many_corpora(model: MTM, chance: Chance | None) -> None:
             st.markdown(plain(describe_pair(model, topic, pair[0], pair[1], kind, chance)))
             show_terms(model, topic, *pair)
         with st.expander("Corpus graph") if pair else st.container():
-            show_chart(figures.corpus_graph(model, topic), HOW_TO_READ["corpus_graph"], key="corpus-graph")
+            graph = session.remember_of_fit(("corpus graph", topic), lambda: figures.corpus_graph(model, topic))
+            show_chart(graph, HOW_TO_READ["corpus_graph"], key="corpus-graph")
     chance_panel(model)
     if pair:
         show_pair_documents(model, topic, pair)

@@ -43,8 +43,8 @@ def show_findings(model: MTM, labels: list[str], topics: list[int], chance: Chan
         return
     st.subheader("Strongest findings", anchor=False)
     with st.spinner("Weighing the evidence"):
-        key = session.current_study().key("chance" if chance else "fit"), "findings", tuple(labels), tuple(topics)
-        findings = session.remember(key, lambda: strongest_findings(model, labels, topics, chance))
+        key = "findings", tuple(labels), tuple(topics)
+        findings = session.remember_of_fit(key, lambda: strongest_findings(model, labels, topics, chance), bool(chance))
     if findings:
         show_links(f'<div class="cards">{"".join(map(finding_card, findings))}</div>', "findings")
     else:
@@ -90,7 +90,8 @@ opening = st.container()  # filled last: weighing every term takes a moment the 
 if len(model.corpora_) > 1:
     st.subheader("Share of each corpus", anchor=False)
     reading = f"{HOW_TO_READ['topic_shares']} Click a cell to read its documents."
-    if cell := show_chart(figures.topic_shares(model, labels, topics), reading, key="topic-shares", clickable=True):
+    figure = session.remember_of_fit(("shares", *labels, *topics), lambda: figures.topic_shares(model, labels, topics))
+    if cell := show_chart(figure, reading, key="topic-shares", clickable=True):
         open_documents(cell[0], [model.corpora_[cell[1]]])
 st.subheader("Topics", anchor=False)
 for warning in model.warnings_:

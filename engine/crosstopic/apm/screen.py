@@ -43,7 +43,7 @@ def fill_pulls(
         for first in range(np.int64(starts[t]), stop, _CHUNK):
             for j in range(n_topics):
                 a = b = c = d = e = f = g = h = splat(0.0)
-                for entry in range(np.uint32(first), np.uint32(min(first + _CHUNK, stop))):
+                for entry in range(np.uint32(first), np.uint32(np.minimum(first + _CHUNK, stop))):
                     row = documents[entry] * BLOCK
                     factor = splat(np.float32(predictors[entry]) * weights[j, documents[entry]])
                     a += factor * load(residuals, row)

@@ -107,7 +107,7 @@ def support_bars(apm: "APM", topic: int, terms: Sequence[str]) -> go.Figure:
         margin={"l": 0, "r": 10, "t": 0, "b": 30},
         showlegend=False,
         xaxis={"tickformat": ".0%", "rangemode": "tozero", "nticks": 4},
-        yaxis={**name_axis(table["corpus"], 16), "range": [len(rows) - 0.5, -0.5]},
+        yaxis={**name_axis(table["corpus"], 23), "range": [len(rows) - 0.5, -0.5]},
     )
 
 

@@ -87,7 +87,7 @@ def warm_up(steps: list[str]) -> None:
 def main(steps: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, whose end ends this process
     if hasattr(os, "nice"):
-        os.nice(5)  # pages come before fits
+        os.nice(12)  # pages come before fits
     channel = Channel()
     if steps:
         with suppress(Exception):  # a job that meets the same fault will report it

@@ -79,7 +79,7 @@ class Topics:
 
         def update_shard(terms: tuple[int, int]) -> tuple[np.ndarray, ...]:
             sums = np.zeros_like(exposure), np.zeros_like(precision), np.zeros_like(precision), simd.zeros(width)
-            update_terms(*terms, counts, *settings, self.deviation, self.weight, self.slope, *sums)
+            update_terms(terms[0], terms[1], counts, *settings, self.deviation, self.weight, self.slope, *sums)
             return sums
 
         parts = zip(*self._run(update_shard, self._shards), strict=True)

@@ -1,6 +1,7 @@
 """Which corpora the field links, and the best precision matrix with just those links."""
 
 from itertools import pairwise
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -50,7 +51,9 @@ def fit_precision(covariance: np.ndarray, edges: np.ndarray, tolerance: float = 
         return symmetric(np.linalg.inv(covariance))  # equation 18
     variance = np.einsum("kvv->kv", covariance)
     fitted, precision = variance[:, None] * np.eye(size), np.eye(size) / variance[:, None]
-    blocks = [(clique, (slice(None), *np.ix_(clique, clique))) for clique in _cliques(edges)]
+    blocks: list[tuple[list[int], Any]] = [
+        (clique, (slice(None), *np.ix_(clique, clique))) for clique in _cliques(edges)
+    ]
     for _ in range(_MAX_SWEEPS):
         if np.abs(fitted - covariance)[:, edges | np.eye(size, dtype=bool)].max() <= tolerance * variance.max():
             break
