@@ -121,6 +121,7 @@ def test_a_figure_that_makes_no_sense_says_why(model):
 def test_many_long_names_stay_apart():
     long = [f"Proceedings of the conference number {number} on something very long" for number in range(35)]
     assert len(set(short_names(long))) == len(set(corpus_colours(long).values())) == 35
+    assert short_names(long)[7] == "…7 on something very lo…"
 
 
 @pytest.mark.filterwarnings("error")

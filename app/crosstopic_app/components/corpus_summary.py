@@ -4,6 +4,7 @@ import streamlit as st
 
 from crosstopic.corpus import Collection, Counts
 from crosstopic.errors import CrosstopicError
+from crosstopic.figures.theme import short_names
 from crosstopic.readers import ReadOptions
 from crosstopic.readers.columns import NoText
 from crosstopic.text import summary
@@ -20,6 +21,7 @@ _PROBLEMS_SHOWN = 3
 def show_corpora(collection: Collection, counts: Counts) -> None:
     table = session.remember((session.current_study().key("counts"), "corpora"), lambda: summary.corpus_table(counts))
     table = table.rename(columns=lambda name: name.replace("_", " ").capitalize())
+    table["Corpus"] = short_names(table["Corpus"], 36)  # or long names would push the numbers out of sight
     help_text = "Words per document, counting only those in the vocabulary."
     columns = number_columns(table) | {"Mean length": st.column_config.NumberColumn(format="%.1f", help=help_text)}
     st.markdown(f"**{summary.headline(collection, counts)}**")

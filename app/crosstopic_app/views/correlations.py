@@ -100,7 +100,7 @@ def many_corpora(model: MTM, chance: Chance | None) -> None:
         pair = asked_pair(model)
         key = "heatmap", topic, kind, *pair
         figure = session.remember_of_fit(key, lambda: heatmap(model, topic, kind, chance, pair), bool(chance))
-        if cell := show_chart(figure, heatmap_reading(model, kind, chance), key="heatmap", clickable=True):
+        if cell := show_chart(figure, heatmap_reading(model, topic, kind, chance), key="heatmap", clickable=True):
             session.set_query(pair="\n".join(model.corpora_[place] for place in sorted(cell)))
             st.rerun()
         show_evidence(model, topic)

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from crosstopic.analysis.pairs import corpus_pairs
+
 if TYPE_CHECKING:
     from crosstopic.analysis.chance import Chance
     from crosstopic.mtm import MTM
@@ -29,6 +31,11 @@ HOW_TO_READ = {
     "Coloured terms pass a test for trend. Grey, dotted ones only lean that way, and may be chance. "
     "Corpora with too little of the topic are left out.",
 }
+_PALE = 0.05
+_ALL_PALE = (
+    "Every value is near zero: no two corpora share a wording of their own here. "
+    "Fewer topics or larger corpora would give each cell more evidence."
+)
 _RESCALED = (
     "Stronger blue: two corpora depart from the shared wording more alike. The paper's estimator makes every pair "
     "correlate highly, so colours are rescaled from the lowest pair to the highest, and only the order counts. "
@@ -36,9 +43,11 @@ _RESCALED = (
 )
 
 
-def heatmap_reading(model: "MTM", kind: str = "posterior", chance: "Chance | None" = None) -> str:
+def heatmap_reading(model: "MTM", topic: int | None, kind: str, chance: "Chance | None") -> str:
     """The heatmap's sentence, for this estimator and for what has been checked."""
     scale = _RESCALED if model.estimator == "variational" else HOW_TO_READ["correlation_heatmap"]
+    if (corpus_pairs(model, topic, kind)["correlation"].abs() < _PALE).all():
+        scale = f"{_ALL_PALE} {scale}"
     view = " These are the correlations of the fitted field, before any one term is seen." * (kind == "field")
     if chance is None:
         return f"{scale}{view} No cell has been checked against chance yet."

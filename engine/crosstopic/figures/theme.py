@@ -75,7 +75,8 @@ def _own_part(name: str, names: list[str], width: int) -> str:
     shared = max((_shared_letters(name, other) for other in names if other != name), default=0)
     word = name.rfind(" ", 0, shared) + 1
     start = word if shared - word < width // 2 else shared - width // 4
-    return name if shared < width // 2 else "…" + name[min(start, len(name) - width + 1) :]
+    fitting = name.find(" ", len(name) - width) + 1 or start  # the first word from which the rest fits
+    return name if shared < width // 2 else "…" + name[min(start, fitting) :]
 
 
 def _shared_letters(first: str, second: str) -> int:
@@ -156,4 +157,5 @@ def column_axis(names: Sequence[str], letters: int = 80) -> tuple[dict[str, Any]
         ticks = ["<br>".join(map(escape, lines)) for lines in broken]
         return axis | {"ticktext": ticks, "tickangle": 0}, 26 + 17 * max(map(len, broken))
     axis["tickfont"] = {"size": 13 if len(names) <= 24 else 11}
-    return axis | {"tickangle": -90 if len(names) > 14 else -45}, 30 + 6 * min(max(map(len, names)), 26)
+    # Names lean left, over the row labels. Leaning right, the last would leave the figure, and Plotly would hide it.
+    return axis | {"tickangle": -90 if len(names) > 14 else 45}, 30 + 6 * min(max(map(len, names)), 26)

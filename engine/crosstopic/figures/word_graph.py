@@ -106,7 +106,7 @@ def support_bars(apm: "APM", topic: int, terms: Sequence[str]) -> go.Figure:
         40 + (26 if len(rows) <= 12 else 17) * len(rows),
         margin={"l": 0, "r": 10, "t": 0, "b": 30},
         showlegend=False,
-        xaxis={"tickformat": ".0%", "rangemode": "tozero", "nticks": 4},
+        xaxis={"tickformat": ".0%", "rangemode": "tozero", "nticks": 3, "tickangle": 0},
         yaxis={**name_axis(table["corpus"], 23), "range": [len(rows) - 0.5, -0.5]},
     )
 

@@ -197,7 +197,7 @@ def _likeness(results: Results, topic: int | None) -> Iterator[Exhibit]:
     ):
         arguments = model, topic, kind, chance
         draw, numbers = partial(figures.correlation_heatmap, *arguments), partial(pairs.corpus_pairs, *arguments)
-        reading = heatmap_reading(model, kind, chance)
+        reading = heatmap_reading(model, topic, kind, chance)
         yield Exhibit(prefix + name, title + over, section, reading, draw, numbers, extra=kind == "field")
     yield Exhibit(
         f"{prefix}corpus_graph",
