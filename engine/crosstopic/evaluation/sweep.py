@@ -33,6 +33,7 @@ _DOC_TOPIC_PRIOR = {"collapsed": 0.2, "variational": 2.0}
 # Models of one family grow from the same pooled LDA fit, so they are fitted in one task.
 _FAMILIES = (("lda", "mtm", "mtm-no-edges"), ("mtm-bg",), ("lda-per-corpus",))
 _COST = {"lda": 0.5, "mtm": 0.5, "mtm-no-edges": 0.5, "mtm-bg": 1.0, "lda-per-corpus": 0.5}  # in whole MTM fits
+_SCORING_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -140,7 +141,7 @@ def estimate_seconds(counts: Counts, options: SweepOptions, seed: int, cache: Ca
     """Roughly how long the points that are not cached will take on this machine."""
     whole = {k: estimate_cost(counts, k, options.estimator).seconds for k in options.n_topics}
     points = [(model, trial.n_topics) for trial in _missing(options, seed, cache) for model in trial.models]
-    return (1 - 1 / options.folds) * sum(_COST[model] * whole[k] for model, k in points)
+    return sum(_SCORING_SECONDS + (1 - 1 / options.folds) * _COST[model] * whole[k] for model, k in points)
 
 
 def _names(options: SweepOptions, seed: int) -> list[str]:

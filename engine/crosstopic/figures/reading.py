@@ -16,7 +16,7 @@ HOW_TO_READ = {
     "shares_over_time": "The share of each year's words in this topic, with 95% intervals. "
     "Grey dots rest on fewer than five documents.",
     "correlation_heatmap": "Blue: two corpora depart from the shared wording in the same direction. "
-    "Orange: in opposite directions. Values are relative to the corpora loaded. "
+    "Orange: in opposite directions. Unrelated corpora can be pale blue, and values are relative to those loaded. "
     "Grey: one of the two uses the topic too little to tell.",
     "wording_distances": "A bar is the share of a topic's words that would have to change for the two corpora to "
     "word it alike, by the model's cautious estimate. Chance alone gives some distance. "

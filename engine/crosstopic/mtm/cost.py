@@ -22,10 +22,11 @@ def estimate_cost(counts: Counts, n_topics: int, estimator: str = "collapsed", n
     (n_documents, n_terms), entries, size = counts.matrix.shape, counts.matrix.nnz, len(counts.corpora)
     width = simd.padded(n_topics)
     cells = size * n_terms * width
-    seconds = entries * (width + 16) * 1.3e-7 + cells * (40 + size + size**2 / 20) * 4e-9
+    seconds = entries * (width + 2) * 2.6e-7 + cells * (40 + size + size**2 / 20) * 8e-9
     phi = 4 * simd.padded(with_spares(n_topics)) * (entries + 10 * n_documents + 16 * n_terms)
     memory = phi + 40 * entries + 24 * cells
     if estimator == "variational":
         seconds += entries * (n_topics + 10) * 4e-7 + size * n_terms * n_topics * (60 + size**2 / 10) * 1e-7
         memory += 64 * cells
-    return Cost(0.1 + seconds / min(thread_count(n_jobs), 8) ** 0.8, memory)
+    speed_up = min(thread_count(n_jobs), 8) ** (0.8 if entries > 1e6 else 0.4)  # short passes share out badly
+    return Cost(0.1 + seconds / speed_up, memory)
