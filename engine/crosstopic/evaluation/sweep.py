@@ -20,7 +20,7 @@ from crosstopic.evaluation.held_out import bound_score, completion_score
 from crosstopic.evaluation.options import DEFAULT_MODELS, SweepOptions
 from crosstopic.evaluation.splits import assign_folds, split_fold
 from crosstopic.lda import LDA
-from crosstopic.lda.topic_model import TopicModel
+from crosstopic.lda.topic_model import DEFAULT_ALPHA, TopicModel
 from crosstopic.mtm import MTM
 from crosstopic.mtm.cost import estimate_cost
 from crosstopic.progress import Progress, span
@@ -29,7 +29,6 @@ from crosstopic.tasks import Cache, run_tasks
 CURVE_COLUMNS = ["model", "n_topics", "fold", "corpus", "perplexity"]
 QUALITY_COLUMNS = ["npmi", "umass", "exclusivity"]
 
-_DOC_TOPIC_PRIOR = {"collapsed": 0.2, "variational": 2.0}
 # Models of one family grow from the same pooled LDA fit, so they are fitted in one task.
 _FAMILIES = (("lda", "mtm", "mtm-no-edges"), ("mtm-bg",), ("lda-per-corpus",))
 _COST = {"lda": 0.5, "mtm": 0.5, "mtm-no-edges": 0.5, "mtm-bg": 1.0, "lda-per-corpus": 0.5}  # in whole MTM fits
@@ -188,7 +187,7 @@ def _fit_family(train: Counts, trial: _Trial, progress: Progress | None) -> dict
 
 
 def _score(name: str, model: TopicModel, train: Counts, test: Counts, trial: _Trial) -> pd.DataFrame:
-    alpha = _DOC_TOPIC_PRIOR[trial.options.estimator]
+    alpha = DEFAULT_ALPHA[trial.options.estimator]
     if trial.options.measure == "bound":
         score = bound_score(model.topic_terms_, test, alpha)
     else:

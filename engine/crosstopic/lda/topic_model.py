@@ -12,7 +12,7 @@ from crosstopic.estimator import Estimator, check_counts
 from crosstopic.lda.fold_in import fold_in
 
 ESTIMATORS = ("collapsed", "variational")
-_DEFAULT_ALPHA = {"collapsed": 0.2, "variational": 2.0}  # 2 is the MTM paper's
+DEFAULT_ALPHA = {"collapsed": 0.2, "variational": 2.0}  # 2 is the MTM paper's
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def reordered(fit: TopicFit, order: np.ndarray) -> TopicFit:
 def corpus_priors(prior: float | Mapping[str, float] | None, estimator: str, corpora: list[str]) -> np.ndarray:
     """(corpora,) the symmetric α of each corpus, from one number, one per corpus, or the estimator's default."""
     if not isinstance(prior, Mapping):
-        prior = dict.fromkeys(corpora, _DEFAULT_ALPHA[estimator] if prior is None else prior)
+        prior = dict.fromkeys(corpora, DEFAULT_ALPHA[estimator] if prior is None else prior)
     for corpus in corpora:
         if corpus not in prior:
             raise SettingError(f"doc_topic_prior has no value for the corpus {corpus!r}. Give one for each corpus.")
