@@ -1,7 +1,7 @@
 """Time and peak memory of one large word-graph fit, beside the estimate that is shown before it."""
 
 import crosstopic as ct
-from crosstopic.apm.cost import estimate_cost
+from crosstopic.models.apm.cost import estimate_cost
 from harness import arguments, in_fresh_process, load_counts, machine, print_table, timed
 
 

@@ -7,9 +7,9 @@ Ranking matters as much as the model, so each is scored by its own parameters an
 import numpy as np
 
 import crosstopic as ct
-from crosstopic.apm.edges import term_scores
-from crosstopic.apm.problem import frequent_terms
 from crosstopic.evaluation.coherence import pmi, top_words, umass
+from crosstopic.models.apm.edges import term_scores
+from crosstopic.models.apm.problem import frequent_terms
 from harness import arguments, load_counts, print_table, timed
 
 SETTINGS = {

@@ -7,11 +7,11 @@ import numpy as np
 from glum import GeneralizedLinearRegressor
 
 import crosstopic as ct
-from crosstopic.apm.options import GraphOptions
-from crosstopic.apm.problem import build_problem, default_penalty, frequent_terms, soften
-from crosstopic.apm.proximal_gradient import DenseWordProblem, proximal_gradient
-from crosstopic.apm.word_step import fit_words
-from crosstopic.parallel import threads
+from crosstopic.models.apm.options import GraphOptions
+from crosstopic.models.apm.problem import build_problem, default_penalty, frequent_terms, soften
+from crosstopic.models.apm.proximal_gradient import DenseWordProblem, proximal_gradient
+from crosstopic.models.apm.word_step import fit_words
+from crosstopic.runtime.threads import threads
 from harness import arguments, in_fresh_process, load_counts, machine, print_table, timed, tomotopy_lda
 
 GAP = 1e-4  # proximal gradient has arrived when this share of the way from the edge-free fit is left
@@ -23,7 +23,7 @@ def fit(counts, start, n_terms):
 
 
 def row(work, ours, peer, theirs):
-    return {"Work": work, "Ours (s)": ours, "Peer": peer, "Peer (s)": theirs, "Ours / peer": ours / theirs}
+    return {"StepContext": work, "Ours (s)": ours, "Peer": peer, "Peer (s)": theirs, "Ours / peer": ours / theirs}
 
 
 def against_proximal_gradient(counts, start, n_terms):
@@ -75,7 +75,7 @@ def main():
     print(f"{counts}; {machine()}\n")
     print_table([*rows, against_proximal_gradient(counts, start, 500), against_glum(counts, 200)])
     seconds, peak = in_fresh_process(timed_fit, counts, start, 2000)
-    print_table([{"Work": "Whole fit, K = 10, 2,000 terms", "Seconds": seconds, "Peak memory (GB)": peak / 1e9}])
+    print_table([{"StepContext": "Whole fit, K = 10, 2,000 terms", "Seconds": seconds, "Peak memory (GB)": peak / 1e9}])
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from needs import missing
 def private_store(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("store")
     monkeypatch.setenv("CROSSTOPIC_HOME", str(home))
+    monkeypatch.setenv("CROSSTOPIC_WORKERS", "1")
     return home
 
 

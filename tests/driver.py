@@ -214,9 +214,9 @@ class App:
 
 
 @contextmanager
-def held(*studies):
+def held(*studies, step="fit"):
     """Keep these fits from starting, as another process with the same work would, so that a test sees them wait."""
     with ExitStack() as locks:
         for study in studies:
-            locks.enter_context(locked(study.store.cache.lock_path(study.key("fit"))))
+            locks.enter_context(locked(study.store.cache.lock_path(study.key(step))))
         yield

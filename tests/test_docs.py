@@ -106,6 +106,11 @@ def test_the_reference_names_every_public_name_and_flag():
     assert {*ct.__all__, *figures.__all__, *sub.choices, *flags} - words <= {"-h"}
 
 
+def test_a_program_written_for_the_first_release_runs_unchanged():
+    runpy.run_path(str(ROOT / "tests" / "system" / "format_1" / "program.py"))
+    assert "Mine" in Path("results/report.html").read_text("utf-8")
+
+
 def test_the_example_script_runs(capsys):
     runpy.run_path(str(ROOT / "examples" / "compare_conferences.py"))
     out = Path("example-output")

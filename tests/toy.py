@@ -1,5 +1,8 @@
 """A small synthetic table with three plain themes, for tests of everything around the models."""
 
+import io
+import zipfile
+
 import numpy as np
 import pandas as pd
 
@@ -40,6 +43,29 @@ def study(store=None, owner=None, n_topics=3, **options):
     return Study.create(
         store or Store.default(), "Toy", [source(**options)], Settings(model=ModelOptions(n_topics)), owner
     )
+
+
+def texts_in(*folders):
+    """All that the files hold, with ZIPs and Parquet tables unpacked."""
+    return "\n".join(text for folder in folders for data in contents(folder).values() for text in unpacked(data))
+
+
+def unpacked(data):
+    if zipfile.is_zipfile(io.BytesIO(data)):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            for name in archive.namelist():
+                yield from unpacked(archive.read(name))
+    else:
+        yield pd.read_parquet(io.BytesIO(data)).to_csv() if data.startswith(b"PAR1") else data.decode("latin1")
+
+
+def passage(**options):
+    return table(**options)["abstract"][0][:80]
+
+
+def shown_terms(model, topic):
+    """What the Topic page's table should hold."""
+    return model.top_terms(topic).to_dict("list")
 
 
 def topic_of(model, theme):

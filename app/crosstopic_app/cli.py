@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 
 import crosstopic
-from crosstopic.faults import explain
+from crosstopic.errors import explain
 from crosstopic_app.commands import serve
 
 COMMANDS = ("inspect", "fit", "sweep", "download")

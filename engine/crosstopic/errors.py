@@ -1,5 +1,6 @@
 """Errors meant for a user. Each message names the file or setting at fault, and the cure."""
 
+import logging
 import math
 from collections.abc import Sequence
 from numbers import Integral, Real
@@ -25,6 +26,19 @@ class Cancelled(CrosstopicError):
     """Raised by a progress callback to stop the work that called it."""
 
 
+def explain(error: Exception) -> str:
+    """One message for any exception. A fault of our own also goes to the log, with its traceback."""
+    if isinstance(error, CrosstopicError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "This machine ran out of memory. Nothing is lost. Use fewer topics, terms or documents."
+    logging.getLogger("crosstopic").error("Unexpected fault", exc_info=error)
+    return (
+        f"Crosstopic met a fault of its own ({type(error).__name__}). Your files, names and notes are safe. "
+        "If it happens again, please report it with the lines in the terminal."
+    )
+
+
 def check_integer(name: str, value: object, low: int, high: int | None = None) -> None:
     """Refuse a setting that is not a whole number from `low` to `high`."""
     whole = isinstance(value, Integral) and not isinstance(value, bool)
@@ -33,10 +47,20 @@ def check_integer(name: str, value: object, low: int, high: int | None = None) -
         raise SettingError(f"{name} must be a whole number {allowed}, not {value!r}.")
 
 
-def check_positive(name: str, value: object) -> None:
-    """Refuse a setting that is not a finite number above zero."""
-    if not isinstance(value, Real) or not 0 < float(value) < math.inf:
-        raise SettingError(f"{name} must be a number above 0, not {value!r}.")
+def check_number(
+    name: str, value: object, low: float | None = None, above: float | None = None, high: float | None = None
+) -> None:
+    """Refuse a setting that is not a finite number: of at least `low`, above `above` and at most `high`."""
+    number = float(value) if isinstance(value, Real) else math.nan
+    bounds = {}
+    if low is not None:
+        bounds[f"of at least {low:g}"] = number >= low
+    if above is not None:
+        bounds[f"above {above:g}"] = number > above
+    if high is not None:
+        bounds[f"at most {high:g}"] = number <= high
+    if not (math.isfinite(number) and all(bounds.values())):
+        raise SettingError(f"{name} must be a number {' and '.join(bounds)}, not {value!r}.")
 
 
 def check_choice(name: str, value: object, choices: Sequence[str]) -> None:

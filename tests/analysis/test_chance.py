@@ -8,7 +8,7 @@ from crosstopic.analysis.chance import STABLE, ChanceOptions, chance_range, chec
 from crosstopic.analysis.findings import strongest_findings
 from crosstopic.analysis.pairs import corpus_pairs, describe_pair, wording_distances
 from crosstopic.errors import Cancelled
-from crosstopic.mtm.simulate import simulate
+from crosstopic.models.mtm.simulate import simulate
 from planted_study import planted_counts, theme
 
 

@@ -5,8 +5,9 @@ from scipy import stats
 
 import crosstopic as ct
 from crosstopic.analysis.findings import strongest_findings
-from crosstopic.mtm.attribution import Sums, term_sums
-from crosstopic.mtm.distinctive import Z_95, contrast, discoveries, wilson
+from crosstopic.models.evidence import term_sums
+from crosstopic.stats.attribution import Sums
+from crosstopic.stats.distinctive import Z_95, contrast, discoveries, wilson
 from planted_study import planted_counts, planted_documents, theme
 
 NEWSGROUPS = ["comp.graphics", "rec.autos", "rec.motorcycles", "sci.med", "talk.politics.guns"]

@@ -11,8 +11,8 @@ from crosstopic.analysis.shares import (
     topic_shares,
     topic_summary,
 )
-from crosstopic.mtm.attribution import membership
-from crosstopic.mtm.simulate import simulate
+from crosstopic.models.mtm.simulate import simulate
+from crosstopic.stats.attribution import membership
 from planted_study import SHARES, theme
 
 

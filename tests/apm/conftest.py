@@ -1,7 +1,7 @@
 import pytest
 
 import crosstopic as ct
-from crosstopic.apm.simulate import simulate
+from crosstopic.models.apm.simulate import simulate
 
 
 @pytest.fixture(scope="session")

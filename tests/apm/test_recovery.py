@@ -8,8 +8,8 @@ import pytest
 from scipy import special
 
 import crosstopic as ct
-from crosstopic.apm.simulate import gibbs_sample, simulate
 from crosstopic.evaluation.coherence import npmi
+from crosstopic.models.apm.simulate import gibbs_sample, simulate
 from crosstopic.text import count_like
 
 

@@ -8,14 +8,14 @@ from glum import GeneralizedLinearRegressor
 from scipy import optimize
 
 import crosstopic as ct
-from crosstopic.apm.options import GraphOptions
-from crosstopic.apm.problem import Topics, build_problem, frequent_terms, soften
-from crosstopic.apm.proximal_gradient import DenseWordProblem, proximal_gradient
-from crosstopic.apm.simulate import simulate
-from crosstopic.apm.solver import alternate, fit_edge_free
-from crosstopic.apm.weight_step import fit_weights
-from crosstopic.apm.word_step import fit_words, largest_penalty
-from crosstopic.parallel import threads
+from crosstopic.models.apm.options import GraphOptions
+from crosstopic.models.apm.problem import Topics, build_problem, frequent_terms, soften
+from crosstopic.models.apm.proximal_gradient import DenseWordProblem, proximal_gradient
+from crosstopic.models.apm.simulate import simulate
+from crosstopic.models.apm.solver import alternate, fit_edge_free
+from crosstopic.models.apm.weight_step import fit_weights
+from crosstopic.models.apm.word_step import fit_words, largest_penalty
+from crosstopic.runtime.threads import threads
 
 SETTINGS = {
     "anchored": (GraphOptions(), 0.08),

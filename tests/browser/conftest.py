@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from driver import PATIENCE, App, Server, chromium_path
 from needs import missing
+from publisher import publisher
 
 
 @pytest.fixture(scope="session")
@@ -19,8 +20,14 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server")) as running:
+def source():
+    with publisher() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def server(browser, source, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server"), **source.environment) as running:
         yield running
 
 

@@ -3,8 +3,8 @@ import zipfile
 
 import openpyxl
 
-from crosstopic.report.exhibits import exhibits
-from crosstopic.report.html_report import html_report
+from crosstopic.report.catalogue import exhibits
+from crosstopic.report.html import html_report
 from crosstopic.samples import bundled
 from hostile import CORPORA, NAME, NOTE, hostile_results
 

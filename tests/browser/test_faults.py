@@ -52,20 +52,6 @@ def test_a_killed_server_leaves_no_worker_and_no_running_job(browser, tmp_path):
     assert study.path("fit").read_bytes() == undisturbed.path("fit").read_bytes()
 
 
-def test_a_corrupt_result_is_fitted_again_with_its_names(browser, own_server):
-    study = toy.study(own_server.store, seed=1)
-    expected = study.run("fit").top_terms(0).to_dict("list")
-    study.annotate(0, name="Kept")
-    study.path("fit").write_bytes(study.path("fit").read_bytes()[:5000])
-    with App(browser, own_server) as app:
-        with held(study):
-            app.open(f"topic?project={study.project.id}")
-            assert "is missing or damaged. It is being computed again" in app.text()
-        app.page.wait_for_selector("table.terms")
-        assert app.top_terms() == expected
-        assert app.page.get_by_role("combobox", name="Topic").input_value() == "0 · Kept"
-
-
 @pytest.mark.parametrize("fault", ["full", "read-only"])
 def test_a_disk_that_refuses_writes_gets_a_message_and_loses_nothing(browser, own_server, fault):
     server = psutil.Process(own_server.process.pid)

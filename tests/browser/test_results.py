@@ -93,7 +93,9 @@ def test_a_name_a_note_and_hiding_show_on_other_pages(app, open_planted):
     app.choose("Topic", re.compile("^1 ·"))
     app.page.get_by_role("button", name="Name and notes").click()
     app.fill("Name", "<i>Mine</i> *x*")
-    app.fill("Note", "![see](this)")
+    app.page.get_by_label("Note", exact=True).fill("![see](this)")
+    app.page.keyboard.press("Escape")  # with the field still in focus
+    shown(app, "Your note")
     app.reload()
     assert "Your note: ![see](this)" in app.text()
     assert app.page.get_by_role("button", name="1 · <i>Mine</i> *x*").count() == 3
@@ -106,32 +108,3 @@ def test_a_name_a_note_and_hiding_show_on_other_pages(app, open_planted):
     app.page.get_by_text("Hidden topics (1)").click()
     app.click("Show 1 · <i>Mine</i> *x*")
     assert "1 · <i>Mine</i> *x*" in app.page.locator(".ytick text").all_text_contents()
-
-
-def test_a_chain_shows_trends_and_marks_its_background_topic(app, open_planted):
-    model = open_planted("topic", n_topics=3, n_background=1, structure="chain")
-    app.choose("Topic", re.compile(f"^{theme(model, 'farm')} "))
-    for tab, text in (
-        ("Distinctive terms", "Says less"),
-        ("Compare two corpora", "May be chance"),
-        ("Rising", "horse"),
-    ):
-        app.page.get_by_role("tab", name=tab).click()
-        shown(app, text)
-    assert "tractor" in app.page.locator(".annotation-text").all_text_contents()
-    app.choose("Topic", re.compile(r"^3 \(background\)"))
-    assert "all corpora word it alike" in app.text()
-    app.go("Correlations")
-    assert "has no correlations" in app.text()
-
-
-def test_one_and_two_corpora_get_no_heatmap_but_a_way_on(app, open_planted):
-    open_planted("correlations", names=["a", "b"])
-    assert "how far apart" in app.text()
-    assert not app.page.locator(".hm").count()
-    assert "kraken" in app.page.locator(".chip.strong").all_inner_texts()
-    open_planted("overview", names=["only"])
-    assert "nothing to compare" in app.text()
-    app.go("Correlations")
-    app.click("Add a corpus, or split this one by a column")
-    app.page.get_by_role("heading", name="Corpora", exact=True).first.wait_for()

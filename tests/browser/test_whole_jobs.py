@@ -1,15 +1,15 @@
-"""From an upload to the heatmap, and from a named topic to a co-author's machine, on real abstracts."""
+"""From an upload to the curves, and from a named topic to a co-author's machine, on real abstracts."""
+
+import re
 
 from playwright.sync_api import expect
 
-from driver import App, Server
+import toy
+from crosstopic.workflow import Source, Store
+from pages import Tab
 
 
-def as_shown(model, topic):
-    return model.top_terms(topic).to_dict("list")
-
-
-def test_upload_fit_read_top_terms_and_click_a_heatmap_cell(app, real_data, conference_model):
+def test_from_an_upload_to_the_heatmap_a_word_graph_and_the_curves(app, real_data, conference_model):
     requests = []
     app.page.on("request", lambda request: requests.append(request.url))
     app.open()
@@ -18,7 +18,7 @@ def test_upload_fit_read_top_terms_and_click_a_heatmap_cell(app, real_data, conf
 
     app.go("Topic")
     app.choose("Topic", "3 · ")
-    assert app.top_terms() == as_shown(conference_model, 3)
+    assert app.top_terms() == toy.shown_terms(conference_model, 3)
 
     app.go("Correlations")
     assert app.query["topic"] == "3"
@@ -32,10 +32,19 @@ def test_upload_fit_read_top_terms_and_click_a_heatmap_cell(app, real_data, conf
     app.settle()
     assert f"{conference_model.correlation().loc['ICML', 'NIPS']:.2f}" in app.text()
     assert app.page.locator(".st-key-pair-terms button").count() >= 5
+    app.go("Word graphs")
+    app.button("Draw the word graphs").click()
+    app.page.locator(".st-key-word_graph .textpoint").first.wait_for()
+    app.go("Number of topics")
+    app.fill("Numbers of topics to try", "3, 6")
+    app.page.get_by_role("button", name=re.compile("^Compare them")).click()
+    app.page.get_by_role("heading", name="Coherence and exclusivity").wait_for()
+    app.settle()
+    assert app.page.evaluate("document.querySelector('.js-plotly-plot').data.map(line => line.x)") == [[3, 6]] * 4
     assert not [url for url in requests if not url.startswith((app.server.url, "data:", "blob:"))]
 
 
-def test_a_named_topic_survives_a_reload_and_reaches_a_coauthor(app, browser, real_data, tmp_path):
+def test_a_named_topic_survives_a_reload_and_reaches_a_coauthor(app, real_data):
     app.open_fitted(real_data / "conferences.csv", "topic", topic=2)
     app.name_topic("My *own* theme")
     app.reload()
@@ -52,16 +61,11 @@ def test_a_named_topic_survives_a_reload_and_reaches_a_coauthor(app, browser, re
     assert all("ICML" in document and term[:-1] in document.lower() for document in documents)
 
     app.go("Export")
-    (tmp_path / "sent.crosstopic").write_bytes(app.download("Project file"))
-    (tmp_path / "cut.crosstopic").write_bytes((tmp_path / "sent.crosstopic").read_bytes()[:-500])
-    with Server(tmp_path / "empty") as server, App(browser, server) as coauthor:
-        coauthor.open("projects")
-        coauthor.upload(tmp_path / "cut.crosstopic")
-        assert "is damaged or is not a Crosstopic project file" in coauthor.text()
-        assert server.store.projects() == []
-        coauthor.upload(tmp_path / "sent.crosstopic")
-        coauthor.wait_for_fit()
-        coauthor.go("Topic")
-        coauthor.choose("Topic", "2 · My *own* theme")
-        assert coauthor.top_terms() == tables
-        assert server.store.cache.size() == 0  # so nothing was computed again
+    sent = app.download("Project file")
+
+    coauthor = Tab("projects").upload(Source("cut.crosstopic", sent[:-500]))  # on this test's own, empty store
+    assert "is damaged or is not a Crosstopic project file" in coauthor.text()
+    assert Store.default().projects() == []
+    coauthor.upload(Source("sent.crosstopic", sent)).go("topic").choose("Topic", "2 · My *own* theme")
+    assert coauthor.top_terms() == tables
+    assert Store.default().cache.size() == 0  # so nothing was computed again

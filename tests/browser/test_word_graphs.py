@@ -5,7 +5,7 @@ from itertools import combinations
 
 import networkx as nx
 
-from crosstopic.apm import GraphOptions
+from crosstopic.models.apm.options import GraphOptions
 from crosstopic.workflow import Settings
 
 _LABELS = """chart => [...chart.querySelectorAll('.textpoint text')].map(label => {

@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 
 import crosstopic as ct
-from crosstopic.ordering import corpus_order, natural_order
+from crosstopic.data.ordering import corpus_order, natural_order
 
 X = np.array([[1, 0, 2], [0, 0, 0], [3, 0, 1]])
 

@@ -8,8 +8,8 @@ import pytest
 from sklearn.base import clone
 
 import crosstopic as ct
-from crosstopic import bundle
-from crosstopic.mtm.simulate import simulate
+from crosstopic.data import bundle
+from crosstopic.models.mtm.simulate import simulate
 
 
 @pytest.fixture(scope="module")

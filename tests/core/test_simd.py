@@ -1,8 +1,8 @@
 import numpy as np
 from numba import njit
 
-from crosstopic import simd
-from crosstopic.simd import add_to, at_least, exp, load, maximum, minimum, sqrt, store, total
+from crosstopic.models import simd
+from crosstopic.models.simd import add_to, at_least, exp, load, maximum, minimum, sqrt, store, total
 
 
 @njit

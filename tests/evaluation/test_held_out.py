@@ -4,7 +4,8 @@ from scipy import sparse
 
 import crosstopic as ct
 from crosstopic.evaluation.held_out import bound_score, completion_score
-from crosstopic.evaluation.splits import assign_folds, split_fold, split_words
+from crosstopic.evaluation.splits import assign_folds, split_fold
+from crosstopic.models.completion import split_words
 
 
 def random_counts(sizes, terms=30, rate=1.0):

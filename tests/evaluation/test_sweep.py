@@ -11,10 +11,14 @@ from crosstopic.evaluation.curves import overall, summarise
 from crosstopic.evaluation.held_out import bound_score, completion_score
 from crosstopic.evaluation.options import SweepOptions, parse_topic_numbers
 from crosstopic.evaluation.splits import split_fold
-from crosstopic.evaluation.sweep import cached_points, estimate_seconds, run_sweep
-from crosstopic.mtm.simulate import simulate
+from crosstopic.evaluation.sweep import Sweep, cached_points, estimate_seconds, run_sweep
+from crosstopic.models.mtm.simulate import simulate
 
 OPTIONS = SweepOptions(n_topics=(2, 3), folds=2)
+
+
+def sweep(options, seed=0):
+    return Sweep(options, ct.MTM(random_state=seed, n_jobs=1))
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +28,7 @@ def counts():
 
 @pytest.fixture(scope="module")
 def points(counts):
-    return run_sweep(counts, OPTIONS, n_jobs=1)
+    return run_sweep(counts, sweep(OPTIONS))
 
 
 @pytest.fixture
@@ -61,6 +65,15 @@ def test_a_point_is_the_public_model_fitted_to_the_training_documents_alone(coun
     assert list(rows["perplexity"]) == pytest.approx([score.perplexity, *score.corpus_perplexity])
 
 
+def test_a_sweep_scores_the_model_that_will_be_fitted(counts):
+    settings = {"structure": "chain", "n_background": 1, "doc_topic_prior": 0.7}
+    curve = ct.perplexity_curve(counts, [3], 2, models=["mtm", "lda"], like=ct.MTM(**settings), n_jobs=1)
+    train, test = split_fold(counts, 0, 2)
+    for name, model in {"mtm": ct.MTM(3, **settings), "lda": ct.LDA(3, doc_topic_prior=0.7)}.items():
+        expected = completion_score(model.fit(train).topic_terms_, test, alpha=0.7).perplexity
+        assert curve.loc[curve["model"] == name, "perplexity"].iloc[0] == pytest.approx(expected)
+
+
 def test_the_papers_protocol_scores_its_estimators_by_the_bound(counts):
     models = {
         "mtm-no-edges": ct.MTM(3, estimator="variational", structure="none"),
@@ -80,7 +93,7 @@ def test_no_model_beats_chance_on_noise():
 
 
 def test_mtm_reuses_the_pooled_fit(counts, lda_fits):
-    run_sweep(counts, replace(OPTIONS, models=("mtm", "lda")), n_jobs=1)
+    run_sweep(counts, sweep(replace(OPTIONS, models=("mtm", "lda"))))
     assert [(model.n_topics, len(train.documents)) for model, train in lda_fits] == [(2, 45), (3, 45)] * 2
 
 
@@ -91,25 +104,27 @@ def test_a_cancelled_sweep_resumes_and_extends(counts, points, lda_fits):
         if len(cache) >= 8:
             raise Cancelled
 
-    whole = estimate_seconds(counts, OPTIONS, 0, cache)
+    whole = estimate_seconds(counts, sweep(OPTIONS), cache)
     with pytest.raises(Cancelled):
-        run_sweep(counts, OPTIONS, cache=cache, progress=cancel, n_jobs=1)
-    pd.testing.assert_frame_equal(cached_points(OPTIONS, 0, cache), points.query("fold == 0").reset_index(drop=True))
-    assert estimate_seconds(counts, OPTIONS, 0, cache) == pytest.approx(whole / 2)
+        run_sweep(counts, sweep(OPTIONS), cache=cache, progress=cancel)
+    pd.testing.assert_frame_equal(
+        cached_points(sweep(OPTIONS), cache), points.query("fold == 0").reset_index(drop=True)
+    )
+    assert estimate_seconds(counts, sweep(OPTIONS), cache) == pytest.approx(whole / 2)
 
     lda_fits.clear()
-    pd.testing.assert_frame_equal(run_sweep(counts, OPTIONS, cache=cache, n_jobs=1), points)
+    pd.testing.assert_frame_equal(run_sweep(counts, sweep(OPTIONS), cache=cache), points)
     assert len(lda_fits) == 2 * 3
-    run_sweep(counts, replace(OPTIONS, n_topics=(2, 3, 5)), cache=cache, n_jobs=1)
+    run_sweep(counts, sweep(replace(OPTIONS, n_topics=(2, 3, 5))), cache=cache)
     assert {model.n_topics for model, _ in lda_fits[6:]} == {5, 6}
     for other in ({"folds": 3}, {"measure": "bound"}, {"estimator": "variational"}):
-        assert cached_points(replace(OPTIONS, **other), 0, cache).empty
-    assert cached_points(OPTIONS, 1, cache).empty
+        assert cached_points(sweep(replace(OPTIONS, **other)), cache).empty
+    assert cached_points(sweep(OPTIONS, seed=1), cache).empty
 
 
 def test_an_executor_gives_the_same_points(counts, points):
     with ThreadPoolExecutor(3) as pool:
-        pd.testing.assert_frame_equal(run_sweep(counts, OPTIONS, executor=pool), points, check_exact=True)
+        pd.testing.assert_frame_equal(run_sweep(counts, sweep(OPTIONS), executor=pool), points, check_exact=True)
 
 
 @pytest.mark.parametrize(

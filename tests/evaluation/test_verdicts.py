@@ -5,7 +5,7 @@ import crosstopic as ct
 from crosstopic.evaluation.curves import summarise
 from crosstopic.evaluation.options import SweepOptions
 from crosstopic.evaluation.verdicts import against_lda, suggest_topics, verdicts
-from crosstopic.mtm.simulate import simulate
+from crosstopic.models.mtm.simulate import simulate
 
 
 def table(model="mtm", npmi=None, **folds_by_k):

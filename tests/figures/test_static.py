@@ -3,14 +3,15 @@ import re
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 import pytest
 from PIL import Image
 
 import crosstopic as ct
 from crosstopic import figures
 from crosstopic.figures import theme
-from crosstopic.figures.static import render
-from crosstopic.figures.static_style import format_number, plain_text
+from crosstopic.figures.static.drawing import render
+from crosstopic.figures.static.style import format_number, plain_text
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 
@@ -82,3 +83,19 @@ def test_curves_show_means_and_standard_errors_and_save_by_suffix(tmp_path):
     )
     with pytest.raises(ct.CrosstopicError, match=r"\.svg or \.png"):
         figures.save_figure(figure, tmp_path / "curves.jpg")
+
+
+@pytest.mark.parametrize(
+    ("trace", "named"),
+    [
+        (go.Scattergl(x=[1], y=[1]), "a scattergl trace"),
+        (go.Pie(values=[1]), "a pie trace"),
+        (go.Scatter(x=[1, 2], y=[1, 2], fill="tonexty"), "the fill 'tonexty'"),
+        (go.Scatter(x=[1, 2], y=[1, 2], marker_color=[0.1, 0.2]), "coloured by numbers"),
+        (go.Bar(x=["a"], y=[1]), "axis of names"),
+    ],
+)
+def test_what_cannot_be_drawn_is_refused_and_never_left_out(trace, named, tmp_path):
+    with pytest.raises(ct.CrosstopicError, match=named):
+        ct.figures.save_figure(go.Figure([go.Scatter(x=[1], y=[1]), trace]), tmp_path / "figure.svg")
+    assert not list(tmp_path.iterdir())

@@ -5,11 +5,11 @@ import pytest
 from scipy import sparse
 from scipy.special import digamma, gammaln, logsumexp
 
-from crosstopic import simd
-from crosstopic.lda.assignments import Assignments, WordTables
-from crosstopic.lda.fold_in import fold_in
-from crosstopic.lda.variational import Documents, document_bounds
-from crosstopic.parallel import serially
+from crosstopic.models import simd
+from crosstopic.models.assignments import Assignments, WordTables
+from crosstopic.models.fold_in import fold_in
+from crosstopic.models.lda.variational import Documents, document_bounds
+from crosstopic.runtime.threads import serially
 
 
 def problem(n_topics):

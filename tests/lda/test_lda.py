@@ -3,7 +3,7 @@ import pytest
 from sklearn.decomposition import LatentDirichletAllocation
 
 import crosstopic as ct
-from crosstopic.mtm.simulate import simulate
+from crosstopic.models.mtm.simulate import simulate
 from planted import match
 
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import crosstopic as ct
-from crosstopic import memory
 from crosstopic.errors import Cancelled
-from crosstopic.mtm.cautions import split_topics
-from crosstopic.mtm.simulate import simulate
+from crosstopic.models.mtm.cautions import split_topics
+from crosstopic.models.mtm.simulate import simulate
+from crosstopic.runtime import memory
 from planted import match
 
 both_estimators = pytest.mark.parametrize("estimator", ["collapsed", "variational"])

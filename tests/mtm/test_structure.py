@@ -4,8 +4,8 @@ import pytest
 from scipy import stats
 
 import crosstopic as ct
-from crosstopic.mtm.simulate import simulate
-from crosstopic.mtm.structure import adjacency, fit_precision, pin_common_shift
+from crosstopic.models.mtm.simulate import simulate
+from crosstopic.models.mtm.structure import adjacency, fit_precision, pin_common_shift
 
 
 def algorithm_1(sample, graph):

@@ -4,11 +4,11 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from crosstopic import simd
-from crosstopic.mtm.collapsed import Topics
-from crosstopic.mtm.field import Problem
-from crosstopic.mtm.structure import fit_precision
-from crosstopic.parallel import serially
+from crosstopic.models import simd
+from crosstopic.models.mtm.collapsed import Topics
+from crosstopic.models.mtm.field import Problem
+from crosstopic.models.mtm.structure import fit_precision
+from crosstopic.runtime.threads import serially
 
 V, W, K, ETA, TAU = 5, 30, 11, 0.2, 1.7
 

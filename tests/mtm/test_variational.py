@@ -7,8 +7,8 @@ from scipy import stats
 from scipy.optimize import approx_fprime
 
 import crosstopic as ct
-from crosstopic.mtm.simulate import simulate
-from crosstopic.mtm.variational import Topic, solve_terms
+from crosstopic.models.mtm.simulate import simulate
+from crosstopic.models.mtm.variational import Topic, solve_terms
 
 V, W = 3, 7
 

@@ -151,3 +151,12 @@ def test_passages_keep_their_documents_metadata():
         ["f.csv:1#2", "Tides"],
         ["f.csv:2", "Bridges"],
     ]
+
+
+def test_a_fault_of_our_own_is_not_called_damage_and_costs_no_other_file(monkeypatch, caplog):
+    monkeypatch.setattr("crosstopic.readers.formats.read_json", lambda text: None + 1)
+    files = {"a.json": '[{"text": "Tides"}]', "b.txt": "Tides and bees"}
+    problems = load(files).sources.set_index("source")["problem"]
+    assert "fault of its own (TypeError)" in problems["a.json"]
+    assert ("damaged" in problems["a.json"], problems["b.txt"]) == (False, "")
+    assert "Traceback" in caplog.text

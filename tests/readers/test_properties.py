@@ -3,11 +3,13 @@
 import gzip
 import json
 from contextlib import suppress
+from unittest import mock
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import pytest
+from hypothesis import given, settings, strategies as st
 
 import crosstopic as ct
+from crosstopic.readers import formats
 from files import EXPORTS, HEADER, RECORDS, ROWS, delimited, load, pdf, word, workbook, zipped
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=150)
@@ -28,7 +30,7 @@ JSON = st.recursive(
 
 
 def check(name, data):
-    with suppress(ct.CrosstopicError):
+    with mock.patch.object(formats, "explain", pytest.fail), suppress(ct.CrosstopicError):  # no fault of our own
         collection = load({name: data})
         documents = collection.documents
         assert len(documents) + collection.skipped["record"].count() == collection.sources["records"].sum()

@@ -1,4 +1,7 @@
+import errno
+import itertools
 import json
+from pathlib import Path
 
 import pytest
 
@@ -30,10 +33,32 @@ def test_a_users_file_of_the_same_name_stops_the_run_before_any_change(tmp_path)
     assert contents(tmp_path) == {"a.csv": b"1", "report.html": b"mine"}
 
 
+@pytest.mark.parametrize("failing", ["write_bytes", "replace"])
+@pytest.mark.parametrize("after", range(5))
+def test_a_failure_at_any_point_leaves_the_old_run_or_the_new_one(tmp_path, monkeypatch, failing, after):
+    old, new = {"a.csv": b"1", "t/b.csv": b"1", "t/c.csv": b"1"}, {"a.csv": b"2", "t/b.csv": b"2", "d.csv": b"2"}
+    write_files(old, tmp_path)
+    calls, works = itertools.count(), getattr(Path, failing)
+
+    def fail_once(*arguments):
+        if next(calls) == after:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return works(*arguments)
+
+    monkeypatch.setattr(Path, failing, fail_once)
+    try:
+        write_files(new, tmp_path)
+        expected = new
+    except ct.CrosstopicError:
+        expected = old
+    assert contents(tmp_path) == expected
+    assert expected is old or (failing, after >= 3) == ("write_bytes", True)
+
+
 def test_the_next_run_clears_up_after_one_that_died(tmp_path):
-    with pytest.raises(TypeError):
-        write_files({"a.csv": b"1", "b.csv": None}, tmp_path)
-    (tmp_path / f".b.csv.{'0' * 32}.tmp").write_bytes(b"half")
+    (tmp_path / ".crosstopic-writing" / "new").mkdir(parents=True)
+    (tmp_path / ".crosstopic-writing" / "new" / "b.csv").write_bytes(b"half")
+    (tmp_path / f".c.csv.{'0' * 32}.tmp").write_bytes(b"half")
     write_files({"c.csv": b"2"}, tmp_path)
     assert contents(tmp_path) == {"c.csv": b"2"}
 

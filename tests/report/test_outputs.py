@@ -11,9 +11,9 @@ import pytest
 
 import crosstopic as ct
 from crosstopic.analysis.chance import ChanceOptions, check_chance
-from crosstopic.mtm.simulate import simulate
+from crosstopic.models.mtm.simulate import simulate
 from crosstopic.report import Results
-from crosstopic.report.exhibits import catalogue, exhibits
+from crosstopic.report.catalogue import all_exhibits, exhibits
 from crosstopic.report.latex import escape, latex_tables
 from crosstopic.report.methods import methods_text
 from crosstopic.report.outputs import figure_files, output_files
@@ -67,7 +67,7 @@ def test_tables_hold_the_models_numbers_and_the_users_names(results, files):
 
 def test_a_hidden_topic_leaves_the_report_and_figures_but_not_the_tables(results, files):
     assert list(read(files["tables/topics.csv"])["hidden"]) == [False] * 4 + [True]
-    assert {exhibit.section for exhibit in catalogue(results)} == {"overview", 0, 1, 2, 3, "sweep"}
+    assert {exhibit.section for exhibit in all_exhibits(results)} == {"overview", 0, 1, 2, 3, "sweep"}
     assert re.findall(rb'id="topic-(\d)"', files["report.html"]) == [b"0", b"1", b"2", b"3"]
     assert b"leave out topic 4" in files["methods.txt"]
 
@@ -106,7 +106,7 @@ def test_latex_escapes_every_special_character(results, files):
 
 
 def test_each_kind_of_figure_is_drawn_with_names_as_typed_and_its_numbers(results):
-    chosen = [exhibit for exhibit in catalogue(results) if exhibit.section in ("overview", 0, "sweep")]
+    chosen = [exhibit for exhibit in all_exhibits(results) if exhibit.section in ("overview", 0, "sweep")]
     files = figure_files([exhibit for exhibit in chosen if "field" not in exhibit.name])
     for name in ("topic_shares", "correlations", "corpus_graph", "topic_0_share_intervals", "corpus_perplexity_curves"):
         assert not unshown(CORPORA, files[f"figures/{name}.svg"]), name
@@ -138,7 +138,7 @@ def test_a_refit_on_other_threads_gives_the_same_bytes(results, files):
     model = ct.MTM(5, n_jobs=2).fit(results.counts)
     again = replace(results, model=model, graphs=ct.APM(5, n_terms=120, n_jobs=2).fit(results.counts, start=model))
     assert [name for name, content in output_files(again, figures=False).items() if content != files[name]] == []
-    assert exhibits(again)[0].files() == catalogue(results)[0].files()
+    assert exhibits(again)[0].files() == all_exhibits(results)[0].files()
 
 
 def test_the_methods_give_counts_settings_versions_citations_and_departures(results):

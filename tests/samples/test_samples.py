@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import spearmanr
 
 import crosstopic as ct
-from crosstopic.ordering import natural_order
+from crosstopic.data.ordering import natural_order
 from crosstopic.readers import read_sources
 from crosstopic.samples import SAMPLES, bundled
 from crosstopic.samples.synthetic import THEMES, synthetic_conferences

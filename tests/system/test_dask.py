@@ -13,12 +13,12 @@ import pytest
 from distributed import Client
 
 import toy
-from crosstopic import cluster
 from crosstopic.errors import Cancelled, CrosstopicError
 from crosstopic.evaluation.options import SweepOptions
-from crosstopic.jobs import JobQueue
+from crosstopic.runtime import cluster
+from crosstopic.runtime.tasks import connect, run_tasks
 from crosstopic.store import Store
-from crosstopic.tasks import connect, run_tasks
+from crosstopic.workflow.jobs import JobQueue
 from crosstopic_app.cli import main
 from driver import PATIENCE, free_port, wait_until
 

@@ -4,10 +4,23 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
+import pytest
+
 import crosstopic
-from crosstopic.report.html_report import html_report
+import toy
+from crosstopic.report.html import html_report
 from crosstopic.store import Store
-from crosstopic.workflow import Study, TopicNote, import_project
+from crosstopic.workflow import (
+    Settings,
+    Study,
+    TopicNote,
+    delete_fit,
+    fit_in_hand,
+    fit_notice,
+    fitted_again,
+    import_project,
+)
 from crosstopic.workflow.notes import read_notes
 from crosstopic.workflow.steps import STEPS, read_result
 
@@ -21,8 +34,7 @@ def test_the_project_file_opens_with_all_its_results_even_after_an_upgrade(monke
     imported = import_project(store, (FOLDER / "project.crosstopic").read_bytes(), "project.crosstopic")
     assert imported.topic_notes() == NOTES
     monkeypatch.setattr(crosstopic, "__version__", "99")
-    study = Study.open(store, imported.project)
-    study.record_fit()
+    study = Study.open(store, imported.project, fit_in_hand(imported.project))
     assert all(map(study.ready, STEPS))
     assert study.load("fit").top_terms(0, 5).to_dict("list") == EXPECTED["top_terms"]
     assert study.topic_notes() == NOTES
@@ -41,3 +53,59 @@ def test_the_store_opens_with_its_uploads_names_and_results(private_store):
 
     store.cache.trim(0)
     assert study.run("collection").documents["text"].tolist() == results["collection"].documents["text"].tolist()
+
+
+FITS = json.loads((FOLDER / "whole_store.json").read_text())
+
+
+@pytest.fixture
+def whole_store(private_store):
+    shutil.unpack_archive(FOLDER / "whole_store.zip", private_store)
+    return Store.default()
+
+
+def opened(store, fit):
+    return Study.open(store, store.project(fit["project"]), fit["fit"])
+
+
+@pytest.mark.parametrize("backed_up", ["all", "projects"])
+def test_every_fit_of_a_whole_store_has_its_old_address_topics_and_names(whole_store, backed_up):
+    if backed_up == "projects":
+        shutil.rmtree(whole_store.cache.folder)
+    before = toy.contents(whole_store.root / "projects")
+    for fit in FITS:
+        study = opened(whole_store, fit)
+        assert study.fit_id == fit["fit"]
+        assert study.ready("fit") == (backed_up == "all" or study.was_imported("fit"))
+        with np.load(FOLDER / "whole_store.npz") as topics:
+            np.testing.assert_allclose(study.run("fit").topic_terms_, topics[fit["fit"]], atol=1e-3)
+        assert study.topic_notes() == {int(topic): TopicNote(**note) for topic, note in fit["notes"].items()}
+        assert "computed again" not in fit_notice(study.project, study.fit_id)
+    assert toy.contents(whole_store.root / "projects") == before  # looking changes nothing
+
+
+def test_its_graphs_curves_check_and_unfitted_edits_are_there_before_and_after_an_edit(whole_store):
+    for _ in range(2):
+        first, sent = opened(whole_store, FITS[0]), opened(whole_store, FITS[2])
+        assert all(study.ready(step) for study in (first, sent) for step in STEPS)
+        assert "First theme" in html_report(first.results())
+        draft = Study.open(whole_store, first.project)
+        assert (len(draft.files), draft.settings.text.stop_words) == (5, ("graph",))
+        for study in (first, sent):
+            study.annotate(1, note="Written since")
+    assert json.loads(first.project.record_path.read_text())["version"] == 2
+    delete_fit(whole_store, first.project, FITS[1]["fit"])
+    assert all(map(first.ready, STEPS))
+
+
+def test_fitting_again_by_the_newest_method_carries_the_names_and_keeps_the_old_fit(whole_store):
+    old = opened(whole_store, FITS[0])
+    again = fitted_again(old, old)
+    again.run("fit")
+    assert "First theme" in {note.name for note in again.topic_notes().values()}
+    assert opened(whole_store, FITS[0]) == old
+
+
+def test_an_exported_settings_file_keeps_its_method_and_a_typed_one_takes_the_newest():
+    assert Settings.from_json((FOLDER / "settings.json").read_text()).model.method == 1
+    assert Settings.from_json('{"format": "crosstopic settings", "version": 1}') == Settings()

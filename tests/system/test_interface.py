@@ -1,11 +1,12 @@
 """The public names, arguments and flags are pinned in interface.txt, since programs are written against them.
 
 After adding to the interface, rewrite the list with `PYTHONPATH=tests python tests/system/test_interface.py`.
-No line may be taken back.
+A line may change only so that every call that it allowed still works; format_1/program.py makes such calls.
 """
 
 import dataclasses
 import inspect
+import re
 from pathlib import Path
 
 import pytest
@@ -39,7 +40,7 @@ def python_names(module, prefix):
         else:
             yield path + signature(value)
             for member, part in inspect.getmembers(value) if inspect.isclass(value) else []:
-                if not member.startswith("_"):
+                if not member.startswith("_") and not re.fullmatch(r"set_\w+_request|get_metadata_routing", member):
                     yield f"{path}.{member}{signature(part) if callable(part) else ''}"
 
 

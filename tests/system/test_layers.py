@@ -8,29 +8,37 @@ from functools import cache
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import networkx as nx
+import pytest
+
+from crosstopic import figures
+
 ROOT = Path(__file__).parents[2]
 ENGINE = ROOT / "engine" / "crosstopic"
 APP = ROOT / "app" / "crosstopic_app"
 
 # A part imports only from itself and from the lines above it.
-LAYERS = [
-    "errors progress ordering simd",
-    "faults memory parallel corpus cluster",
-    "bundle tasks",
-    "estimator",
-    "readers",
-    "text samples",
-    "download",
-    "lda",
-    "mtm apm",
-    "evaluation",
-    "analysis",
-    "figures",
-    "report store",
-    "workflow",
-    "jobs",
-]
-LEVEL = {part: level for level, line in enumerate(LAYERS) for part in line.split()}
+LAYERS = {
+    "crosstopic": [
+        "errors",
+        "runtime",
+        "data",
+        "readers",
+        "text samples download",
+        "stats",
+        "models",
+        "evaluation",
+        "analysis",
+        "figures",
+        "report store",
+        "workflow",
+    ],
+    "crosstopic_app": ["state", "widgets", "views frame commands", "main cli", "__main__"],
+}
+FRONT_DOORS = {
+    "crosstopic",
+    *(f"crosstopic.{name}" for name in ("analysis", "errors", "figures", "report", "workflow")),
+}
 
 
 @cache
@@ -51,22 +59,53 @@ def imports(path):
     return set(visit(ast.parse(path.read_text(encoding="utf-8"))))
 
 
-def test_the_engine_imports_only_from_layers_above():
+def modules(package):
+    root = {"crosstopic": ENGINE, "crosstopic_app": APP}[package]
+    return {".".join(path.relative_to(root.parent).with_suffix("").parts): path for path in root.rglob("*.py")}
+
+
+@pytest.mark.parametrize("package", LAYERS)
+def test_a_part_imports_only_from_layers_above(package):
+    level = {part: level for level, line in enumerate(LAYERS[package]) for part in line.split()}
     wrong = []
-    for path in set(ENGINE.rglob("*.py")) - {ENGINE / "__init__.py"}:
-        part = path.relative_to(ENGINE).parts[0].removesuffix(".py")
-        assert part in LEVEL, f"Give {part} a place in LAYERS"
-        for name in imports(path):
-            package, other = [*name.split("."), ""][:2]
-            too_high = package == "crosstopic" and other != part and LEVEL.get(other, -1) >= LEVEL[part]
-            if too_high or package in ("streamlit", "crosstopic_app"):
-                wrong.append(f"{path.relative_to(ENGINE)} imports {name}")
+    for module, path in modules(package).items():
+        if (part := module.split(".")[1]) != "__init__":
+            assert part in level, f"Give {part} a place in LAYERS"
+            others = [[*name.split("."), ""][1] for name in imports(path) if name.split(".")[0] == package]
+            wrong += [(module, other) for other in others if other != part and level.get(other, -1) >= level[part]]
     assert not wrong
 
 
-def test_nothing_imports_a_page_or_pickle():
-    for path in [*ENGINE.rglob("*.py"), *APP.rglob("*.py")]:
-        assert not [name for name in imports(path) if name.startswith(("crosstopic_app.views", "pickle"))], path
+@pytest.mark.parametrize("package", LAYERS)
+def test_no_imports_run_in_a_circle(package):
+    found = modules(package)
+    graph = nx.DiGraph()
+    for module, path in found.items():
+        targets = {name if name in found else name.rpartition(".")[0] for name in imports(path)}
+        graph.add_edges_from((module, target) for target in targets & found.keys())
+    assert graph.number_of_edges() > 50
+    assert not list(nx.simple_cycles(graph))
+
+
+def test_the_engine_knows_nothing_of_the_app_and_nothing_imports_pickle():
+    for package, banned in (("crosstopic", ("streamlit", "crosstopic_app", "pickle")), ("crosstopic_app", "pickle")):
+        for path in modules(package).values():
+            assert not [name for name in imports(path) if name.startswith(banned)], path
+
+
+def test_the_app_enters_the_engine_by_its_front_doors_and_draws_only_from_the_catalogue():
+    used = {name for path in modules("crosstopic_app").values() for name in imports(path)}
+    used = {name for name in used if name.startswith("crosstopic.")}
+    assert {name.rpartition(".")[0] for name in used} <= FRONT_DOORS
+    assert used & modules("crosstopic").keys() == set()
+    assert not used & {"crosstopic.figures", *(f"crosstopic.figures.{name}" for name in figures.__all__)}
+
+
+def test_a_page_uses_no_parts_of_another():
+    for module, path in modules("crosstopic_app").items():
+        own = ".".join(module.split(".")[:3]) + "."
+        views = [name for name in imports(path) if name.startswith("crosstopic_app.views")]
+        assert all(name.startswith(own) and ".page" not in name for name in views), module
 
 
 def test_every_imported_library_is_a_declared_dependency():

@@ -9,9 +9,10 @@ from streamlit import net_util
 from streamlit.web import cli
 from streamlit.web.server import server_util
 
-from crosstopic_app import server
+import crosstopic_app.frame  # noqa: F401 (loaded now, so that no page keeps a patched name)
 from crosstopic_app.cli import main
 from crosstopic_app.commands import serve
+from crosstopic_app.state import server
 
 
 @pytest.fixture

@@ -6,8 +6,9 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 import crosstopic as ct
-from crosstopic.bundle import read_bundle, write_bundle
-from crosstopic.text import count_like, summary, term_spans
+from crosstopic.analysis import corpora as summary
+from crosstopic.data.bundle import read_bundle, write_bundle
+from crosstopic.text import count_like, term_spans
 from files import delimited, load
 
 WORDS = ["tide", "bee", "bridge", "bread", "storm", "baker", "flower", "moon"]

@@ -4,10 +4,9 @@ import pytest
 
 import toy
 from crosstopic.errors import CrosstopicError
-from crosstopic.jobs import JobQueue
-from crosstopic.jobs import queue as queue_module
 from crosstopic.store import Store
-from crosstopic.workflow import ModelOptions
+from crosstopic.workflow import ModelOptions, delete_project
+from crosstopic.workflow.jobs import JobQueue, queue as queue_module
 from driver import PATIENCE, held, wait_until
 
 
@@ -29,10 +28,13 @@ def started(job):
 
 
 def test_a_job_gives_the_result_of_a_direct_run_and_is_shared_by_all_who_ask(queue, tmp_path):
-    study = toy.study()
-    job = queue.submit(study, "fit")
-    assert queue.submit(toy.study(), "fit") is job
+    study, twin = toy.study(), toy.study()
+    with held(study):  # or it could end before the twin asks
+        job = queue.submit(study, "fit")
+        assert queue.submit(twin, "fit") is job
     assert finished(job) == "done"
+    assert study.is_fitted
+    assert twin.is_fitted
     assert queue.find(job.key) is None
     assert np.array_equal(study.load("fit").topic_terms_, toy.study(Store(tmp_path)).run("fit").topic_terms_)
 
@@ -90,17 +92,30 @@ def test_a_visitors_job_is_stopped_at_the_time_limit(queue):
 
 
 def test_a_killed_worker_fails_its_job_and_the_next_run_is_undisturbed(queue, tmp_path):
-    study = toy.study(n_documents=1500).with_settings(model=ModelOptions(3, "variational"))
-    study.run("counts")
-    job = queue.submit(study, "fit")
-    wait_until(lambda: job.fraction > 0 or not job.active, "the fit to be under way")
-    psutil.Process(queue.worker_ids()[0]).kill()
+    study = toy.study().with_settings(model=ModelOptions(3, "variational"))
+    with held(study):  # so that it cannot end before the kill
+        job = started(queue.submit(study, "fit"))
+        psutil.Process(queue.worker_ids()[0]).kill()
+        job.finished.wait(PATIENCE)
     assert finished(job) == "failed"
     assert "Nothing is lost" in job.stage
     assert finished(queue.submit(study, "fit")) == "done"
-    undisturbed = toy.study(Store(tmp_path), n_documents=1500).with_settings(model=study.settings.model)
+    undisturbed = toy.study(Store(tmp_path)).with_settings(model=study.settings.model)
     undisturbed.run("fit")
     assert study.path("fit").read_bytes() == undisturbed.path("fit").read_bytes()
+
+
+def test_deleting_a_project_stops_its_job_unless_another_project_waits_for_it(queue):
+    study, twin, alone = toy.study(), toy.study(), toy.study(seed=1)
+    with held(study):
+        shared, own = started(queue.submit(study, "fit")), queue.submit(alone, "fit")
+        queue.submit(twin, "fit")
+        for deleted in (study, alone):
+            queue.abandon(deleted.project)
+            delete_project(deleted.store, deleted.project)
+    assert (finished(shared), finished(own)) == ("done", "cancelled")
+    assert twin.is_fitted
+    assert twin.ready("fit")
 
 
 def test_a_worker_that_does_not_answer_a_cancel_is_replaced(queue):

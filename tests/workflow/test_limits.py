@@ -9,7 +9,7 @@ from crosstopic.errors import StoreError
 from crosstopic.readers import Source
 from crosstopic.store import Store
 from crosstopic.workflow import Study, export_project, import_project
-from crosstopic.workflow.housekeeping import expire_projects, find_project
+from crosstopic.workflow.housekeeping import find_project, keep_house
 
 
 def filler(name, megabytes):
@@ -73,7 +73,7 @@ def test_only_visitors_unopened_projects_expire_with_their_results():
     for study in (old, visited, local):
         os.utime(study.project.record_path, (time.time() - 8 * 24 * 3600,) * 2)
     visited.project.touch()
-    expire_projects(store)
+    keep_house(store)
     assert set(store.projects()) == {visited.project, local.project}
     assert not old.project.folder.exists()
     assert not old.ready("collection")

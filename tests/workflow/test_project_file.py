@@ -5,7 +5,6 @@ import zipfile
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import toy
@@ -17,6 +16,7 @@ from crosstopic.workflow import ModelOptions, export_project, import_project, pr
 @pytest.fixture
 def study():
     study = toy.study()
+    study.run("fit")
     study.run("graphs")
     study.annotate(1, name="=Sea <b>", note="Two\nlines")
     return study
@@ -53,17 +53,6 @@ def with_fit_member(data, suffix, content):
     return packed(parts | {"results/fit.zip": packed(fit | {name: content})})
 
 
-def all_text(data):
-    """Every table and manifest in a project file, unpacked."""
-    for name, content in members(data).items():
-        if name.endswith(".zip"):
-            yield from all_text(content)
-        else:
-            yield (
-                pd.read_parquet(io.BytesIO(content)).to_csv() if name.endswith(".parquet") else content.decode("latin1")
-            )
-
-
 @pytest.mark.parametrize("with_text", [True, False])
 def test_a_project_opens_in_an_empty_store_with_its_results_and_names(study, elsewhere, with_text):
     copy = import_project(elsewhere, export_project(study, with_text), "toy.crosstopic")
@@ -79,8 +68,8 @@ def test_a_project_opens_in_an_empty_store_with_its_results_and_names(study, els
 
 def test_without_text_no_document_is_anywhere_in_the_file(study):
     passage = toy.table()["abstract"][0][:60]
-    assert any(passage in text for text in all_text(export_project(study)))
-    assert not any(passage in text for text in all_text(export_project(study, with_text=False)))
+    assert any(passage in text for text in toy.unpacked(export_project(study)))
+    assert not any(passage in text for text in toy.unpacked(export_project(study, with_text=False)))
 
 
 def test_a_project_without_text_says_why_it_cannot_be_prepared_anew(study, elsewhere):
@@ -128,7 +117,7 @@ def test_bad_files_get_one_message_and_change_nothing(study, private_store):
             with_manifest(data, name=None),
             with_manifest(data, files=[{"name": "x", "digest": "../../limits.json"}]),
         ],
-        "newer Crosstopic": [with_manifest(data, version=2)],
+        "newer Crosstopic": [with_manifest(data, version=3)],
         "n_topics must be": [with_manifest(data, settings={"model": {"n_topics": "many"}})],
     }
     before = toy.contents(private_store), sorted(private_store.glob("projects/*"))

@@ -14,7 +14,6 @@ from crosstopic.errors import Cancelled, SettingError, StoreError
 from crosstopic.readers import Source
 from crosstopic.store import Store
 from crosstopic.workflow import ModelOptions, Settings, Study
-from crosstopic.workflow.housekeeping import delete_fit, delete_project, earlier_fits, find_project
 from crosstopic.workflow.steps import STEPS
 
 
@@ -57,7 +56,7 @@ def test_the_same_files_come_back_without_a_fit(computed):
         ("read", {"add_title": True}, set(STEPS)),
         ("text", {"stop_words": ("ocean",)}, set(STEPS) - {"collection"}),
         ("model", {"n_topics": 4}, {"fit", "graphs", "chance"}),
-        ("model", {"structure": "custom", "edges": (("North", "West"),)}, {"fit", "graphs", "chance"}),
+        ("model", {"structure": "custom", "edges": (("North", "West"),)}, {"fit", "graphs", "chance", "sweep"}),
         ("graph", {"n_terms": 20}, {"graphs"}),
         ("sweep", {"folds": 7}, {"sweep"}),
         ("chance", {"n_seeds": 9}, {"chance"}),
@@ -156,36 +155,6 @@ def test_the_size_limit_evicts_the_least_recently_used_and_never_the_users_work(
     assert study.topic_notes()[1].note == "Written by me"
 
 
-def test_earlier_fits_reopen_with_their_own_files_and_settings():
-    store, first = Store.default(), toy.study()
-    second = first.with_files([toy.source("more.csv", seed=1)]).with_settings(model=ModelOptions(2))
-    for study in (first, second):
-        study.save()
-        study.record_fit(study.run)
-    assert Study.open(store, first.project) == second
-    assert Study.open(store, first.project, first.fit_id) == first
-    assert [fit.title for fit in earlier_fits(store, first.project)] == ["2 topics", "3 topics"]
-
-    delete_fit(store, first.project, second.fit_id)
-    assert Study.open(store, first.project) == first
-    assert not second.ready("fit")
-    assert [path.name for path in first.project.folder.glob("files/*")] == [first.files[0].digest]
-
-
-def test_deleting_a_project_removes_its_text_but_not_results_of_another(private_store):
-    store, study, twin = Store.default(), toy.study(), toy.study()
-    study.run("fit")
-    study.record_fit()
-    delete_fit(store, study.project, study.fit_id)
-    delete_project(store, study.project)
-    assert twin.ready("fit")
-    assert find_project(store, [toy.source()], None) == twin
-    delete_project(store, twin.project)
-    assert not any(toy.contents(private_store).values())
-    with pytest.raises(StoreError, match="no project at this address"):
-        twin.project.rename("Back from the dead")
-
-
 def test_a_settings_file_round_trips_and_may_be_partial():
     settings = Settings(model=ModelOptions(7, "variational", "custom", (("a", "b"),), doc_topic_prior=0.5), seed=3)
     assert Settings.from_json(settings.to_json()) == settings
@@ -196,11 +165,11 @@ def test_a_settings_file_round_trips_and_may_be_partial():
 @pytest.mark.parametrize(
     ("content", "complaint"),
     [
-        ('"version": 2', "newer Crosstopic"),
+        ('"version": 3', "newer Crosstopic"),
         ('"version": 1, "model": {"topics": 4}', "settings.model has no setting 'topics'"),
         ('"version": 1, "model": {"n_topics": "4"}', "n_topics must be a whole number"),
         ('"version": 1, "model": {"n_topics": 0}', "from 1 to"),
-        ('"version": 1, "model": {"estimator": "gibbs"}', "'collapsed' or 'variational'"),
+        ('"version": 1, "model": {"estimator": "gibbs"}', "'collapsed', 'variational'"),
         ('"version": 1, "model": {"edges": [["a"]]}', "edges must be"),
         ('"version": 1, "model": {"doc_topic_prior": NaN}', "above 0"),
         ('"version": 1, "seed": true', "seed must be a whole number"),

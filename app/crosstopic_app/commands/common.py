@@ -1,10 +1,8 @@
 """The flags, the study and the progress bar that the commands share."""
 
 import argparse
-import atexit
 import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,12 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crosstopic.errors import InputError
-from crosstopic.progress import Progress
 
 if TYPE_CHECKING:
-    from crosstopic.workflow import Study
+    from crosstopic.workflow import Progress, Study
 
 _BAR_WIDTH = 24
+_COLUMNS = ("text", "corpus")
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,29 +37,27 @@ def add_scheduler_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", default=argparse.SUPPRESS, help=help_text)
 
 
-def open_study(arguments: argparse.Namespace) -> "Study":
+@contextmanager
+def opened_study(arguments: argparse.Namespace) -> Iterator["Study"]:
     """The study that the flags describe. It shares the app's cache, but its project is gone when the command ends."""
-    from crosstopic.readers import gather
-    from crosstopic.store import Project, Store
-    from crosstopic.workflow import Settings, Study, import_project
-    from crosstopic.workflow.project_file import SUFFIX
+    from crosstopic.workflow import SUFFIX, Project, Settings, Store, Study, gather, import_project
 
     given = Settings.from_json(_read(arguments.settings), arguments.settings) if arguments.settings else None
-    folder = tempfile.mkdtemp(prefix="crosstopic-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    store, project, first = Store.default(), Project(Path(folder)), arguments.files[0]
-    if len(arguments.files) == 1 and first.endswith(SUFFIX):
-        opened = import_project(store, _read(first), first, project=project)
-    else:
-        opened = Study.create(store, "", gather(arguments.files), project=project)
-    settings = given or opened.settings
-    columns = {name: getattr(arguments, name) for name in ("text", "corpus") if getattr(arguments, name) is not None}
-    seed = settings.seed if arguments.seed is None else arguments.seed
-    return opened.with_settings(**vars(settings) | {"read": replace(settings.read, **columns), "seed": seed})
+    store, first = Store.default(), arguments.files[0]
+    with store.scratch() as folder:
+        project = Project(folder / "project")
+        if len(arguments.files) == 1 and first.endswith(SUFFIX):
+            study = import_project(store, _read(first), first, project=project)
+        else:
+            study = Study.create(store, "", gather(arguments.files), project=project)
+        settings = given or study.settings
+        columns = {name: getattr(arguments, name) for name in _COLUMNS if getattr(arguments, name) is not None}
+        seed = settings.seed if arguments.seed is None else arguments.seed
+        yield study.with_settings(**vars(settings) | {"read": replace(settings.read, **columns), "seed": seed})
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar() -> Iterator["Progress"]:
     """One line that rewrites itself on a terminal, and nothing in a log file."""
     terminal, drawn = sys.stderr.isatty(), 0.0
 
@@ -77,6 +73,11 @@ def progress_bar() -> Iterator[Progress]:
     finally:
         if drawn:
             _overwrite("")
+
+
+def printable(text: str) -> str:
+    """Without control characters, by which a file could drive the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def _overwrite(line: str) -> None:

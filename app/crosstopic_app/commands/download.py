@@ -18,9 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from crosstopic.bundle import replacing
-    from crosstopic.download import VENUES, download
-    from crosstopic.store import Store
+    from crosstopic.workflow import VENUES, Store, download, replacing
 
     if not arguments.venues:
         for venue in VENUES.values():

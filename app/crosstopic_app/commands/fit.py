@@ -1,12 +1,15 @@
 """Fit topics and word graphs, and write the tables, figures, report and project file."""
 
 import argparse
-from dataclasses import replace
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from crosstopic.progress import span
-from crosstopic_app.commands.common import add_input_arguments, add_scheduler_argument, open_study, progress_bar
+from crosstopic_app.commands.common import (
+    add_input_arguments,
+    add_scheduler_argument,
+    opened_study,
+    printable,
+    progress_bar,
+)
 
 if TYPE_CHECKING:
     from crosstopic.report import Results
@@ -24,30 +27,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from crosstopic.report.folder import check_folder, write_files
-    from crosstopic.report.outputs import output_files
-    from crosstopic.tasks import connect
-    from crosstopic.workflow import export_project
+    from crosstopic.report import check_folder, write_files
+    from crosstopic.workflow import OPTIONAL_STEPS, connect, stages, study_files
 
     check_folder(arguments.out)
-    study, with_text = open_study(arguments), not arguments.no_text
-    if arguments.topics is not None:
-        study = study.with_settings(model=replace(study.settings.model, n_topics=arguments.topics))
-    # What merely happens to be cached is left out, so that the same command always writes the same files.
-    asked = {"fit": True, "graphs": True, "chance": arguments.check, "sweep": arguments.sweep}
-    steps = [step for step, wanted in asked.items() if wanted or study.was_imported(step)]
-    with connect(arguments.scheduler) as executor, progress_bar() as progress:
-        *stages, last = (
-            span(progress, *ends) for ends in pairwise(n / (len(steps) + 1) for n in range(len(steps) + 2))
-        )
-        done = {step: study.run(step, stage, executor) for step, stage in zip(steps, stages, strict=True)}
+    with opened_study(arguments) as study, connect(arguments.scheduler) as executor, progress_bar() as progress:
+        if arguments.topics is not None:
+            study = study.with_options("model", n_topics=arguments.topics)
+        # What merely happens to be cached is left out, so that the same command always writes the same files.
+        asked = {"graphs": True, "chance": arguments.check, "sweep": arguments.sweep}
+        steps = ["fit", *(step for step in OPTIONAL_STEPS if asked.get(step) or study.was_imported(step))]
+        *computing, writing = stages(progress, len(steps) + 1)
+        done = {step: study.run(step, stage, executor) for step, stage in zip(steps, computing, strict=True)}
         results = study.results(done.get)
-        files = output_files(results, with_text, last, figures=not arguments.no_figures)
-        files["settings.json"] = study.settings.to_json().encode()
-        files["project.crosstopic"] = export_project(study, with_text, steps)
+        files = study_files(study, results, not arguments.no_text, writing, figures=not arguments.no_figures)
         write_files(files, arguments.out)
     _summarise(results)
+    if arguments.no_text:
+        _list_columns(results)
     print(f"Wrote {len(files)} files to {arguments.out}. Start with report.html.")
+
+
+def _list_columns(results: "Results") -> None:
+    from crosstopic.report import shared_columns
+
+    kept, left_out = shared_columns(results.counts.documents)
+    print(printable(f"Columns in the output: {', '.join(kept)}. Left out: {', '.join(left_out)}."))
 
 
 def _summarise(results: "Results") -> None:

@@ -6,10 +6,12 @@ It reports what the Corpora page shows: files and columns, corpora, vocabulary, 
 import argparse
 from typing import TYPE_CHECKING
 
-from crosstopic_app.commands.common import add_input_arguments, open_study, progress_bar
+from crosstopic_app.commands.common import add_input_arguments, opened_study, printable, progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from crosstopic.workflow import Study
 
 _ROWS = 20
 _TERMS = 30
@@ -21,14 +23,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from crosstopic.readers.grouping import propose_merges
-    from crosstopic.text import summary
+    with opened_study(arguments) as study:
+        _describe(study, rows=None if arguments.all else _ROWS)
 
-    study, rows = open_study(arguments), None if arguments.all else _ROWS
+
+def _describe(study: "Study", rows: int | None) -> None:
+    from crosstopic import analysis
+    from crosstopic.workflow import propose_merges
+
     with progress_bar() as progress:
         collection = study.run("collection", progress)
     # What was read is printed first, since it is what explains a failure to prepare it.
-    print(summary.headline(collection))
+    print(analysis.headline(collection))
     _table("Files", collection.sources, rows)
     _table("Skipped records", collection.skipped, rows)
     merges = propose_merges(collection.documents["corpus"].unique())
@@ -39,19 +45,19 @@ def run(arguments: argparse.Namespace) -> None:
 
     with progress_bar() as progress:
         counts = study.run("counts", progress)
-    _table("Corpora", summary.corpus_table(counts).round(1), None)
-    _table("Steps", summary.steps_table(collection, counts), None)
+    _table("Corpora", analysis.corpus_table(counts).round(1), None)
+    _table("Steps", analysis.steps_table(collection, counts), None)
     _table("Dropped documents", counts.dropped, rows)
-    top = summary.vocabulary_table(counts).head(_TERMS)
+    top = analysis.vocabulary_table(counts).head(_TERMS)
     terms = ", ".join(f"{term} {count:,}" for term, count in zip(top["term"], top["count"], strict=True))
-    _list(f"Vocabulary: {len(counts.vocabulary):,} terms, {summary.language_summary(counts)}", [terms])
-    _list("Cautions", summary.cautions(counts))
+    _list(f"Vocabulary: {len(counts.vocabulary):,} terms, {analysis.language_summary(counts)}", [terms])
+    _list("Cautions", analysis.cautions(counts))
 
 
 def _table(title: str, table: "pd.DataFrame", rows: int | None) -> None:
     if table.empty:
         return
-    cells = table[:rows].astype(object).fillna("").map(lambda cell: _printable(str(cell)))
+    cells = table[:rows].astype(object).fillna("").map(lambda cell: printable(str(cell)))
     cells = cells.loc[:, (cells != "").any()]
     widths = [max(len(name), cells[name].str.len().max()) for name in cells]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in [cells.columns, *cells.to_numpy()]]
@@ -61,9 +67,4 @@ def _table(title: str, table: "pd.DataFrame", rows: int | None) -> None:
 
 def _list(title: str, lines: list[str]) -> None:
     if lines:
-        print(f"\n{title}", *(f"  {_printable(line)}" for line in lines), sep="\n")
-
-
-def _printable(text: str) -> str:
-    """Without control characters, by which a file could drive the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
+        print(f"\n{title}", *(f"  {printable(line)}" for line in lines), sep="\n")

@@ -9,11 +9,11 @@ import time
 import tomllib
 import webbrowser
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-from crosstopic.errors import SettingError, check_integer
+from crosstopic.errors import SettingError, StoreError, check_integer
 from crosstopic_app.commands.common import add_scheduler_argument
 
 _PORTS = range(8501, 8601)
@@ -36,8 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from streamlit.web import cli
 
-    from crosstopic.tasks import connect
-    from crosstopic_app import server
+    from crosstopic.workflow import Store, connect
+    from crosstopic_app.state import server
 
     host, port = arguments.host, _free_port(arguments.host, arguments.port)
     if arguments.shared or not server.is_loopback(host):
@@ -50,15 +50,17 @@ def run(arguments: argparse.Namespace) -> None:
     announcement = (_EVERY_INTERFACE.get(host, host), port, server.shared_mode(), not arguments.no_browser)
     threading.Thread(target=_announce, args=announcement, daemon=True).start()
     try:
-        cli.main(["run", str(Path(server.__file__).with_name("main.py")), *flags], standalone_mode=False)
+        with ExitStack() as stack:
+            with suppress(StoreError):  # a store that is read-only can still be read
+                stack.enter_context(Store.default().scratch())
+            cli.main(["run", str(Path(__file__).parents[1] / "main.py"), *flags], standalone_mode=False)
     except RuntimeError as error:  # Streamlit's command wraps Ctrl-C, which is the usual way to end
         if not isinstance(error.__cause__, KeyboardInterrupt):
             raise
 
 
 def _options(host: str, port: int, shared: bool) -> dict[str, Any]:
-    from crosstopic.samples import bundled
-    from crosstopic.store import Store
+    from crosstopic.workflow import Store, bundled
 
     options = tomllib.loads((bundled(".streamlit") / "config.toml").read_text(encoding="utf-8"))
     options["logger"] = {"hideWelcomeMessage": True, "level": "warning"}

@@ -1,10 +1,9 @@
 """Compare numbers of topics by cross-validation, and draw the perplexity curves."""
 
 import argparse
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from crosstopic_app.commands.common import add_input_arguments, add_scheduler_argument, open_study, progress_bar
+from crosstopic_app.commands.common import add_input_arguments, add_scheduler_argument, opened_study, progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--folds", type=int, help="folds of the cross-validation (default: 3)")
     add("--models", nargs="+", metavar="MODEL", help="any of mtm, mtm-bg, lda, lda-per-corpus (default), mtm-no-edges")
     add("--measure", help="completion (default), or bound as in the paper")
-    add("--estimator", help="collapsed (default), or variational as in the paper")
+    add("--estimator", help="collapsed, or variational as in the paper (default: the fit's)")
     add(
         "--out",
         default="sweep",
@@ -28,28 +27,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from crosstopic.evaluation.options import parse_topic_numbers
-    from crosstopic.report.folder import check_folder, write_files
-    from crosstopic.report.outputs import sweep_files
-    from crosstopic.tasks import connect
+    from crosstopic.report import check_folder, sweep_files, write_files
+    from crosstopic.workflow import connect, parse_topic_numbers
 
     flags = {name: getattr(arguments, name) for name in ("folds", "measure", "estimator")}
     flags["n_topics"] = arguments.topics and parse_topic_numbers(" ".join(arguments.topics))
     flags["models"] = arguments.models and " ".join(arguments.models).replace(",", " ").split()
-    study = open_study(arguments)
     given = {name: value for name, value in flags.items() if value is not None}
-    study = study.with_settings(sweep=replace(study.settings.sweep, **given))
     check_folder(arguments.out)
-    with connect(arguments.scheduler) as executor, progress_bar() as progress:
-        points = study.run("sweep", progress, executor)
+    with opened_study(arguments) as study, connect(arguments.scheduler) as executor, progress_bar() as progress:
+        points = study.with_options("sweep", **given).run("sweep", progress, executor)
     written = write_files(sweep_files(points), arguments.out, "sweep")
     _print_results(points)
     print(f"Wrote {len(written)} files to {arguments.out}. Start with figures/perplexity_curves.png.")
 
 
 def _print_results(points: "pd.DataFrame") -> None:
-    from crosstopic.evaluation.curves import perplexity_table
-    from crosstopic.evaluation.verdicts import verdicts
+    from crosstopic.analysis import perplexity_table, verdicts
 
     print("Held-out perplexity, with its standard error over the folds. Lower is better.\n")
     print(perplexity_table(points).to_string(index=False), "", *verdicts(points), sep="\n")

@@ -1,1 +1,11 @@
-"""Fitted model -> tables."""
+"""Tables of a fitted model. `low` and `high` bound a 95% interval, and a pair of corpora has one row."""
+
+import lazy_loader
+
+# The stub beside this file lists the names. Each is loaded on first use, so that nothing waits for what it never needs.
+__getattr__, _, _ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = ["strongest_findings", "topic_shares"]  # the others serve the app, and may change
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from crosstopic.analysis.labels import CLEAR_MATCH, topic_overlap
-from crosstopic.corpus import Counts
+from crosstopic.data.corpus import Counts
 from crosstopic.errors import check_integer
-from crosstopic.progress import Progress, span
-from crosstopic.tasks import Cache, run_tasks
+from crosstopic.runtime.progress import Progress, progress_between
+from crosstopic.runtime.tasks import Cache, run_tasks
 
 if TYPE_CHECKING:
-    from crosstopic.lda import LDA
-    from crosstopic.mtm import MTM
+    from crosstopic.models.lda.model import LDA
+    from crosstopic.models.mtm.model import MTM
 
 KINDS = ("posterior", "field")
 STABLE = CLEAR_MATCH
@@ -72,22 +72,21 @@ def check_chance(
     seeds = [f"seed-{number}" for number in range(options.n_seeds)]
     results: dict[str, Any] = {name: cache.get(name) for name in shuffles + seeds}
     if missing := [name for name, result in results.items() if result is None]:
-        original = _original(model, bool(set(missing) & set(shuffles)), n_jobs, span(progress, 0, 0.05))
+        original = _original(model, bool(set(missing) & set(shuffles)), n_jobs, progress_between(progress, 0, 0.05))
         if executor is not None:
             original.settings["n_jobs"] = 1
-        for name, result in run_tasks(_refit, original, missing, executor, span(progress, 0.05, 1)):
+        for name, result in run_tasks(_refit, original, missing, executor, progress_between(progress, 0.05, 1)):
             results[name] = cache[name] = result
     return Chance(np.array([results[name] for name in shuffles]), np.mean([results[name] for name in seeds], axis=0))
 
 
 def _original(model: "MTM", with_start: bool, n_jobs: int | None, progress: Progress) -> _Original:
-    from crosstopic.lda import LDA  # here, so that reading settings does not wait for numba
 
     source = model.counts_
     counts = Counts(source.matrix, source.vocabulary, source.documents[["id", "corpus"]])
     start = None
     if with_start:  # pooled LDA never sees the labels, so one start serves every shuffle
-        start = LDA(len(model.shared_terms_), random_state=model.random_state, n_jobs=n_jobs)
+        start = model._unfitted_start().set_params(n_jobs=n_jobs)
         start.fit(counts, progress=progress)
     return _Original(counts, model.get_params() | {"n_jobs": n_jobs}, model.shared_terms_, start)
 
@@ -95,7 +94,7 @@ def _original(model: "MTM", with_start: bool, n_jobs: int | None, progress: Prog
 def _refit(original: _Original, name: str, progress: Progress | None = None) -> np.ndarray:
     from scipy.optimize import linear_sum_assignment
 
-    from crosstopic.mtm import MTM
+    from crosstopic.models.mtm.model import MTM
 
     kind, number = name.split("-")
     counts, model = original.counts, MTM(**original.settings)

@@ -13,14 +13,14 @@ import pandas as pd
 from crosstopic.analysis.labels import largest
 from crosstopic.analysis.terms import corpus_place, term_names
 from crosstopic.errors import InputError
-from crosstopic.lda.fold_in import fold_in
-from crosstopic.lda.topic_model import expected_tokens
-from crosstopic.mtm.attribution import topic_usage
-from crosstopic.mtm.distinctive import Z_95
+from crosstopic.models.evidence import topic_usage
+from crosstopic.models.fold_in import fold_in
+from crosstopic.models.topic_model import expected_tokens
+from crosstopic.stats.distinctive import Z_95
 from crosstopic.text import count_like, term_spans
 
 if TYPE_CHECKING:
-    from crosstopic.mtm import MTM
+    from crosstopic.models.mtm.model import MTM
 
 MIN_NEW_WORDS = 5
 _MOST_LETTERS = 12_000

@@ -14,11 +14,10 @@ from crosstopic.analysis.chance import Chance
 from crosstopic.analysis.labels import largest, topic_labels
 from crosstopic.analysis.pairs import corpus_pairs
 from crosstopic.analysis.shares import corpus_sums, share_interval
-from crosstopic.mtm.attribution import per_fit, term_sums, topic_usage
-from crosstopic.mtm.distinctive import against_others
+from crosstopic.models.evidence import against_others, per_fit, term_sums, topic_usage
 
 if TYPE_CHECKING:
-    from crosstopic.mtm import MTM
+    from crosstopic.models.mtm.model import MTM
 
 NO_FINDINGS = (
     "No difference between the corpora is strong enough to rule out chance. "

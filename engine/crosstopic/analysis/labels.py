@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 if TYPE_CHECKING:
-    from crosstopic.mtm import MTM
+    from crosstopic.models.mtm.model import MTM
 
 CLEAR_MATCH = 0.6
 CLEAR_LEAD = 0.1

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from crosstopic.analysis.chance import KINDS, Chance, chance_range, correlation_range, pair_statistics
+from crosstopic.data.ordering import natural_order
 from crosstopic.errors import SettingError, check_choice
-from crosstopic.mtm.attribution import per_fit, term_sums, topic_usage
-from crosstopic.ordering import natural_order
+from crosstopic.models.evidence import per_fit, term_sums, topic_usage
 
 if TYPE_CHECKING:
-    from crosstopic.mtm import MTM
+    from crosstopic.models.mtm.model import MTM
 
 _statistics = per_fit(pair_statistics)
 
@@ -96,6 +96,14 @@ def corpus_edges(model: "MTM", topic: int | None = None) -> pd.DataFrame:
     _check_field(model, topic)
     edges = pd.DataFrame(list(model.corpus_graph(topic).edges(data="weight")), columns=["first", "second", "weight"])
     return edges.astype({"weight": float}).sort_values("weight", ascending=False, kind="stable", ignore_index=True)
+
+
+def farthest_pair(model: "MTM", topic: int) -> tuple[str, str]:
+    """The two corpora that word a topic least alike, among those that use it enough."""
+    if len(model.corpora_) == 2:
+        return model.corpora_[0], model.corpora_[1]
+    pair = corpus_pairs(model, topic).sort_values(["thin", "correlation"], kind="stable").iloc[0]
+    return pair["first"], pair["second"]
 
 
 def similarity_order(model: "MTM", topic: int | None = None) -> list[str]:

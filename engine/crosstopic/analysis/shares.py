@@ -10,11 +10,12 @@ from scipy import sparse, special
 from crosstopic.analysis.chance import Chance
 from crosstopic.analysis.labels import is_background, key_terms, topic_labels
 from crosstopic.errors import InputError
-from crosstopic.mtm.attribution import THIN_DOCUMENTS, membership, per_fit, topic_usage
-from crosstopic.mtm.distinctive import wilson
+from crosstopic.models.evidence import THIN_DOCUMENTS, per_fit, topic_usage
+from crosstopic.stats.attribution import membership
+from crosstopic.stats.distinctive import wilson
 
 if TYPE_CHECKING:
-    from crosstopic.mtm import MTM
+    from crosstopic.models.mtm.model import MTM
 
 
 def share_sums(words: np.ndarray, lengths: np.ndarray, members: sparse.csr_matrix) -> np.ndarray:

@@ -10,11 +10,12 @@ from scipy import special
 from crosstopic.analysis.labels import largest
 from crosstopic.analysis.pairs import is_ordered
 from crosstopic.errors import SettingError, check_choice, check_integer
-from crosstopic.mtm.attribution import Sums, per_fit, term_sums, topic_usage
-from crosstopic.mtm.distinctive import against_others, contrast, discoveries
+from crosstopic.models.evidence import against_others, per_fit, term_sums, topic_usage
+from crosstopic.stats.attribution import Sums
+from crosstopic.stats.distinctive import contrast, discoveries
 
 if TYPE_CHECKING:
-    from crosstopic.mtm import MTM
+    from crosstopic.models.mtm.model import MTM
 
 MIN_TREND_DOCUMENTS = 10
 _LEANING_TERMS = 3

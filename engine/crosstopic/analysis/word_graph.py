@@ -13,7 +13,7 @@ from scipy import sparse, special
 from crosstopic.errors import InputError, check_integer
 
 if TYPE_CHECKING:
-    from crosstopic.apm import APM
+    from crosstopic.models.apm.model import APM
 
 DEFAULT_EDGES = 30
 MAX_EDGES = 120  # beyond this a drawing is no longer read
@@ -43,6 +43,11 @@ def edge_table(apm: "APM", topic: int | None = None) -> pd.DataFrame:
     names = np.array(apm.corpora_, object)[leading]
     table = edges[["topic", "source", "target", "weight", "documents", "support", "lift", "evidence"]]
     return table.assign(leading_corpus=names, leading_share=share, belongs_to=np.where(peculiar, names, ""))
+
+
+def best_edge(apm: "APM", topic: int) -> tuple[str, str]:
+    edge = _drawn(apm, topic).iloc[0]
+    return edge["source"], edge["target"]
 
 
 def support_table(apm: "APM") -> pd.DataFrame:

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from crosstopic.bundle import replacing
+from crosstopic.data.bundle import replacing
 from crosstopic.download.transfer import DownloadError, Unreachable, fetch
 from crosstopic.download.venues import VENUES, Venue, find_venue
 from crosstopic.errors import InputError, SettingError, StoreError
-from crosstopic.progress import Progress, span
 from crosstopic.readers import Source, read_sources
+from crosstopic.runtime.progress import Progress, progress_between
 
 __all__ = ["VENUES", "Download", "download"]
 
@@ -47,7 +47,7 @@ def download(venues: Iterable[str], years: Iterable[int], home: Path, progress: 
                 if venue.publisher in silent:
                     raise Unreachable(silent[venue.publisher])
                 file = _fetch_edition(
-                    venue, year, path, span(progress, done / len(editions), (done + 1) / len(editions))
+                    venue, year, path, progress_between(progress, done / len(editions), (done + 1) / len(editions))
                 )
             files.append(file)
         except DownloadError as error:

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import requests
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.progress import Progress
+from crosstopic.runtime.progress import Progress
 
 SILENCE_SECONDS = 20.0
 TOTAL_SECONDS = 600.0

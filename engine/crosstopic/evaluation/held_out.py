@@ -9,14 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from crosstopic.corpus import Counts
+from crosstopic.data.corpus import Counts
 from crosstopic.errors import InputError
-from crosstopic.evaluation.splits import split_words
-from crosstopic.lda.fold_in import fold_in
-from crosstopic.lda.variational import document_bounds
+from crosstopic.models.completion import complete
+from crosstopic.models.lda.variational import document_bounds
 
 FOLD_IN_PRIOR = 0.2
-_BLOCK = 65_536  # matrix entries scored at once; bounds the memory at any size
 
 
 @dataclass(frozen=True)
@@ -39,9 +37,7 @@ class Score:
 def completion_score(topic_terms: np.ndarray, test: Counts, seed: int = 0, alpha: float = FOLD_IN_PRIOR) -> Score:
     """Infer each document's topics from a random half of its words, and score the other half."""
     topics = _per_corpus(topic_terms, test)
-    seen, hidden = split_words(test.matrix, seed)
-    weights = fold_in(seen, test.corpus_index, topics, alpha)
-    return _by_corpus(test, _log_likelihood(hidden, test.corpus_index, topics, weights), hidden)
+    return _by_corpus(test, *complete(test.matrix, test.corpus_index, topics, alpha, seed))
 
 
 def bound_score(topic_terms: np.ndarray, test: Counts, alpha: float = 2.0) -> Score:
@@ -58,19 +54,6 @@ def _per_corpus(topic_terms: np.ndarray, test: Counts) -> np.ndarray:
     if topics.ndim != 3 or topics.shape[::2] != (corpora, terms):
         raise InputError(f"The topics have shape {topics.shape}, but need {corpora} corpora and {terms} terms.")
     return topics
-
-
-def _log_likelihood(
-    matrix: sparse.csr_matrix, corpus_index: np.ndarray, topics: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    """(documents,) Σ_w x_dw ln Σ_k θ_dk β_vkw."""
-    entries = matrix.tocoo()
-    probability = np.empty(entries.nnz)
-    for start in range(0, entries.nnz, _BLOCK):
-        block = slice(start, start + _BLOCK)
-        rows, terms = entries.row[block], entries.col[block]
-        probability[block] = np.einsum("nk,nk->n", weights[rows], topics[corpus_index[rows], :, terms], dtype=float)
-    return np.bincount(entries.row, entries.data * np.log(probability), minlength=matrix.shape[0])
 
 
 def _by_corpus(test: Counts, log_likelihood: np.ndarray, scored: sparse.csr_matrix) -> Score:

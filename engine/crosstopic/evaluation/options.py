@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from crosstopic.errors import SettingError, check_choice, check_integer
-from crosstopic.estimator import MAX_TOPICS
+from crosstopic.data.settings import check_settings, setting
+from crosstopic.errors import SettingError, check_integer
+from crosstopic.models.options import ESTIMATORS, MAX_TOPICS
 
 MODEL_NAMES = {
     "mtm": "MTM",
@@ -15,31 +16,44 @@ MODEL_NAMES = {
     "mtm-no-edges": "MTM without edges",
 }
 DEFAULT_MODELS = ("mtm", "mtm-bg", "lda", "lda-per-corpus")
-MEASURES = ("completion", "bound")
-ESTIMATORS = ("collapsed", "variational")
+_MEASURES = {"completion": "Document completion (recommended)", "bound": "Variational bound (the paper's)"}
 
 
 @dataclass(frozen=True)
 class SweepOptions:
     """The defaults are for a first look. The variational estimator with the bound is the paper's protocol."""
 
-    n_topics: tuple[int, ...] = (3, 5, 10, 15, 20, 30)
-    folds: int = 3
-    models: tuple[str, ...] = DEFAULT_MODELS
-    measure: str = "completion"
-    estimator: str = "collapsed"
+    n_topics: tuple[int, ...] = setting(
+        (3, 5, 10, 15, 20, 30),
+        "Numbers of topics to try",
+        "Such as 5, 10, 20 or 4-8. Add numbers at any time: those already done are not fitted again.",
+    )
+    folds: int = setting(
+        3, "Folds", "The documents are dealt into this many parts, each held out in turn. The paper uses 5.", low=2
+    )
+    models: tuple[str, ...] = setting(DEFAULT_MODELS, "Models", choices=MODEL_NAMES)
+    measure: str = setting(
+        "completion",
+        "Measure",
+        "Completion predicts half of each held-out document from the other half.",
+        choices=_MEASURES,
+    )
+    estimator: str | None = setting(
+        None,
+        "Estimator",
+        "For MTM and LDA alike. The variational one, with the bound, repeats the paper's experiment.",
+        choices=ESTIMATORS,
+        unset="The same as the fit's",
+    )
 
     def __post_init__(self) -> None:
-        n_topics, models = _listed("n_topics", self.n_topics), _listed("models", self.models)
+        n_topics = _listed("n_topics", self.n_topics)
         for value in n_topics:
             check_integer("Each number of topics (n_topics)", value, 1, MAX_TOPICS)
-        for model in models:
-            check_choice("Each model (models)", model, list(MODEL_NAMES))
-        check_integer("The number of folds (folds)", self.folds, 2)
-        check_choice("measure", self.measure, MEASURES)
-        check_choice("estimator", self.estimator, ESTIMATORS)
         object.__setattr__(self, "n_topics", tuple(sorted({int(value) for value in n_topics})))
-        object.__setattr__(self, "models", tuple(model for model in MODEL_NAMES if model in models))
+        object.__setattr__(self, "models", _listed("models", self.models))
+        check_settings(self)
+        object.__setattr__(self, "models", tuple(model for model in MODEL_NAMES if model in self.models))
         object.__setattr__(self, "folds", int(self.folds))
 
 

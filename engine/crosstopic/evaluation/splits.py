@@ -1,9 +1,8 @@
-"""Which documents are held out, and which of their words are hidden."""
+"""Which documents are held out."""
 
 import numpy as np
-from scipy import sparse
 
-from crosstopic.corpus import Counts
+from crosstopic.data.corpus import Counts
 from crosstopic.errors import SettingError, check_integer
 
 
@@ -35,17 +34,3 @@ def split_fold(counts: Counts, fold: int = 0, folds: int = 5, seed: int = 0) -> 
     """The training and the held-out documents of one fold, over the same vocabulary and corpora."""
     held_out = assign_folds(counts, folds, seed) == fold
     return counts.take(~held_out), counts.take(held_out)
-
-
-def split_words(matrix: sparse.csr_matrix, seed: int = 0) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
-    """Deal each document's words at random into a seen and a hidden half. An odd word is hidden."""
-    lengths = np.asarray(matrix.sum(axis=1), dtype=np.int64).ravel()
-    document = np.repeat(np.arange(len(lengths)), lengths)
-    entry = np.repeat(np.arange(matrix.nnz), matrix.data)
-    entry = entry[np.lexsort((np.random.default_rng([seed, 1]).random(len(entry)), document))]
-    place = np.arange(len(entry)) - (np.cumsum(lengths) - lengths)[document]
-    seen = matrix.copy()
-    seen.data = np.bincount(entry[place < lengths[document] // 2], minlength=matrix.nnz).astype(matrix.dtype)
-    hidden = matrix - seen
-    seen.eliminate_zeros()
-    return seen, hidden

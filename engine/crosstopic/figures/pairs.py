@@ -14,7 +14,7 @@ from crosstopic.figures import theme
 from crosstopic.figures.theme import escape
 
 if TYPE_CHECKING:
-    from crosstopic.mtm import MTM
+    from crosstopic.models.mtm.model import MTM
 
 _LEAST_RANGE = 0.3  # so that correlations near zero stay pale, and are not stretched into a pattern
 

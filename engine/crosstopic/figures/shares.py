@@ -13,7 +13,7 @@ from crosstopic.figures import theme
 from crosstopic.figures.theme import escape
 
 if TYPE_CHECKING:
-    from crosstopic.mtm import MTM
+    from crosstopic.models.mtm.model import MTM
 
 _MOST_LINES = 8
 

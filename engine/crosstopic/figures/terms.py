@@ -11,7 +11,7 @@ from crosstopic.figures import theme
 from crosstopic.figures.theme import escape
 
 if TYPE_CHECKING:
-    from crosstopic.mtm import MTM
+    from crosstopic.models.mtm.model import MTM
 
 _MOST_ROWS = 24
 _MOST_GREY_DOTS = 600

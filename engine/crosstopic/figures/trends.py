@@ -11,7 +11,7 @@ from crosstopic.figures import theme
 from crosstopic.figures.theme import escape
 
 if TYPE_CHECKING:
-    from crosstopic.mtm import MTM
+    from crosstopic.models.mtm.model import MTM
 
 
 def term_trends(model: "MTM", topic: int) -> go.Figure:

@@ -13,7 +13,7 @@ from crosstopic.figures.theme import MUTED, blank, corpus_colours, escape, fade,
 from crosstopic.figures.word_graph_layout import FONT_SIZE, Place, lay_out, text_width
 
 if TYPE_CHECKING:
-    from crosstopic.apm import APM
+    from crosstopic.models.apm.model import APM
 
 HOW_TO_READ = (
     "A line joins two words that depend on each other within this topic, given all the other words. Wider lines are "

@@ -5,7 +5,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from crosstopic.errors import InputError
 from crosstopic.readers import limits
@@ -30,6 +30,18 @@ def unpack_within(sources: Iterable[Source], limit: int) -> bool:
         with suppress(InputError):
             list(_unpack(source, allowance, 0))
     return allowance.bytes >= 0
+
+
+@contextmanager
+def opened_office_file(data: bytes) -> Iterator[zipfile.ZipFile]:
+    """The file as the ZIP that it is. What fails in unpacking it is damage."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            yield archive
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise InputError("It is damaged. Export or save it again.") from error
 
 
 def office_kind(archive: zipfile.ZipFile) -> str | None:

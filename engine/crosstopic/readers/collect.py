@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
-from crosstopic.corpus import Collection
+from crosstopic.data.corpus import Collection
 from crosstopic.errors import InputError, SettingError
-from crosstopic.progress import Progress, span
 from crosstopic.readers import names
 from crosstopic.readers.archives import unpack
 from crosstopic.readers.columns import NoText, find
@@ -19,6 +18,7 @@ from crosstopic.readers.options import ReadOptions
 from crosstopic.readers.part import Part
 from crosstopic.readers.passages import split_documents
 from crosstopic.readers.source import Paths, Source, gather, is_litter
+from crosstopic.runtime.progress import Progress, progress_between
 
 _ABOUT = re.compile(r"(?i)(?:^|/)(?:readme|licen[cs]e)(?:\.\w{1,8})?$")
 _MOST_NOTES = 10
@@ -56,7 +56,7 @@ def read_sources(
 ) -> Collection:
     """`read`, for files that are already in memory."""
     options = options or ReadOptions()
-    parts, problems = _read_parts(sources, options, span(progress, 0, 0.9))
+    parts, problems = _read_parts(sources, options, progress_between(progress, 0, 0.9))
     notes = _check_named_columns(parts, options)
     usable = [part for part in parts if not all(part.reasons)]
     lacking = {part.name: _why_no_text(part) for part in parts if all(part.reasons)}
@@ -70,7 +70,7 @@ def read_sources(
         documents = split_documents(documents, options.passage_words)
     notes += _at_most([f"{part.name}: {note}" for part in parts for note in part.table.notes])
     skipped = skipped_frame(parts, lacking | problems)
-    span(progress)(1.0, "Reading")
+    progress_between(progress)(1.0, "Reading")
     return Collection(documents, skipped, sources_frame(parts, lacking, problems), notes)
 
 

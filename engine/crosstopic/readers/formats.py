@@ -1,11 +1,9 @@
 """Recognise a file by its content and hand it to its reader. The name only settles what content leaves open."""
 
-import io
 import re
-import zipfile
 
-from crosstopic.errors import InputError
-from crosstopic.readers.archives import office_kind
+from crosstopic.errors import InputError, explain
+from crosstopic.readers.archives import office_kind, opened_office_file
 from crosstopic.readers.bibtex import is_bibtex, read_bibtex
 from crosstopic.readers.decoding import decode
 from crosstopic.readers.delimited import read_delimited
@@ -39,8 +37,10 @@ def read_tables(source: Source, encoding: str | None = None) -> list[Table]:
         return _read_binary(source.data) or [_read_text(source, encoding)]
     except InputError:
         raise
-    except Exception as error:  # parsers have many ways to fail on foreign bytes, and one file must not cost the rest
-        raise InputError("It is damaged, or nested too deeply to read. Export or save it again.") from error
+    except RecursionError as error:
+        raise InputError("It is nested too deeply to read. Export or save it again.") from error
+    except Exception as error:  # a fault of our own, which is logged and must not cost the other files
+        raise InputError(f"It was not read, though it may be sound. {explain(error)}") from error
 
 
 def _read_binary(data: bytes) -> list[Table] | None:
@@ -55,7 +55,7 @@ def _read_binary(data: bytes) -> list[Table] | None:
         return read_workbook(data)
     if not data.startswith(b"PK\x03"):
         return None
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with opened_office_file(data) as archive:
         kind = office_kind(archive)
     if kind == "other":
         raise InputError("It is an office file of a kind that Crosstopic does not read. Save it as docx, xlsx or PDF.")

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from crosstopic.corpus import Collection
+from crosstopic.data.corpus import Collection
 from crosstopic.readers import names
 from crosstopic.readers.options import GROUPINGS
 from crosstopic.readers.part import Part

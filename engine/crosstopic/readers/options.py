@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from crosstopic.errors import SettingError, check_integer
+from crosstopic.data.settings import check_settings, setting
+from crosstopic.errors import SettingError
 
 GROUPINGS = ("file", "folder", "year")
 
@@ -13,28 +14,41 @@ GROUPINGS = ("file", "folder", "year")
 class ReadOptions:
     """How files become documents. `read` describes each setting."""
 
-    text: str | None = None
-    corpus: str | None = None
-    title: str | None = None
-    year: str | None = None
-    doi: str | None = None
-    encoding: str | None = None
-    add_title: bool = False
-    add_keywords: bool = False
-    year_bin: int = 1
-    rename: tuple[tuple[str, str], ...] = ()
-    leave_out: tuple[str, ...] = ()
-    largest: int | None = None
-    passage_words: int | None = None
+    text: str | None = setting(None, "Text", unset="Guess")
+    corpus: str | None = setting(
+        None,
+        "Corpora come from",
+        "A corpus is a group of documents that you compare with the others: a venue, a party, a period.",
+        unset="Guess",
+    )
+    title: str | None = setting(None, "Title", unset="Guess")
+    year: str | None = setting(None, "Year", unset="Guess")
+    doi: str | None = setting(None, "DOI", unset="Guess")
+    encoding: str | None = setting(
+        None,
+        "Encoding",
+        "Change this if letters look wrong. Files that are plainly Unicode are not affected.",
+        unset="Guess",
+    )
+    add_title: bool = setting(False, "Add titles to the text")
+    add_keywords: bool = setting(False, "Add keywords to the text")
+    year_bin: int = setting(1, "Years in a period", low=1, high=1000)
+    rename: tuple[tuple[str, str], ...] = setting((), "Renamed corpora")
+    leave_out: tuple[str, ...] = setting((), "Corpora left out")
+    largest: int | None = setting(None, "Corpora to keep", low=1, unset="All corpora")
+    passage_words: int | None = setting(
+        None,
+        "Passage length",
+        "Passages of about 200 words suit books, papers and long speeches.",
+        low=20,
+        unset="Keep whole",
+    )
 
     def __post_init__(self) -> None:
         for name in ("text", "corpus", "title", "year", "doi"):
             if not isinstance(getattr(self, name), str | None):
                 raise SettingError(f"{name} must be the name of a column, not {getattr(self, name)!r}.")
-        for name, least in (("largest", 1), ("passage_words", 20)):
-            if getattr(self, name) is not None:
-                check_integer(name, getattr(self, name), least)
-        check_integer("year_bin", self.year_bin, 1, 1000)
+        check_settings(self)
         _check_encoding(self.encoding)
         object.__setattr__(self, "rename", _pairs(self.rename))
         if not isinstance(self.leave_out, list | tuple | set):

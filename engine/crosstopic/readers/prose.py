@@ -1,15 +1,14 @@
 """Files that are one document each: PDF, Word, HTML, Markdown and plain text."""
 
-import io
 import re
 import threading
-import zipfile
 from html.parser import HTMLParser
 
 import pypdfium2
 
 from crosstopic.errors import InputError
 from crosstopic.readers import grid
+from crosstopic.readers.archives import opened_office_file
 from crosstopic.readers.table import Table
 from crosstopic.readers.xml_records import parse_xml
 
@@ -34,10 +33,11 @@ def read_pdf(data: bytes) -> Table:
 
 def read_word(data: bytes) -> Table:
     """The paragraphs of a docx file, those in tables too, without headers, comments and deleted text."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with opened_office_file(data) as archive:
         entry = next(entry for entry in archive.infolist() if entry.filename.startswith("word/document"))
         with archive.open(entry) as file:
-            root = parse_xml(file.read(entry.file_size + 1))
+            xml = file.read(entry.file_size + 1)
+    root = parse_xml(xml)
     for copy in list(root.iter("Fallback")):  # text boxes are stored twice
         copy.clear()
     marks = {"p": "\n\n", "br": "\n", "tab": " ", "noBreakHyphen": "-"}

@@ -3,12 +3,12 @@
 import datetime
 import io
 import re
-import zipfile
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from crosstopic.errors import InputError
 from crosstopic.readers import grid
+from crosstopic.readers.archives import opened_office_file
 from crosstopic.readers.table import Table, check_size
 
 _CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]{0,200}?\br=["']([A-Za-z]{1,7})(\d{1,10})["'][^>]{0,200}?(?<!/)>""")
@@ -45,7 +45,7 @@ def read_workbook(data: bytes) -> list[Table]:
 
 def _check_extent(data: bytes) -> None:
     """The parser allocates the whole rectangle, so one cell in the far corner would exhaust the memory."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with opened_office_file(data) as archive:
         for entry in archive.infolist():
             with archive.open(entry) as file:
                 cells = _CELL.findall(file.read(entry.file_size + 1))

@@ -46,6 +46,8 @@ def parse_xml(text: str | bytes) -> Element:
         root = ElementTree.fromstring(text.lstrip())
     except ElementTree.ParseError as error:
         raise InputError(f"Its XML is broken or cut short at line {error.position[0]:,}. Export it again.") from error
+    except (LookupError, ValueError) as error:  # how the parser refuses the encoding that the file declares
+        raise InputError("Its XML names an unknown encoding. Export it again.") from error
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
     return root

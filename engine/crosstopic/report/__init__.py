@@ -1,19 +1,11 @@
 """Results as files: tables, figures for a paper, and a report that opens offline."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-if TYPE_CHECKING:
-    from crosstopic.report.outputs import write_outputs
-    from crosstopic.report.results import Results
-
-__all__ = ["Results", "write_outputs"]
-
-# Loaded on first use, so that writing one CSV file does not wait for the models and figures.
-_HOMES = {"Results": "results", "write_outputs": "outputs"}
+# The stub beside this file lists the names. Each is loaded on first use, so that nothing waits for what it never needs.
+__getattr__, _, _ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = ["Results", "write_outputs"]  # the others serve the app, and may change
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+def __dir__() -> list[str]:
+    return list(__all__)

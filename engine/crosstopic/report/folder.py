@@ -3,16 +3,18 @@
 import json
 import os
 import re
+import shutil
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from crosstopic.bundle import replacing
+from crosstopic.data.bundle import replacing
 from crosstopic.errors import StoreError
 
 MANIFEST = ".crosstopic-files.json"
 """Lists the files that each command wrote in a folder: the only ones that may be replaced or removed."""
 
+_STAGE = ".crosstopic-writing"
 _DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{32}\.tmp")  # what a killed `replacing` leaves behind
 
 
@@ -39,14 +41,43 @@ def write_files(files: Mapping[str, bytes], folder: str | os.PathLike[str], comm
                 f"{root / name} was not written by Crosstopic, so it will not be replaced. "
                 "Move it away, or choose another folder."
             )
-    # Listed before they are written, so that the next run also owns what a killed run left.
-    _write_manifest(root, listed | {command: earlier | files.keys()})
-    for name, content in files.items():
-        with replacing(root / name) as file:
-            file.write(content)
-    _remove(root, stale=earlier - files.keys() - of_others, ours=earlier | files.keys() | {MANIFEST})
+    replaced = (earlier - of_others) | files.keys()
+    try:
+        _stage(root, files)
+        # Listed before they move in, so that the next run also owns what a killed run left.
+        _write_manifest(root, listed | {command: earlier | files.keys()})
+        _swap(root, old=sorted(name for name in replaced if (root / name).is_file()), new=list(files))
+    except OSError as error:
+        raise StoreError(
+            f"Could not write the results in {root}: {error.strerror or error}. The folder is as it was. "
+            "Free some disk space, close any of its files that are open, or choose another folder."
+        ) from error
+    finally:
+        shutil.rmtree(root / _STAGE, ignore_errors=True)
     _write_manifest(root, listed | {command: set(files)})
+    _remove_leftovers(root, earlier | files.keys() | {MANIFEST})
     return [root / name for name in files]
+
+
+def _stage(root: Path, files: Mapping[str, bytes]) -> None:
+    """Write the whole run aside, so that a full disk or a fault is met before anything is replaced."""
+    shutil.rmtree(root / _STAGE, ignore_errors=True)  # of a killed run
+    for name, content in files.items():
+        path = root / _STAGE / "new" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+
+
+def _swap(root: Path, old: list[str], new: list[str]) -> None:
+    """Move the old run out and then the new one in, so that the two never mix. A failure moves everything back."""
+    moves = [(root / name, root / _STAGE / "old" / name) for name in old]
+    moves += [(root / _STAGE / "new" / name, root / name) for name in new]
+    with ExitStack() as undo:
+        for source, target in moves:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            source.replace(target)
+            undo.callback(target.replace, source)
+        undo.pop_all()
 
 
 def _read_manifest(root: Path) -> dict[str, set[str]]:
@@ -65,7 +96,8 @@ def _write_manifest(root: Path, listed: dict[str, set[str]]) -> None:
         file.write(json.dumps(listed, default=sorted, indent=1, sort_keys=True).encode())
 
 
-def _remove(root: Path, stale: set[str], ours: set[str]) -> None:
+def _remove_leftovers(root: Path, ours: set[str]) -> None:
+    """Half-written files of killed runs, and folders that are now empty."""
     paths = {root / name for name in ours}
     folders = {path.parent for path in paths}
     drafts = [
@@ -74,7 +106,7 @@ def _remove(root: Path, stale: set[str], ours: set[str]) -> None:
         for path in folder.glob(".*.tmp")
         if (found := _DRAFT.fullmatch(path.name)) and folder / found[1] in paths
     ]
-    for path in [*drafts, *(root / name for name in stale)]:
+    for path in drafts:
         with suppress(OSError):
             path.unlink()
     for folder in folders - {root}:

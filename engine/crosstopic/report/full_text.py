@@ -1,17 +1,97 @@
-"""Leave the full text, which is often licensed, out of what is shared."""
+"""Leave the full text, which is often licensed, out of what is shared. Its copies and excerpts go with it."""
 
+import re
+
+import numpy as np
 import pandas as pd
 
 _LONGEST_METADATA = 300
+_PIECE = 12  # letters that must run alike to count as quoted
+_SHORTEST_EXCERPT = 40  # letters. A shorter cell may be a name that its text happens to mention
+_SAMPLE = 300
+_WORD = re.compile(r"\w+")
 
 
 def without_text(documents: pd.DataFrame) -> pd.DataFrame:
-    """The documents with their text blank. So are copies of it in other columns, and cells as long as an abstract."""
+    """The documents with their text blank.
+
+    A column whose cells mostly repeat the text is left out. In the others, a cell that repeats it, or is as long as
+    an abstract, is blank.
+    """
     if "text" not in documents:
         return documents
-    kept = documents.copy()
-    for name in documents.columns.difference(["id", "corpus"]):
-        if pd.api.types.is_string_dtype(documents[name].dtype):
-            cells = documents[name].astype("str")
-            kept[name] = cells.mask((cells.str.len() > _LONGEST_METADATA) | (cells == documents["text"]), "")
+    documents = documents.reset_index(drop=True)
+    kept = documents.assign(text="")
+    for name in documents.columns.difference(["id", "corpus", "text"]):
+        if not pd.api.types.is_string_dtype(documents[name].dtype):
+            continue
+        cells = documents[name].astype("str").fillna("")
+        if _repeats_the_text(documents, cells, is_title=name == "title"):
+            del kept[name]
+        else:
+            kept[name] = documents[name].mask(_quoting_cells(documents, cells, is_title=name == "title"), "")
     return kept
+
+
+def shared_columns(documents: pd.DataFrame) -> tuple[list[str], list[str]]:
+    """The columns that an export without the text holds, and those that it leaves out."""
+    kept = [str(name) for name in without_text(documents).columns if name != "text"]
+    return kept, [str(name) for name in documents.columns if str(name) not in kept]
+
+
+def _originals(documents: pd.DataFrame) -> pd.Series:
+    """Which document each row is a passage of. Passages repeat its cells, though only one may hold the quoted words."""
+    return documents["id"].astype("str").str.replace(r"#\d+$", "", regex=True)
+
+
+def _repeats_the_text(documents: pd.DataFrame, cells: pd.Series, is_title: bool) -> bool:
+    originals = _originals(documents)[cells != ""]
+    distinct = originals.unique()
+    sampled = originals[originals.isin(distinct[:: len(distinct) // _SAMPLE + 1])]
+    texts = documents["text"][sampled.index].groupby(sampled).agg(" ".join)
+    firsts = cells[sampled.index].groupby(sampled).first()
+    pairs = zip(firsts, texts, strict=True)
+    if is_title:  # a title shares many words with its text, and may head it
+        copies = [_is_quoted(cell, _without_heading(text, cell), 2 * _PIECE) for cell, text in pairs]
+    else:
+        copies = [_is_quoted(cell, text, _PIECE) or _has_its_words(cell, text) for cell, text in pairs]
+    return sum(copies) > len(copies) / 2
+
+
+def _quoting_cells(documents: pd.DataFrame, cells: pd.Series, is_title: bool) -> np.ndarray:
+    lengths, texts = cells.str.len(), documents["text"]
+    found = np.array(lengths > _LONGEST_METADATA)
+    near_in_length = lengths >= 0.5 * texts.str.len()
+    possible = ~found & (lengths > 0) & (near_in_length | ((lengths >= _SHORTEST_EXCERPT) & (not is_title)))
+    found[possible] = [
+        _is_quoted(cell, text, _SHORTEST_EXCERPT) for cell, text in zip(cells[possible], texts[possible], strict=True)
+    ]
+    pairs = pd.MultiIndex.from_arrays([_originals(documents), cells])
+    return pairs.isin(pairs[found])
+
+
+def _is_quoted(cell: str, text: str, shortest: int) -> bool:
+    """Whether most of a cell runs as the text does, whatever the case, spaces and punctuation."""
+    cell, text = _letters(cell), _letters(text)
+    if not cell or not text:
+        return False
+    if len(cell) < shortest:  # only as nearly the whole of a short text
+        shorter, longer = sorted((cell, text), key=len)
+        return shorter in longer and len(shorter) >= 0.6 * len(longer)
+    pieces = [cell[start : start + _PIECE] for start in range(0, len(cell) - _PIECE + 1, _PIECE // 2)]
+    return text in cell or sum(piece in text for piece in pieces) >= 0.6 * len(pieces)
+
+
+def _has_its_words(cell: str, text: str) -> bool:
+    """As a copy does that was stemmed, or cleared of stop words."""
+    words, text = _WORD.findall(cell.casefold()), text.casefold()
+    return len(words) >= 8 and sum(word[:5] in text for word in words) >= 0.9 * len(words)
+
+
+def _without_heading(text: str, title: str) -> str:
+    heading, _, body = text.partition("\n")
+    return body if _letters(heading) == _letters(title) and len(body) > len(heading) else text
+
+
+def _letters(text: str) -> str:
+    return "".join(_WORD.findall(text.casefold()))

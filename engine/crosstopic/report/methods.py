@@ -7,10 +7,10 @@ from importlib.metadata import version
 import pandas as pd
 
 import crosstopic
+from crosstopic.analysis.corpora import language_summary
 from crosstopic.analysis.findings import METHODS as INTERVALS
 from crosstopic.evaluation.options import MODEL_NAMES
 from crosstopic.report.results import Results
-from crosstopic.text.summary import language_summary
 
 # Keyed by how the text cites them, so that the list holds just those that are cited.
 _REFERENCES = {
@@ -188,7 +188,12 @@ def _sweep(results: Results) -> list[str]:
         sentences.append("Perplexity is from the variational lower bound on each held-out document.")
     elif options.get("measure") == "completion":
         sentences.append("Perplexity is that of a random half of each held-out document, given the other half.")
-    if "estimator" in options:
+    if "structure" in options:
+        field = _STRUCTURES.get(options["structure"], "the listed corpora were linked")
+        sentences.append(
+            f"These fits used the {options['estimator']} estimator with α = {options['alpha']:g}; {field}."
+        )
+    elif "estimator" in options:
         sentences.append(f"These fits used the {options['estimator']} estimator with its default priors.")
     if "umass" in points:
         sentences.append(

@@ -9,15 +9,16 @@ from pathlib import Path
 import pandas as pd
 
 from crosstopic.analysis.word_graph_files import graphml
-from crosstopic.progress import Progress, span
-from crosstopic.report.exhibits import Exhibit, curve_exhibits, exhibits
+from crosstopic.report.catalogue import exhibits, sweep_exhibits
 from crosstopic.report.folder import check_folder, write_files
-from crosstopic.report.html_report import html_report
+from crosstopic.report.html import html_report
 from crosstopic.report.latex import latex_tables
 from crosstopic.report.methods import methods_text
 from crosstopic.report.results import Results
 from crosstopic.report.spreadsheets import csv_bytes, workbook_bytes
 from crosstopic.report.tables import all_tables, sweep_tables
+from crosstopic.report.views import Exhibit
+from crosstopic.runtime.progress import Progress, progress_between
 
 
 def write_outputs(
@@ -39,7 +40,7 @@ def write_outputs(
 def output_files(
     results: Results, full_text: bool = True, progress: Progress | None = None, figures: bool = True
 ) -> dict[str, bytes]:
-    report = span(progress)
+    report = progress_between(progress)
     report(0.0, "Writing the tables")
     tables = all_tables(results, full_text)
     files = table_files(tables)
@@ -51,12 +52,12 @@ def output_files(
     report(0.1, "Writing the report")
     shown = exhibits(results)
     files["report.html"] = html_report(results, full_text, shown).encode()
-    return files | figure_files(shown if figures else [], span(progress, 0.25, 1.0))
+    return files | figure_files(shown if figures else [], progress_between(progress, 0.25, 1.0))
 
 
 def sweep_files(points: pd.DataFrame) -> dict[str, bytes]:
     """The tables and curves of a sweep by itself."""
-    return table_files(sweep_tables(points)) | figure_files(curve_exhibits(points))
+    return table_files(sweep_tables(points)) | figure_files(sweep_exhibits(points))
 
 
 def table_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, bytes]:
@@ -66,7 +67,7 @@ def table_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, bytes]:
 def figure_files(shown: list[Exhibit], progress: Progress | None = None) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for done, exhibit in enumerate(shown):
-        span(progress)(done / len(shown), f"Drawing figure {done + 1} of {len(shown)}")
+        progress_between(progress)(done / len(shown), f"Drawing figure {done + 1} of {len(shown)}")
         files |= {f"figures/{exhibit.name}.{form}": content for form, content in exhibit.files().items()}
     return files
 

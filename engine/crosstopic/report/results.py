@@ -1,7 +1,6 @@
 """Everything that an export draws on."""
 
-from collections.abc import Collection as Group
-from collections.abc import Mapping
+from collections.abc import Collection as Group, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from crosstopic.analysis.labels import topic_labels
-from crosstopic.corpus import Collection, Counts
+from crosstopic.data.corpus import Collection, Counts
+from crosstopic.report.full_text import without_text
 
 if TYPE_CHECKING:
     from crosstopic.analysis.chance import Chance
-    from crosstopic.apm import APM
-    from crosstopic.mtm import MTM
+    from crosstopic.models.apm.model import APM
+    from crosstopic.models.mtm.model import MTM
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,6 +54,10 @@ class Results:
         """The topics to show. Hiding all of them hides none."""
         every = range(len(self.labels))
         return [topic for topic in every if topic not in self.hidden] or list(every)
+
+    @cached_property
+    def _documents_without_text(self) -> pd.DataFrame:
+        return without_text(self.counts.documents)
 
     def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
         """The table with each topic's label beside its number."""

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable
 import pandas as pd
 
 from crosstopic.analysis import pairs, shares, terms
+from crosstopic.analysis.corpora import corpus_table, vocabulary_table
 from crosstopic.analysis.word_graph import edge_table, support_table
 from crosstopic.evaluation.curves import by_corpus, overall, summarise
-from crosstopic.report.full_text import without_text
 from crosstopic.report.results import Results
-from crosstopic.text.summary import corpus_table, vocabulary_table
 
 TOP_TERMS = 30
 
@@ -54,7 +53,7 @@ def document_topics(results: Results, full_text: bool = True) -> pd.DataFrame:
     fitted = pd.DataFrame(weights, columns=names)
     fitted.insert(0, "main_topic", pd.Series(weights.argmax(axis=1), dtype="Int64").mask(results.counts.lengths == 0))
     fitted.insert(0, "counted_words", results.counts.lengths)
-    own = (documents if full_text else without_text(documents)).drop(columns="text", errors="ignore")
+    own = (documents if full_text else results._documents_without_text).drop(columns="text", errors="ignore")
     own = own.rename(columns={name: f"{name} (input)" for name in fitted})
     return pd.concat([own, fitted, documents.filter(["text"] if full_text else [])], axis=1)
 

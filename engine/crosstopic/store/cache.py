@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from crosstopic.bundle import read_bundle, write_bundle
+from crosstopic.data.bundle import read_bundle, write_bundle
 from crosstopic.errors import StoreError
+from crosstopic.store.records import is_held
 
 _LITTER_SECONDS = 24 * 3600
 
@@ -39,6 +40,13 @@ class ResultCache:
     def discard(self, key: str) -> None:
         _remove(self.path(key))
 
+    def keep_only(self, keys: Collection[str]) -> None:
+        """Delete all other results, with their parts and half-written copies, but for those being computed."""
+        for path, _ in self._entries("*.zip") + self._entries(".*.tmp"):
+            key = path.name.lstrip(".").partition(".")[0]
+            if key not in keys and not is_held(self.lock_path(key)):
+                _remove(path)
+
     def size(self) -> int:
         return sum(status.st_size for _, status in self._entries("*.zip"))
 
@@ -64,20 +72,27 @@ class ResultCache:
 
 
 @dataclass(frozen=True)
-class Parts:
-    """The finished parts of a sweep or a check, by name: a `tasks.Cache` on disk."""
+class PartialResults:
+    """The finished parts of a sweep or a check, by name: a `tasks.Cache` on disk.
+
+    parent: the key of the result that they are computed from. They are deleted with it.
+    """
 
     cache: ResultCache
+    parent: str
     scope: str
 
     def get(self, name: str) -> Any:
         try:
-            return read_bundle(self.cache.path(digest(self.scope, name)), "part")
+            return read_bundle(self._path(name), "part")
         except StoreError:  # missing or damaged: either way it is computed again
             return None
 
     def __setitem__(self, name: str, value: Any) -> None:
-        write_bundle(self.cache.path(digest(self.scope, name)), "part", value)
+        write_bundle(self._path(name), "part", value)
+
+    def _path(self, name: str) -> Path:
+        return self.cache.path(f"{self.parent}.{digest(self.scope, name)}")
 
 
 def _remove(path: Path) -> None:

@@ -4,12 +4,13 @@ import os
 import re
 import secrets
 import shutil
+import tempfile
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import platformdirs
 
@@ -17,8 +18,8 @@ from crosstopic.errors import StoreError, check_integer
 from crosstopic.readers.archives import unpack_within
 from crosstopic.readers.source import Source
 from crosstopic.store.cache import ResultCache
-from crosstopic.store.project import NAME_LENGTH, Project
-from crosstopic.store.records import build, dump_record, read_record, write_durably
+from crosstopic.store.project import Project
+from crosstopic.store.records import build, dump_record, is_held, locked, read_record, write_durably
 
 MB = 10**6
 _DAY = 24 * 3600
@@ -112,16 +113,40 @@ class Store:
         oldest = time.time() - self.limits().expiry_days * _DAY
         return [project for project in self.projects() if project.last_used() < oldest and _owner(project)]
 
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder for this process's temporary files. If the process is killed, `clear_scratch` removes it."""
+        self.clear_scratch()
+        folder = self.root / "scratch" / secrets.token_hex(8)
+        with locked(folder.with_suffix(".lock")):
+            usual = tempfile.tempdir
+            try:
+                folder.mkdir()
+                tempfile.tempdir = str(folder)  # for libraries too: the xlsx writer spools its cells to disk
+                yield folder
+            finally:
+                tempfile.tempdir = usual
+                shutil.rmtree(folder, ignore_errors=True)
+        folder.with_suffix(".lock").unlink(missing_ok=True)
+
+    def clear_scratch(self) -> None:
+        for folder in self.root.glob("scratch/*/"):
+            if not is_held(folder.with_suffix(".lock")):
+                shutil.rmtree(folder, ignore_errors=True)
+                with suppress(OSError):
+                    folder.with_suffix(".lock").unlink()
+
+    def running_commands(self) -> list[Project]:
+        """The projects of commands, which last as long as they run."""
+        return [Project(path.parent) for path in self.root.glob("scratch/*/project/project.json")]
+
     def clear_litter(self) -> None:
-        """Remove what killed processes left: folders that never got a record, and half-written files."""
+        """Remove what killed processes left: temporary files, folders that never got a record, half-written files."""
+        self.clear_scratch()
         for path in [*self.root.glob("projects/*"), *self.root.glob("projects/**/.*.tmp")]:
             with suppress(OSError):
                 if time.time() - path.stat().st_mtime > _DAY and not (path / "project.json").exists():
                     shutil.rmtree(path) if path.is_dir() else path.unlink()
-
-
-def new_record(name: str, owner: str | None, current: dict[str, Any]) -> dict[str, Any]:
-    return {"name": name.strip()[:NAME_LENGTH] or "Untitled", "owner": owner, "current": current, "fits": {}}
 
 
 def _owner(project: Project) -> str | None:

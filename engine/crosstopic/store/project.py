@@ -1,9 +1,17 @@
 """A project's folder: the user's own work, which is never evicted.
 
-project.json   its name, owner, current files and settings, and each fit with its topic names and notes
+project.json   the record, below
 files/         the uploads, named by their hashes
 outlines/      each fit's leading terms, to carry names from a fit whose result was evicted
 imported/      the results that came in a project file
+
+The record holds `name`, `owner`, `include_text` and:
+
+draft      the files and settings that the next fit will use. No fit changes it, and it changes no fit
+fits       by id: the fit's own files and settings, its key, its name, and its topics' names and notes
+last_fit   the fit to show where an address names none
+results    every finished result, oldest first: its step, key, parent's key and settings
+imported   by step: the key of the result in imported/
 """
 
 import hashlib
@@ -43,9 +51,17 @@ class Project:
         return self.folder / "project.json"
 
     def record(self) -> dict[str, Any]:
-        if record := read_record(self.record_path, "project"):
+        if record := self.record_if_any():
             return record
         raise StoreError("There is no project at this address. It was deleted, or has expired. Open another one.")
+
+    def create(self, name: str, owner: str | None, draft: dict[str, Any], imported: dict[str, str]) -> None:
+        name = name.strip()[:NAME_LENGTH] or "Untitled"
+        self.write({"name": name, "owner": owner, "draft": draft, "fits": {}, "results": [], "imported": imported})
+
+    def record_if_any(self) -> dict[str, Any]:
+        """The record, which is empty before the project is created and after it is deleted."""
+        return read_record(self.record_path, "project")
 
     def write(self, record: dict[str, Any]) -> None:
         write_durably(self.record_path, dump_record("project", record).encode())
@@ -57,11 +73,20 @@ class Project:
         with locked(self.folder / ".lock"):
             record = self.record()
             yield record
-            self.write(record)
+            if record != self.record():
+                self.write(record)
 
     def rename(self, name: str) -> None:
         with self.editing() as record:
             record["name"] = name.strip()[:NAME_LENGTH] or record["name"]
+
+    def includes_text(self) -> bool:
+        """Whether exports hold the documents' full text."""
+        return self.record().get("include_text", True)
+
+    def include_text(self, include: bool) -> None:
+        with self.editing() as record:
+            record["include_text"] = include
 
     def touch(self) -> None:
         """Note a visit, which puts off expiry."""

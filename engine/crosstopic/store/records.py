@@ -5,16 +5,19 @@ import json
 import os
 import types
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from functools import cache
 from pathlib import Path
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from filelock import FileLock, Timeout
 
-from crosstopic.bundle import FORMAT_VERSION, replacing
+from crosstopic.data.bundle import FORMAT_VERSION, replacing
 from crosstopic.errors import SettingError, StoreError
+from crosstopic.store import format_1
 
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", types.NoneType: "null"}
+_type_hints = cache(get_type_hints)
 
 
 def dump_record(kind: str, content: dict[str, Any]) -> str:
@@ -25,14 +28,14 @@ def parse_record(kind: str, text: str | bytes, name: str) -> dict[str, Any]:
     """The content that `dump_record` wrote. `name` is the file's, for messages."""
     try:
         record = json.loads(text)
-        known, newer = record.pop("format") == f"crosstopic {kind}", record.pop("version") > FORMAT_VERSION
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        known = False
-    if not known:
-        raise StoreError(f"{name} is damaged or is not a Crosstopic {kind} file. Get a fresh copy of it.")
-    if newer:
-        raise StoreError(f"{name} was saved by a newer Crosstopic. Update Crosstopic to open it.")
-    return record
+        if record.pop("format") != f"crosstopic {kind}":
+            raise ValueError(kind)
+        version = record.pop("version")
+        if version > FORMAT_VERSION:
+            raise StoreError(f"{name} was saved by a newer Crosstopic. Update Crosstopic to open it.")
+        return format_1.upgrade(kind, record) if version == 1 else record
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise StoreError(f"{name} is damaged or is not a Crosstopic {kind} file. Get a fresh copy of it.") from error
 
 
 def read_record(path: Path, kind: str) -> dict[str, Any]:
@@ -75,6 +78,15 @@ def locked(path: Path, waiting: Callable[[], None] = lambda: None) -> Iterator[N
         lock.release()
 
 
+def is_held(path: Path) -> bool:
+    """Whether a living process holds the lock at this path."""
+    try:
+        with FileLock(path, timeout=0) if path.exists() else nullcontext():
+            return False
+    except OSError:  # which a timeout is too
+        return True
+
+
 def build(hint: Any, value: Any, name: str) -> Any:
     """A value of the hinted type, from JSON that anyone may have edited. Missing fields take their defaults."""
     origin, parts = get_origin(hint), get_args(hint)
@@ -93,16 +105,16 @@ def build(hint: Any, value: Any, name: str) -> Any:
         if value is None or parts[-1] is not types.NoneType:
             return build(parts[-1], value, name)
         return build(parts[0], value, name)
-    if (origin is Literal and value in parts) or type(value) is hint:
+    if type(value) is hint:
         return value
     if hint is float and type(value) is int and abs(value) < 2**53:
         return float(value)
-    wanted = " or ".join(map(repr, parts)) if origin is Literal else _KINDS.get(hint, "a list or table of its parts")
+    wanted = _KINDS.get(hint, "a list or table of its parts")
     raise SettingError(f"{name} must be {wanted}, not {repr(value)[:60]}.")
 
 
 def _build_dataclass(cls: Any, value: dict[str, Any], name: str) -> Any:
-    hints = get_type_hints(cls)
+    hints = _type_hints(cls)
     if unknown := sorted(set(value) - set(hints)):
         raise SettingError(f"{name} has no setting {unknown[0]!r}. It has {', '.join(hints)}.")
     return cls(**{key: build(hints[key], item, f"{name}.{key}") for key, item in value.items()})

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from crosstopic.corpus import Counts
+from crosstopic.data.corpus import Counts
 from crosstopic.errors import InputError
 from crosstopic.text.cleaning import blank_out, respell
 from crosstopic.text.phrases import join_phrases

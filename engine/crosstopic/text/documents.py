@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from crosstopic.corpus import Collection
+from crosstopic.data.corpus import Collection
 from crosstopic.errors import InputError
 from crosstopic.text.options import MAX_CORPORA
 

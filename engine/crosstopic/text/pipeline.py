@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from crosstopic.corpus import Collection, Counts
+from crosstopic.data.corpus import Collection, Counts
 from crosstopic.errors import InputError, SettingError
-from crosstopic.progress import Progress, span
+from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.text.counting import Rules
 from crosstopic.text.documents import as_documents, check_corpora
 from crosstopic.text.duplicates import find_duplicates
@@ -49,10 +49,10 @@ def prepare_with(
     collection: Collection | pd.DataFrame, options: TextOptions, progress: Progress | None = None
 ) -> Counts:
     """`prepare`, with the settings as one record."""
-    report = span(progress)
+    report = progress_between(progress)
     documents = as_documents(collection)
     check_corpora(documents["corpus"])
-    stream = read_words(documents["text"].tolist(), options.phrases, span(progress, 0, 0.7))
+    stream = read_words(documents["text"].tolist(), options.phrases, progress_between(progress, 0, 0.7))
     ledger = _Ledger(documents)
 
     report(0.7, "Finding duplicates")

@@ -13,7 +13,7 @@ import numpy as np
 from icu4py.breakers import WordBreaker
 from scipy import sparse
 
-from crosstopic.progress import Progress, span
+from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.text.cleaning import clean
 
 _ASCII_WORD = r"[a-z0-9]+(?:['-][a-z0-9]+)*"
@@ -56,7 +56,7 @@ class Stream:
 
 def read_words(texts: Sequence[str], pauses: bool = False, progress: Progress | None = None) -> Stream:
     """Clean and split the texts. With `pauses`, punctuation marks count as words."""
-    report = span(progress)
+    report = progress_between(progress)
     numbers: dict[str, int] = defaultdict(count().__next__)
     ids, offsets = array("i"), [0]
     for row, text in enumerate(texts):

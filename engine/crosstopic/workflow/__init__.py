@@ -1,8 +1,8 @@
-"""Read, prepare, fit: the one path that the app, its workers and the command line all take, through the store."""
+"""Read, prepare, fit: the one path that the app, its workers and the command line all take, through the store.
 
-from crosstopic.workflow.notes import TopicNote
-from crosstopic.workflow.project_file import export_project, import_project
-from crosstopic.workflow.settings import ModelOptions, Settings
-from crosstopic.workflow.study import Study
+This is the app's way into the engine, beside `analysis` and `report`. It is not public.
+"""
 
-__all__ = ["ModelOptions", "Settings", "Study", "TopicNote", "export_project", "import_project"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,110 +1,105 @@
-"""Finding, listing and deleting projects and their fits."""
+"""Finding and deleting projects and fits.
 
+Cached results hold the documents' text. So a deletion ends by clearing the cache of all that no project lists, which
+also takes what was once computed and then abandoned, and what finished commands left.
+"""
+
+import hashlib
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from pathlib import Path
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.readers import Source
-from crosstopic.store import Project, Store
+from crosstopic.store import Project, Store, StoredFile
 from crosstopic.store.project import describe
-from crosstopic.workflow.steps import STEPS
+from crosstopic.workflow.fits import listed_fits
+from crosstopic.workflow.steps import MAIN_LINE, OPTIONAL_STEPS
 from crosstopic.workflow.study import Study
 
 
-@dataclass(frozen=True)
-class EarlierFit:
-    id: str
-    name: str
-    created: float
-    named_topics: int
-    study: Study
-
-    @property
-    def title(self) -> str:
-        """The user's name for it, or else the settings that differ from the defaults."""
-        settings = self.study.settings
-        model = settings.model
-        parts = [
-            f"{model.n_topics} topics",
-            model.n_background and f"{model.n_background} background",
-            model.estimator != "collapsed" and model.estimator,
-            model.structure != "dense" and f"structure: {model.structure}",
-            settings.seed and f"seed {settings.seed}",
-        ]
-        return self.name or ", ".join(str(part) for part in parts if part)
-
-
-def earlier_fits(store: Store, project: Project) -> list[EarlierFit]:
-    """The newest first."""
-    fits = []
-    for fit, entry in project.record()["fits"].items():
-        named = sum(bool(note["name"]) for note in entry["topics"].values())
-        study = Study.from_snapshot(store, project, entry["study"])
-        fits.append(EarlierFit(fit, entry["name"], entry["created"], named, study))
-    return sorted(fits, key=lambda fit: -fit.created)
-
-
-def find_project(store: Store, sources: Iterable[Source], owner: str | None) -> Study | None:
-    """The owner's project that holds just these files, if there is one."""
-    wanted = set(map(describe, sources))
+def find_project(store: Store, sources: Iterable[Source], owner: str | None, exactly: bool = False) -> Study | None:
+    """The draft of the owner's last used project that holds these files, and if `exactly` no others."""
+    wanted = {describe(source).digest for source in sources}
     for project in store.projects(owner):
         with suppress(CrosstopicError):
             study = Study.open(store, project)
-            if wanted and set(study.files) == wanted and not study.origin:
+            held = {file.digest for file in study.files}
+            if wanted and (held == wanted if exactly else held >= wanted) and not study.origin:
                 return study
     return None
 
 
-def delete_fit(store: Store, project: Project, fit: str) -> None:
-    """Forget a fit and its names. If it was the current one, the project goes back to the newest that remains."""
-    deleted, others = Study.open(store, project, fit), [f for f in earlier_fits(store, project) if f.id != fit]
-    was_current = Study.open(store, project).fit_id == deleted.fit_id
+def files_only_in(store: Store, project: Project, fit: str) -> list[StoredFile]:
+    """The files that the user has removed from the project, and that would be erased with this fit."""
+    others = [Study.open(store, project), *(other.study for other in listed_fits(store, project) if other.id != fit)]
+    kept = {file.digest for study in others for file in study.files}
+    return [file for file in Study.open(store, project, fit).files if file.digest not in kept]
+
+
+def delete_fit(store: Store, project: Project, fit: str, busy: Iterable[Study] = ()) -> None:
+    """Forget a fit with its names and notes. The draft stays as it is."""
     with project.editing() as record:
         record["fits"].pop(fit, None)
-        if was_current and others:
-            record["current"] = others[0].study.snapshot()
     project.outline_path(fit).unlink(missing_ok=True)
-    steps = ("fit", "graphs", "chance")
-    for step in filter(deleted.was_imported, steps):
-        project.imported_path(step).unlink()
-    _discard(store, set(map(deleted.key, steps)), project)
-    drop_unused_files(store, project)
+    forget_unused(store, project, busy)
 
 
-def drop_unused_files(store: Store, project: Project) -> None:
-    """Delete uploads that neither the current study nor any fit reads."""
-    used = {file.digest for study in _studies(store, project) for file in study.files}
-    for path in project.folder.glob("files/[!.]*"):
-        with suppress(OSError):
-            # One newer than the record is an upload that another tab is about to list.
-            if path.name not in used and path.stat().st_mtime < project.last_used():
-                path.unlink()
+def forget_unused(store: Store, project: Project, busy: Iterable[Study] = ()) -> None:
+    """Erase the uploads and results that neither the draft, nor a fit, nor a `busy` study's job needs."""
+    with project.editing() as record:  # held throughout, so that no tab adds a file in between
+        draft = Study.open(store, project)
+        fitted = [*(fit.study for fit in listed_fits(store, project)), *busy]
+        needed = {draft.key("collection"), draft.key("counts")}
+        needed |= {study.key(step) for study in fitted for step in MAIN_LINE}
+        for result in record["results"]:
+            if result["step"] in OPTIONAL_STEPS and result["parent"] in needed:
+                needed.add(result["key"])
+        record["results"] = [result for result in record["results"] if result["key"] in needed]
+        digests = {file.digest for study in [draft, *fitted] for file in study.files}
+        uploads = [path for path in project.folder.glob("files/*") if path.name not in digests]
+        imported = [project.imported_path(step) for step, key in record["imported"].items() if key not in needed]
+        project.write(record)
+        _erase([*uploads, *imported])
+    _clear_cache(store, {path.name for path in uploads})
 
 
 def delete_project(store: Store, project: Project) -> None:
-    """Delete a project, and its cached results too, since they hold its text."""
-    keys = _keys(store, project)
+    digests = {path.name for path in project.folder.glob("files/*")}
     project.delete()
-    _discard(store, keys, project)
+    _clear_cache(store, digests)
 
 
-def expire_projects(store: Store) -> None:
+def keep_house(store: Store) -> None:
+    """What a server does every hour."""
     for project in store.expired():
         delete_project(store, project)
+    store.clear_litter()
+    store.trim()
 
 
-def _discard(store: Store, keys: set[str], project: Project) -> None:
-    """Delete a project's cached results, but for those that another project has too."""
-    for key in keys.difference(*(_keys(store, other) for other in store.projects() if other != project)):
-        store.cache.discard(key)
-
-
-def _studies(store: Store, project: Project) -> list[Study]:
-    return [Study.open(store, project), *(fit.study for fit in earlier_fits(store, project))]
+def _clear_cache(store: Store, erased_uploads: set[str]) -> None:
+    store.clear_scratch()
+    projects = [*store.projects(), *store.running_commands()]
+    store.cache.keep_only({key for project in projects for key in _keys(store, project)})
+    gone = erased_uploads - {path.name for project in projects for path in project.folder.glob("files/*")}
+    with suppress(OSError):
+        downloads = store.root.glob("downloads/*") if gone else []
+        _erase([path for path in downloads if hashlib.sha256(path.read_bytes()).hexdigest() in gone])
 
 
 def _keys(store: Store, project: Project) -> set[str]:
-    with suppress(CrosstopicError):  # a damaged project can still be deleted
-        return {study.key(step) for study in _studies(store, project) for step in STEPS}
+    with suppress(CrosstopicError):  # a damaged project keeps nothing in the cache
+        draft = Study.open(store, project)
+        return {
+            draft.key("collection"),
+            draft.key("counts"),
+            *(result["key"] for result in project.record()["results"]),
+        }
     return set()
+
+
+def _erase(paths: list[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            path.unlink()

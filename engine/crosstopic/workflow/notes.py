@@ -1,22 +1,26 @@
 """A project's list of fits, with the names, notes and hidden flags of their topics."""
 
 import time
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from crosstopic.analysis.labels import largest, match_topics
-from crosstopic.bundle import read_bundle, write_bundle
+from crosstopic.analysis.labels import largest, match_topics, topic_overlap
+from crosstopic.data.bundle import read_bundle, write_bundle
 from crosstopic.errors import SettingError, StoreError
 from crosstopic.store import Project
-from crosstopic.store.cache import digest
 from crosstopic.store.project import NAME_LENGTH
 from crosstopic.store.records import build
 
 NOTE_LENGTH = 20_000
 _OUTLINE_TERMS = 300
+_SAME_TOPIC = 0.05  # of its probability may have moved
+_CAME_OUT_OTHERWISE = (
+    "These topics were computed again, and did not come out exactly as before. "
+    "Each name and note has moved to the nearest topic: please check them."
+)
 
 
 @dataclass(frozen=True)
@@ -37,30 +41,15 @@ def read_notes(project: Project, fit: str) -> dict[int, TopicNote]:
 
 def annotate(project: Project, fit: str, topic: int, changes: dict[str, Any]) -> None:
     with project.editing() as record:
-        topics = record["fits"][fit]["topics"]
-        topics[str(topic)] = asdict(replace(TopicNote(**topics.get(str(topic), {})), **changes))
+        if fit not in record["fits"]:
+            raise StoreError("This fit was deleted, so nothing can be noted on it. Open another on the Projects page.")
+        entry = record["fits"][fit]
+        entry["topics"][str(topic)] = asdict(replace(TopicNote(**entry["topics"].get(str(topic), {})), **changes))
+        entry["edited"] = time.time()
 
 
-def record_fit(project: Project, fit: str, snapshot: dict[str, Any], load_model: Callable[[], Any]) -> None:
-    """Neither loads nor writes where there is nothing to do, so that every page may call it."""
-    if _settled(project.record(), fit, snapshot):
-        return
-    model = load_model()
-    write_bundle(project.outline_path(fit), "outline", _outline(model))
-    with project.editing() as record:
-        if _settled(record, fit, snapshot):
-            return
-        fits = record["fits"]
-        # After an upgrade the same study has a new key, and its names lie under the old one.
-        same_study = [other for other, entry in fits.items() if other != fit and _same(entry["study"], snapshot)]
-        previous = record.pop("previous_fit", None) or max(same_study, key=lambda f: fits[f]["created"], default="")
-        entry = fits.setdefault(fit, {"name": "", "created": time.time(), "study": snapshot, "topics": {}})
-        if previous != fit and fits.get(previous, {}).get("topics"):
-            entry["notice"] = _carry(fits[previous]["topics"], entry["topics"], _matches(project, previous, model))
-
-
-def carry_notice(project: Project, fit: str) -> str:
-    """What became of the previous fit's names, until the user dismisses it."""
+def fit_notice(project: Project, fit: str) -> str:
+    """What became of earlier names in this fit, until the user dismisses it."""
     return project.record()["fits"].get(fit, {}).get("notice", "")
 
 
@@ -70,12 +59,77 @@ def edit_fit(project: Project, fit: str, **changes: str) -> None:
         record["fits"].get(fit, {}).update({key: value.strip()[:NAME_LENGTH] for key, value in changes.items()})
 
 
-def _settled(record: dict[str, Any], fit: str, snapshot: dict[str, Any]) -> bool:
-    return fit in record["fits"] and not ("previous_fit" in record and _same(record["current"], snapshot))
+def record_fit(project: Project, fit: str, key: str, snapshot: dict[str, Any], model: Any) -> None:
+    """List a new fit, with the names that it inherits. Of a listed one, make sure that the names still hold."""
+    if fit in project.record()["fits"]:
+        _check_same_topics(project, fit, model)
+        return
+    write_bundle(project.outline_path(fit), "outline", _outline(model))
+    with project.editing() as record:
+        entry = {"name": "", "created": time.time(), "key": key, "study": snapshot, "topics": {}}
+        if record["fits"].setdefault(fit, entry) is entry:
+            entry["notice"] = _inherit(project, record["fits"], fit)
+            record["last_fit"] = fit
 
 
-def _same(stored: dict[str, Any], snapshot: dict[str, Any]) -> bool:
-    return digest(stored) == digest(snapshot)  # JSON has turned the stored tuples into lists
+def return_to_fit(project: Project, fit: str) -> None:
+    """Make a listed fit the one in hand, and give its unnamed topics the names that they have gained elsewhere."""
+    with project.editing() as record:
+        if fit in record["fits"] and record.get("last_fit") != fit:
+            record["fits"][fit]["notice"] = _inherit(project, record["fits"], fit, say_unmatched=False)
+            record["last_fit"] = fit
+
+
+def _inherit(project: Project, fits: dict[str, Any], fit: str, say_unmatched: bool = True) -> str:
+    """Copy notes from matching topics of the other fits, and say what happened. The last edited decides."""
+    own, outline = fits[fit]["topics"], _read_outline(project, fit)
+    carried: list[str] = []
+    unmatched: list[str] = []
+    others = [other for other in fits if other != fit and fits[other]["topics"]]
+    others.sort(key=lambda other: (fits[other].get("edited", 0), fits[other]["created"]), reverse=True)
+    for other in others:
+        theirs = _read_outline(project, other)
+        matches = match_topics(*theirs, *outline) if theirs and outline else {}
+        for topic, note in fits[other]["topics"].items():
+            label = f"“{note['name']}”" if note["name"] else f"topic {topic}"
+            match = matches.get(int(topic))
+            taken = note["name"] and note["name"] in (mine["name"] for mine in own.values())
+            if match is not None and str(match) not in own and not taken:
+                own[str(match)] = note  # an emptied note too, so that an older one does not come back
+                carried += [f"{label} is now topic {match}"] * any(note.values())
+            elif match is None and other == others[0] and any(note.values()):
+                unmatched.append(label)
+    named = {f"“{note['name']}”" for note in own.values()}
+    return _notice(carried, [label for label in unmatched if say_unmatched and label not in named])
+
+
+def _notice(carried: list[str], unmatched: list[str]) -> str:
+    sentences = [f"Names and notes were carried over: {', '.join(carried)}."] if carried else []
+    if unmatched:
+        sentences.append(
+            f"No topic here clearly matches {', '.join(unmatched)}. What you wrote stays with the earlier fit, "
+            "and comes back in any later fit that has the topic."
+        )
+    return " ".join(sentences)
+
+
+def _check_same_topics(project: Project, fit: str, model: Any) -> None:
+    """A fit that is computed again on another processor, or with other libraries, can end elsewhere."""
+    if (outline := _read_outline(project, fit)) is None or len(outline[0]) != len(model.shared_terms_):
+        return
+    terms, vocabulary = outline
+    places = pd.Index(model.vocabulary_).get_indexer(vocabulary)
+    now = np.where(places >= 0, model.shared_terms_[:, places], 0.0)
+    if np.all(np.abs(now - terms).sum(axis=1) <= _SAME_TOPIC * terms.sum(axis=1)):
+        return
+    from scipy.optimize import linear_sum_assignment  # slow to import, and rarely needed
+
+    _, moved = linear_sum_assignment(topic_overlap(*outline, model.shared_terms_, model.vocabulary_), maximize=True)
+    with project.editing() as record:
+        entry = record["fits"][fit]
+        entry["topics"] = {str(moved[int(topic)]): note for topic, note in entry["topics"].items()}
+        entry["notice"] = _CAME_OUT_OTHERWISE
+        write_bundle(project.outline_path(fit), "outline", _outline(model))
 
 
 def _outline(model: Any) -> dict[str, Any]:
@@ -84,30 +138,9 @@ def _outline(model: Any) -> dict[str, Any]:
     return {"terms": model.shared_terms_[:, terms].astype(np.float32), "vocabulary": vocabulary}
 
 
-def _matches(project: Project, previous: str, model: Any) -> dict[int, int]:
+def _read_outline(project: Project, fit: str) -> tuple[np.ndarray, list[str]] | None:
     try:
-        old = read_bundle(project.outline_path(previous), "outline")
+        outline = read_bundle(project.outline_path(fit), "outline")
     except StoreError:
-        return {}
-    return match_topics(old["terms"], old["vocabulary"], model.shared_terms_, model.vocabulary_)
-
-
-def _carry(old: dict[str, Any], new: dict[str, Any], matches: dict[int, int]) -> str:
-    """Copy notes to matching topics that have none of their own, and say what happened."""
-    carried, cleared = [], []
-    for topic, note in old.items():
-        label, match = f"“{note['name']}”" if note["name"] else f"topic {topic}", matches.get(int(topic))
-        if not any(note.values()):
-            continue
-        if match is None:
-            cleared.append(label)
-        elif str(match) not in new:
-            new[str(match)] = note
-            carried.append(f"{label} is now topic {match}")
-    sentences = [f"Names and notes were carried over: {', '.join(carried)}."] if carried else []
-    if cleared:
-        sentences.append(
-            f"No topic here clearly matches {', '.join(cleared)}, so what you wrote there is cleared in this fit. "
-            "The earlier fit keeps it: see Projects."
-        )
-    return " ".join(sentences)
+        return None
+    return outline["terms"], outline["vocabulary"]

@@ -8,20 +8,18 @@ results/STEP.zip   each finished step, as a bundle
 import copy
 import hashlib
 import io
-import tempfile
 import zipfile
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any
 
-from crosstopic.corpus import Collection, Counts
+from crosstopic.data.corpus import Collection, Counts
 from crosstopic.errors import CrosstopicError, StoreError
-from crosstopic.estimator import Estimator
+from crosstopic.models.estimator import Estimator
 from crosstopic.readers import Source
 from crosstopic.report.full_text import without_text
 from crosstopic.store import Project, Store, StoredFile
-from crosstopic.store.home import MB, new_record
+from crosstopic.store.home import MB
 from crosstopic.store.records import build, dump_record, parse_record, write_durably
 from crosstopic.workflow.notes import TopicNote
 from crosstopic.workflow.settings import Settings
@@ -43,14 +41,14 @@ def export_project(study: Study, with_text: bool = True, steps: Sequence[str] | 
         "topics": {str(topic): asdict(note) for topic, note in sorted(study.topic_notes().items())},
     }
     packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive, tempfile.TemporaryDirectory() as folder:
+    with zipfile.ZipFile(packed, "w") as archive:
         _add(archive, "project.json", dump_record("project archive", manifest).encode())
         for file in {file.digest: file for file in files}.values():
             _add(archive, f"files/{file.digest}", study.project.source(file).data)
         for step in dict.fromkeys(["collection", "counts", *steps]):
-            result, path = study.run(step), Path(folder) / step
-            write_result(step, result if with_text else _without_text(result), path)
-            _add(archive, f"results/{step}.zip", path.read_bytes())
+            result, bundle = study.run(step), io.BytesIO()
+            write_result(step, result if with_text else _without_text(result), bundle)
+            _add(archive, f"results/{step}.zip", bundle.getvalue())
     return packed.getvalue()
 
 
@@ -99,12 +97,12 @@ def _unpack(archive: zipfile.ZipFile, name: str, study: Study, owner: str | None
     steps = [step for step in STEPS if f"results/{step}.zip" in archive.namelist()]
     results = {step: _unpack_result(archive, step, study.project) for step in steps}
     _check_results(results, topics)
-    record = new_record(manifest["name"], owner, study.snapshot())
-    study.project.write(record | {"imported": study.snapshot()})
-    if "fit" in results:
-        study.record_fit(results.get)
-        for topic, note in topics.items():
-            study.annotate(topic, **asdict(note))
+    study.project.create(manifest["name"], owner, study.snapshot(), {step: study.key(step) for step in steps})
+    study = Study.open(study.store, study.project)
+    for step in steps:
+        study.list_result(step, results[step])
+    for topic, note in topics.items() if "fit" in results else ():
+        study.annotate(topic, **asdict(note))
     return study
 
 

@@ -1,78 +1,51 @@
 """Every choice that shapes a result, and the settings file that holds them."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Literal, Self
-
-import networkx as nx
+from typing import Any, Self
 
 from crosstopic.analysis.chance import ChanceOptions
-from crosstopic.apm.options import GraphOptions
-from crosstopic.corpus import Counts
-from crosstopic.errors import SettingError, check_integer, check_positive
-from crosstopic.estimator import MAX_TOPICS
+from crosstopic.data.settings import Setting, check_settings, declared, setting
+from crosstopic.errors import SettingError
 from crosstopic.evaluation.options import SweepOptions
+from crosstopic.models.apm.options import GraphOptions
+from crosstopic.models.mtm.options import ModelOptions
 from crosstopic.readers import ReadOptions
 from crosstopic.store.records import build, dump_record, parse_record
 from crosstopic.text import TextOptions
 
-if TYPE_CHECKING:
-    from crosstopic.mtm import MTM
-    from crosstopic.mtm.cost import Cost
-
-MAX_SEED = 2**31 - 1
-
-
-@dataclass(frozen=True)
-class ModelOptions:
-    """`MTM`'s settings as JSON values. The structure "custom" joins the pairs of corpora in `edges`."""
-
-    n_topics: int = 10
-    estimator: Literal["collapsed", "variational"] = "collapsed"
-    structure: Literal["dense", "chain", "none", "learned", "custom"] = "dense"
-    edges: tuple[tuple[str, str], ...] = ()
-    n_background: int = 0
-    doc_topic_prior: float | None = None
-    learn_alpha: bool = False
-    scale_precision: bool = True
-
-    def __post_init__(self) -> None:
-        check_integer("The number of topics", self.n_topics, 1, MAX_TOPICS)
-        check_integer("The number of background topics", self.n_background, 0, MAX_TOPICS)
-        if self.doc_topic_prior is not None:
-            check_positive("doc_topic_prior", self.doc_topic_prior)
-
-    def unfitted(self, seed: int) -> "MTM":
-        from crosstopic.mtm import MTM
-
-        settings = asdict(self)
-        edges = settings.pop("edges")
-        if self.structure == "custom":
-            settings["structure"] = nx.Graph(list(edges))
-        return MTM(**settings, random_state=seed)
-
-    def cost(self, counts: Counts) -> "Cost":
-        """The time and memory that the fit would take. Raises the error that the fit would, if it is impossible."""
-        from crosstopic.mtm.cost import estimate_cost
-        from crosstopic.mtm.structure import adjacency
-
-        model = self.unfitted(seed=0)
-        model._check(counts)
-        adjacency(model.structure, counts.corpora)
-        return estimate_cost(counts, self.n_topics + self.n_background, self.estimator)
-
 
 @dataclass(frozen=True)
 class Settings:
+    """A setting's path names its group and itself, as "text.stop_words" does. The seed is in no group."""
+
     read: ReadOptions = field(default_factory=ReadOptions)
     text: TextOptions = field(default_factory=TextOptions)
     model: ModelOptions = field(default_factory=ModelOptions)
     graph: GraphOptions = field(default_factory=GraphOptions)
     sweep: SweepOptions = field(default_factory=SweepOptions)
     chance: ChanceOptions = field(default_factory=ChanceOptions)
-    seed: int = 0
+    seed: int = setting(
+        0,
+        "Seed",
+        "The same seed gives the same topics. Another seed shows how much they depend on chance.",
+        low=0,
+        high=2**31 - 1,
+    )
 
     def __post_init__(self) -> None:
-        check_integer("The seed", self.seed, 0, MAX_SEED)
+        check_settings(self)
+
+    def at(self, path: str) -> tuple[Setting, Any]:
+        """A setting's declaration and its value."""
+        group, _, name = path.rpartition(".")
+        options = getattr(self, group) if group else self
+        return declared(options)[name], getattr(options, name)
+
+    def paths(self, group: str) -> Iterator[str]:
+        """The settings of a group that have an effect beside the others."""
+        options = getattr(self, group)
+        return (f"{group}.{name}" for name, one in declared(options).items() if one.when(options))
 
     def to_json(self) -> str:
         """The text of a settings file."""

@@ -11,94 +11,128 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import crosstopic
 from crosstopic.analysis.chance import Chance, check_chance
-from crosstopic.apm.options import ALGORITHM_VERSION as GRAPH_VERSION
-from crosstopic.bundle import read_bundle, write_bundle
-from crosstopic.progress import Progress
+from crosstopic.data.bundle import read_bundle, write_bundle
 from crosstopic.readers import read_sources
-from crosstopic.tasks import Cache
+from crosstopic.runtime.progress import Progress
+from crosstopic.runtime.tasks import Cache
 from crosstopic.text import prepare_with
 from crosstopic.workflow.settings import Settings
 
+MAIN_LINE = ("collection", "counts", "fit")
+"""The steps that make a fit. The others are optional, and can be computed again without making a new fit."""
+
 
 @dataclass(frozen=True)
-class Work:
+class StepContext:
     """What a step may use besides its parent's result."""
 
     settings: Settings
     progress: Progress
     executor: Executor | None
-    parts: Cache
+    partial_results: Cache
 
 
 @dataclass(frozen=True)
 class Step:
-    """`uses` names the fields of `Settings` in its key. Raise `version` when the same input gives a new result."""
+    """An optional step's result is the field of `Results` that has the step's name.
+
+    uses: the fields of `Settings` that its result depends on, its own first. `ignores` names paths within them.
+    version: raise it when the same input gives a new result. What a project has listed keeps its old key.
+    read: the result in a file, where that is more than a plain bundle.
+    distributed: whether it can use a Dask cluster.
+    """
 
     title: str
     parent: str | None
     uses: tuple[str, ...]
-    compute: Callable[[Any, Work], Any]
+    compute: Callable[[Any, StepContext], Any]
     version: int = 1
+    ignores: tuple[str, ...] = ()
+    read: Callable[[Path], Any] | None = None
+    distributed: bool = False
 
-    def key_parts(self, settings: Settings) -> list[Any]:
-        values: list[Any] = [getattr(settings, name) for name in self.uses]
-        plain = [asdict(value) if is_dataclass(value) else value for value in values]  # type: ignore[arg-type]
-        return [self.version, crosstopic.__version__, *plain]
+    def inputs(self, settings: Settings) -> dict[str, Any]:
+        """The settings that the result depends on, as JSON values."""
+        values = {name: _plain(getattr(settings, name)) for name in self.uses}
+        for path in self.ignores:
+            group, name = path.split(".")
+            del values[group][name]
+        return values
 
-
-def _read(sources: Any, work: Work) -> Any:
-    return read_sources(sources, work.settings.read, work.progress)
-
-
-def _prepare(collection: Any, work: Work) -> Any:
-    return prepare_with(collection, work.settings.text, work.progress)
-
-
-def _fit(counts: Any, work: Work) -> Any:
-    return work.settings.model.unfitted(work.settings.seed).fit(counts, progress=work.progress)
+    def borrowed_inputs(self, settings: Settings) -> dict[str, Any]:
+        """The same, without the step's own settings."""
+        return {name: value for name, value in self.inputs(settings).items() if name != self.uses[0]}
 
 
-def _fit_graphs(model: Any, work: Work) -> Any:
-    graphs = crosstopic.APM(n_topics=model.n_topics, random_state=work.settings.seed, **asdict(work.settings.graph))
-    return graphs.fit(model.counts_, start=model, progress=work.progress)
+def _plain(value: Any) -> Any:
+    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value
 
 
-def _check_chance(model: Any, work: Work) -> Any:
-    return check_chance(model, work.settings.chance, executor=work.executor, cache=work.parts, progress=work.progress)
+def _read(sources: Any, context: StepContext) -> Any:
+    return read_sources(sources, context.settings.read, context.progress)
 
 
-def _sweep(counts: Any, work: Work) -> Any:
-    from crosstopic.evaluation.sweep import run_sweep
+def _prepare(collection: Any, context: StepContext) -> Any:
+    return prepare_with(collection, context.settings.text, context.progress)
 
-    options, seed = work.settings.sweep, work.settings.seed
-    return run_sweep(counts, options, seed=seed, cache=work.parts, executor=work.executor, progress=work.progress)
+
+def _fit(counts: Any, context: StepContext) -> Any:
+    return context.settings.model.unfitted(context.settings.seed).fit(counts, progress=context.progress)
+
+
+def _fit_graphs(model: Any, context: StepContext) -> Any:
+    graphs = crosstopic.APM(model.n_topics, random_state=context.settings.seed, **asdict(context.settings.graph))
+    return graphs.fit(model.counts_, start=model, progress=context.progress)
+
+
+def _check_chance(model: Any, context: StepContext) -> Any:
+    return check_chance(model, context.settings.chance, context.executor, context.partial_results, context.progress)
+
+
+def _sweep(counts: Any, context: StepContext) -> Any:
+    from crosstopic.evaluation.sweep import Sweep, run_sweep
+
+    sweep = Sweep(context.settings.sweep, context.settings.model.unfitted(context.settings.seed))
+    return run_sweep(counts, sweep, context.partial_results, context.executor, context.progress)
 
 
 STEPS = {
     "collection": Step("documents", None, ("read",), _read),
     "counts": Step("vocabulary", "collection", ("text",), _prepare),
-    "fit": Step("topics", "counts", ("model", "seed"), _fit),
-    "graphs": Step("word graphs", "fit", ("graph",), _fit_graphs, GRAPH_VERSION),
-    "chance": Step("check against chance", "fit", ("chance",), _check_chance),
-    "sweep": Step("perplexity curves", "counts", ("sweep", "seed"), _sweep),
+    "fit": Step("topics", "counts", ("model", "seed"), _fit, read=lambda path: crosstopic.MTM.load(path)),
+    "graphs": Step("word graphs", "fit", ("graph",), _fit_graphs, read=lambda path: crosstopic.APM.load(path)),
+    "chance": Step(
+        "check against chance",
+        "fit",
+        ("chance",),
+        _check_chance,
+        read=lambda path: Chance(**read_bundle(path, "chance")),
+        distributed=True,
+    ),
+    "sweep": Step(
+        "perplexity curves", "counts", ("sweep", "model", "seed"), _sweep, ignores=("model.n_topics",), distributed=True
+    ),
 }
-DISTRIBUTED_STEPS = ("chance", "sweep")
-_MODELS = {"fit": "MTM", "graphs": "APM"}
+OPTIONAL_STEPS = tuple(step for step in STEPS if step not in MAIN_LINE)
 
 
-def write_result(step: str, result: Any, path: Path) -> None:
-    if step in _MODELS:
-        result.save(path)
+def lineage(step: str) -> list[str]:
+    """The steps that lead to this one, ending with itself."""
+    parent = STEPS[step].parent
+    return [*(lineage(parent) if parent else []), step]
+
+
+def write_result(step: str, result: Any, target: Path | IO[bytes]) -> None:
+    if hasattr(result, "get_params"):  # a model
+        result.save(target)
     else:
-        write_bundle(path, step, asdict(result) if step == "chance" else result)
+        write_bundle(target, step, result if step in MAIN_LINE else _plain(result))
 
 
 def read_result(step: str, path: Path) -> Any:
-    if step in _MODELS:
-        return getattr(crosstopic, _MODELS[step]).load(path)
-    value = read_bundle(path, step)
-    return Chance(**value) if step == "chance" else value
+    read = STEPS[step].read
+    return read(path) if read else read_bundle(path, step)

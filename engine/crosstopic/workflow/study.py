@@ -10,19 +10,21 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, Self
 
 from crosstopic.errors import InputError, StoreError
-from crosstopic.progress import Progress, span
+from crosstopic.models.options import NEWEST_METHOD
 from crosstopic.readers import Source
+from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.store import Project, Store, StoredFile
-from crosstopic.store.cache import Parts, digest
-from crosstopic.store.home import new_record
+from crosstopic.store.cache import PartialResults, digest
 from crosstopic.store.records import build, locked
 from crosstopic.workflow import notes
+from crosstopic.workflow.keys import listed_results, step_keys, with_result
 from crosstopic.workflow.settings import Settings
-from crosstopic.workflow.steps import STEPS, Work, read_result, write_result
+from crosstopic.workflow.steps import OPTIONAL_STEPS, STEPS, StepContext, lineage, read_result, write_result
 
 if TYPE_CHECKING:
     from crosstopic.report import Results
 
+EXPORTED_STEPS = ("collection", *OPTIONAL_STEPS)
 _SHARE_OF_PARENTS = 0.25
 
 
@@ -50,19 +52,21 @@ class Study:
         owner: str | None = None,
         project: Project | None = None,
     ) -> Self:
-        """Make a project. `owner` is a visitor of a shared server, and `project` a place outside the store."""
+        """Make a project. `owner` is a visitor of a shared server, and `project` a place outside projects/."""
         sources = list(sources)
         store.check_room(owner, sum(len(source.data) for source in sources), new_project=True)
         store.check_unpacked(owner, sources)
         study = cls(store, project or store.unused_project(), (), settings or Settings())._with_sources(sources)
-        study.project.write(new_record(name or _name_after(study.files), owner, study.snapshot()))
+        study.project.create(name or _name_after(study.files), owner, study.snapshot(), imported={})
         return study
 
     @classmethod
     def open(cls, store: Store, project: Project, fit: str | None = None) -> Self:
-        """The project as it was last left, or as it was at one of its fits."""
+        """One of the project's fits, with its newest optional results. Without such a fit, the project's draft."""
         record = project.record()
-        return cls.from_snapshot(store, project, record["fits"].get(fit, {}).get("study", record["current"]))
+        if fit not in record["fits"]:
+            return cls.from_snapshot(store, project, record["draft"])
+        return cls.from_snapshot(store, project, record["fits"][fit]["study"])._with_finished_results()
 
     @classmethod
     def from_snapshot(cls, store: Store, project: Project, snapshot: dict[str, Any]) -> Self:
@@ -73,23 +77,20 @@ class Study:
         files = [asdict(file) for file in self.files]
         return {"files": files, "settings": asdict(self.settings), "origin": self.origin}
 
-    def save(self, after: "Study | None" = None) -> None:
-        """Make this the project's current study. Its fit will take topic names from the fit of `after`."""
-        with self.project.editing() as record:
-            record["current"] = self.snapshot()
-            if self.fit_id in record["fits"]:
-                record["fits"][self.fit_id]["study"] = self.snapshot()
-            if after and after.fit_id != self.fit_id and after.fit_id in record["fits"]:
-                record["previous_fit"] = after.fit_id
-
     @property
     def name(self) -> str:
         return self.project.record()["name"]
 
     @property
     def fit_id(self) -> str:
-        """The short name of this study's fit, in addresses and in the project's record."""
-        return self.key("fit")[:12]
+        """The name of this study's fit in addresses. It is given when the fit is listed, and never changes."""
+        fits, key = self._record.get("fits", {}), self.key("fit")
+        return next((fit for fit, entry in fits.items() if entry["key"] == key), key[:12])
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether the project lists this study's fit, though the cache may have lost it."""
+        return self.fit_id in self.project.record()["fits"]
 
     @property
     def has_text(self) -> bool:
@@ -108,6 +109,12 @@ class Study:
         # Through JSON, so that 1 and 1.0 have one key, here and in a worker.
         return replace(self, settings=Settings.from_json(replace(self.settings, **changes).to_json(), "Settings"))
 
+    def with_options(self, group: str, **changes: Any) -> Self:
+        return self.with_settings(**{group: replace(getattr(self.settings, group), **changes)})
+
+    def with_newest_method(self) -> Self:
+        return self if self.settings.model.method == NEWEST_METHOD else self.with_options("model", method=NEWEST_METHOD)
+
     def with_files(self, sources: Iterable[Source]) -> Self:
         """Store more uploads. One with a known name replaces the earlier one."""
         sources = list(sources)
@@ -116,36 +123,45 @@ class Study:
         self.store.check_unpacked(owner, chain(map(self.project.source, self.files), sources))
         return self._with_sources(sources)
 
-    def without_file(self, name: str) -> Self:
-        return replace(self, files=tuple(file for file in self.files if file.name != name))
-
     def _with_sources(self, sources: list[Source]) -> Self:
         files = {file.name: file for file in [*self.files, *map(self.project.keep, sources)]}
         return replace(self, files=tuple(files[name] for name in sorted(files)))
 
+    def finished(self, step: str) -> list[Self]:
+        """This study under each choice of the step's settings that has finished. Newest first, evicted ones last."""
+        listed = listed_results(self._record.get("results", []), step, self.key(STEPS[step].parent or "files"))
+        changes = ({name: getattr(settings, name) for name in STEPS[step].uses} for _, settings in listed)
+        studies = [replace(self, settings=replace(self.settings, **change)) for change in changes]
+        return sorted(studies, key=lambda study: not study.ready(step))
+
+    def _with_finished_results(self) -> Self:
+        chosen = {}
+        for name in OPTIONAL_STEPS:
+            step = STEPS[name]
+            for other in self.finished(name):
+                if step.borrowed_inputs(other.settings) == step.borrowed_inputs(self.settings):
+                    chosen[step.uses[0]] = getattr(other.settings, step.uses[0])
+                    break
+        return replace(self, settings=replace(self.settings, **chosen))
+
     def key(self, step: str) -> str:
-        """A hash of everything that the step's result depends on, through the key of its parent."""
         return self._keys[step]
 
     @cached_property
+    def _record(self) -> dict[str, Any]:
+        return self.project.record_if_any()
+
+    @cached_property
     def _keys(self) -> dict[str, str]:
-        keys: dict[str, str] = {}
-        root = digest(self.origin, [asdict(file) for file in self.files])
-        for name, step in STEPS.items():
-            keys[name] = digest(name, keys[step.parent] if step.parent else root, step.key_parts(self.settings))
-        return keys
+        return step_keys(self.origin, self.files, self.settings, self._record.get("results", []))
 
     def path(self, step: str) -> Path:
         return self.project.imported_path(step) if self.was_imported(step) else self.store.cache.path(self.key(step))
 
     def was_imported(self, step: str) -> bool:
         """Whether the result came in the project file. It may have no text to be recomputed from, so it is kept."""
-        came = bool(self.origin) and self.project.imported_path(step).exists()
-        return came and self._as_imported.key(step) == self.key(step)
-
-    @cached_property
-    def _as_imported(self) -> "Study":
-        return self.from_snapshot(self.store, self.project, self.project.record()["imported"])
+        came = self._record.get("imported", {}).get(step) == self.key(step)
+        return came and self.project.imported_path(step).exists()
 
     def ready(self, step: str) -> bool:
         return self.path(step).is_file()
@@ -161,17 +177,24 @@ class Study:
         return result
 
     def run(self, step: str, progress: Progress | None = None, executor: Executor | None = None) -> Any:
-        """The step's result: from the cache, or else computed, along with whatever it needs, and cached."""
+        """The step's result, from the cache or else computed. A fit or an optional result is then listed."""
+        result = self._result(step, progress, executor)
+        if step == "fit" or step in OPTIONAL_STEPS:
+            self.list_result(step, result)
+        return result
+
+    def _result(self, step: str, progress: Progress | None, executor: Executor | None = None) -> Any:
         if (result := self._stored(step)) is not None:
             return result
         parent = STEPS[step].parent if self.has_text or step != "counts" else None  # then `sources` says why not
         share = _SHARE_OF_PARENTS if parent and not self.ready(parent) else 0.0
-        given = self.run(parent, span(progress, 0.0, share)) if parent else self.sources()
-        report = span(progress, share)
-        with locked(self.store.cache.lock_path(self.key(step)), lambda: report(0.0, "Waiting for the same work")):
+        given = self._result(parent, progress_between(progress, 0.0, share)) if parent else self.sources()
+        context = StepContext(self.settings, progress_between(progress, share), executor, self.partial_results(step))
+        lock = self.store.cache.lock_path(self.key(step))
+        with locked(lock, waiting=lambda: context.progress(0.0, "Waiting for the same work")):
             if (result := self._stored(step)) is None:  # unless another process did it meanwhile
-                result = STEPS[step].compute(given, Work(self.settings, report, executor, self.partial_cache(step)))
-                write_result(step, result, self.store.cache.path(self.key(step)))
+                result = STEPS[step].compute(given, context)
+                self._store(step, result)
         self.store.trim(keep=tuple(self._keys.values()))
         return result
 
@@ -180,38 +203,50 @@ class Study:
             return self.load(step) if self.ready(step) else None
         return None
 
-    def partial_cache(self, step: str) -> Parts:
-        """Where a step keeps its finished parts. They are shared by every choice of the step's own settings."""
-        return Parts(self.store.cache, digest(step, STEPS[step].version, self.key(STEPS[step].parent or step)))
+    def _store(self, step: str, result: Any) -> None:
+        write_result(step, result, self.store.cache.path(self.key(step)))
+        if not self.project.record_path.exists():  # it was deleted meanwhile, so its text must not come back
+            self.store.cache.discard(self.key(step))
+            raise StoreError("The project that began this work was deleted. Start it again if you need it.")
 
-    def record_fit(self, load: Callable[[str], Any] | None = None) -> None:
-        """List this study's fit in the project, and carry topic names over from the previous one."""
-        notes.record_fit(self.project, self.fit_id, self.snapshot(), lambda: (load and load("fit")) or self.load("fit"))
+    def list_result(self, step: str, result: Any) -> None:
+        """Make a result part of the project. This writes nothing if it is the newest of its kind already."""
+        listed = [other["key"] for other in self.project.record()["results"] if other["step"] == step]
+        if self.key(step) not in (listed[-1:] if step in OPTIONAL_STEPS else listed):
+            with self.project.editing() as record:
+                for name in lineage(step):
+                    record["results"] = with_result(record["results"], name, self._keys, self.settings)
+        if step == "fit":
+            notes.record_fit(self.project, self.fit_id, self.key("fit"), self.snapshot(), result)
+
+    def partial_results(self, step: str) -> PartialResults:
+        """Where a step keeps its finished parts. They are shared by every choice of the step's own settings."""
+        scope = digest(step, STEPS[step].version, STEPS[step].borrowed_inputs(self.settings))
+        return PartialResults(self.store.cache, self.key(STEPS[step].parent or "files"), scope)
 
     def topic_notes(self) -> dict[int, notes.TopicNote]:
         return notes.read_notes(self.project, self.fit_id)
 
     def annotate(self, topic: int, **changes: Any) -> None:
         """Change a topic's `name`, `note` or `hidden` flag, and nothing else."""
-        self.record_fit()
         notes.annotate(self.project, self.fit_id, topic, changes)
 
-    def results(self, load: Callable[[str], Any] | None = None) -> "Results":
-        """The fit and whatever else is ready, for exports. `load` may be a faster way to a step's result, or None."""
+    def results(self, load: Callable[[str], Any] | None = None, steps: Iterable[str] = EXPORTED_STEPS) -> "Results":
+        """The fit, and those of `steps` that are ready. `load` may be a faster way to a step's result, or to None."""
         from crosstopic.report import Results
 
         load, written = load or self._stored, self.topic_notes().items()
+        loaded = {step: load(step) for step in steps}
+        if "collection" in loaded:
+            loaded["collection"] = loaded["collection"] or self.run("collection")
         return Results(
             model=load("fit") or self.load("fit"),
-            graphs=load("graphs"),
-            sweep=load("sweep"),
-            chance=load("chance"),
-            collection=load("collection") or self.run("collection"),
             names={topic: note.name for topic, note in written if note.name},
             notes={topic: note.note for topic, note in written if note.note},
             hidden=frozenset(topic for topic, note in written if note.hidden),
             settings=asdict(self.settings),
             title=self.name,
+            **loaded,
         )
 
 

@@ -1,0 +1,59 @@
+"""What surrounds every page: the address made sound, the sidebar, running jobs, and any fault as one message."""
+
+import streamlit as st
+
+from crosstopic.errors import CrosstopicError, explain
+from crosstopic.workflow import STEPS, Project, fit_in_hand
+from crosstopic_app.state import address, jobs, session, visitor
+from crosstopic_app.widgets.progress import show_jobs
+from crosstopic_app.widgets.sidebar import ICON, show_sidebar
+from crosstopic_app.widgets.text import message
+
+# The steps whose jobs a page shows beside their results. All others are shown above the page.
+_OWN_JOBS = {"overview": "chance", "correlations": "chance", "word_graphs": "graphs", "number_of_topics": "sweep"}
+
+
+def show_page() -> None:
+    page = st.navigation([address.page(name) for name in address.PAGES], position="hidden")
+    st.set_page_config(f"{page.title} · Crosstopic", ICON, layout="wide", initial_sidebar_state=230)
+    try:
+        visitor.set_cookie()
+        with st.container():  # always there, so that a message that comes or goes does not move the page's elements
+            project = _settle_address()
+            steps = [step for step in STEPS if step != _OWN_JOBS.get(page.url_path)]
+            show_jobs(*steps, awaited=not address.query("fit"))
+        show_sidebar(project)
+        page.run()
+    except Exception as error:  # caught here, or Streamlit would print a user's mistake as a traceback
+        message("error", explain(error))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Back to the page")
+            address.page_link("projects", "Go to your projects", icon=":material/folder_open:")
+
+
+def show_fault(error: Exception) -> bool:
+    """For callbacks and fragments, which run outside `show_page`."""
+    message("error", explain(error))
+    st.button("Back to the page")
+    return True
+
+
+def _settle_address() -> Project | None:
+    """Make the address name the open project and one of its fits, and nothing that is gone."""
+    try:
+        project = session.project()
+        if project is None:
+            address.set_query(fit=None)
+            return None
+        fits = project.record()["fits"]
+    except CrosstopicError as error:
+        message("warning", error)
+        address.set_query(project=None, fit=None, topic=None)
+        return None
+    project.touch()
+    if address.query("fit") not in (None, *fits):
+        message("warning", "The fit at this address was deleted. This is the project as it was last left.")
+        address.set_query(fit=None, topic=None)
+    if address.query("fit") is None and not jobs.running("fit"):  # a tab that waits for a fit goes on to it
+        address.set_query(fit=fit_in_hand(project))
+    return project

@@ -1,0 +1,1 @@
+"""What a page knows: the server, the visitor, the address, and the project and jobs that it names."""

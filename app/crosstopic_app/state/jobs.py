@@ -1,0 +1,43 @@
+"""Starting steps in the background, and finding those of the open project."""
+
+from crosstopic.workflow import Job, Project, Study, adopt_model, return_to_fit
+from crosstopic_app.state import address, session
+from crosstopic_app.state.server import job_queue
+from crosstopic_app.state.visitor import visitor
+
+
+def start(study: Study, step: str) -> None:
+    """Compute the step, or list it at once if the cache has it."""
+    if (found := session.result(study, step)) is not None:
+        study.list_result(step, found)
+    else:
+        study.store.check_room(study.project.record()["owner"], added_bytes=0)  # each result adds to its project
+        job_queue().submit(study, step, visitor())
+
+
+def fit_and_show(study: Study) -> None:
+    """Go to the study's topics, fitting them first if need be."""
+    adopt_model(study)
+    listed = study.is_fitted
+    if listed:
+        return_to_fit(study.project, study.fit_id)
+    else:
+        start(study, "fit")
+    address.go("overview", project=study.project.id, fit=study.fit_id if listed else None, topic=None)
+
+
+def of_project(*steps: str) -> list[Job]:
+    """This visitor's waiting, running and failed jobs of these steps, in the open project."""
+    project = session.project()
+    jobs = job_queue().of_project(project) if project else []
+    return [job for job in jobs if job.step in steps and visitor() in job.visitors]
+
+
+def running(step: str, key: str | None = None) -> bool:
+    """Whether the open project has a job of this step under way: any, or the one with this key."""
+    return any(job.active and key in (None, job.key) for job in of_project(step))
+
+
+def busy_studies(project: Project) -> list[Study]:
+    """What must not be erased yet, because a job is using it."""
+    return [study for job in job_queue().of_project(project) if job.active and (study := job.study_of(project))]

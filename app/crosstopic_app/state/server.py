@@ -1,0 +1,60 @@
+"""What all sessions of one server share: its mode, its queue of jobs and its housekeeping.
+
+The mode comes from environment variables, so that `crosstopic` and `streamlit run` set it in the same way.
+"""
+
+import ipaddress
+import os
+import threading
+import time
+from functools import cache
+
+import streamlit as st
+from streamlit import net_util
+
+from crosstopic.errors import explain
+from crosstopic.workflow import JobQueue, Store, keep_house
+
+_starting = threading.Lock()
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def shared_mode() -> bool:
+    """True where strangers may visit: each sees only their own projects, within limits."""
+    asked = os.environ.get("CROSSTOPIC_SHARED", "") not in ("", "0")
+    return asked or (st.runtime.exists() and not is_loopback(st.get_option("server.address")))
+
+
+def job_queue() -> JobQueue:
+    """The server's queue. The first call starts its workers, which begin to compile at once."""
+    with _starting:
+        return _start()
+
+
+def stop_address_lookups() -> None:
+    """Streamlit asks an outside service for this machine's address, at start-up and to judge a foreign origin.
+
+    No setting turns that off in both places.
+    """
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+@cache
+def _start() -> JobQueue:
+    threading.Thread(target=_keep_house, args=(Store.default(),), daemon=True).start()
+    return JobQueue(int(os.environ.get("CROSSTOPIC_WORKERS", "2")), os.environ.get("CROSSTOPIC_SCHEDULER"))
+
+
+def _keep_house(store: Store) -> None:
+    while True:
+        try:
+            keep_house(store)
+        except Exception as error:  # a page that meets the same fault will show it
+            explain(error)
+        time.sleep(3600)

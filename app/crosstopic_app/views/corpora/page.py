@@ -1,0 +1,70 @@
+"""What did I load, what was skipped and why, and what is the vocabulary? Also the first page of a first visit."""
+
+import streamlit as st
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.workflow import NoText, Study, column_names
+from crosstopic_app.state import session
+from crosstopic_app.views.corpora import reading, summary, uploads, vocabulary
+from crosstopic_app.widgets.fit_panel import fit_panel
+from crosstopic_app.widgets.text import message, page_header
+
+
+def welcome() -> None:
+    with st.container(width=920):
+        page_header(
+            "Compare how your texts treat the same themes",
+            "Find the topics that conferences, parties or periods share, and see how each one words them.",
+        )
+        st.subheader("Start with your files", anchor=False)
+        uploads.upload_box()
+        st.subheader("Or explore a sample", anchor=False)
+        uploads.sample_cards()
+
+
+def loaded(draft: Study) -> None:
+    page_header("Corpora", "What was loaded, what was left out, and which words count.")
+    collection, counts, columns = None, None, []
+    # Everything that comes and goes is in here, so that the tabs below keep their place and stay open.
+    with st.container():
+        uploads.show_notices()
+        uploads.offer_twin(draft)
+        try:
+            collection = session.prepared(draft, "collection")
+            columns = column_names(collection)
+            summary.show_unread_files(draft, collection)
+            counts = session.prepared(draft, "counts")
+        except CrosstopicError as error:
+            columns = list(error.columns) if isinstance(error, NoText) else columns
+            summary.show_failure(draft, error)
+        if collection is not None and counts is not None:
+            table, fitting = st.columns([2, 1], gap="large")
+            with table:
+                summary.show_corpora(draft, collection, counts)
+            with fitting, st.container(border=True):
+                fit_panel(draft)
+        if collection is not None:
+            reading.offer_merges(draft, collection)
+    if not draft.has_text:
+        message("info", "This project came without its text, so its corpora and vocabulary cannot be changed.")
+        return
+
+    panels = {
+        "Files": lambda: reading.files_tab(draft, collection),
+        "Columns": lambda: reading.columns_tab(draft, collection, columns),
+        "Grouping": lambda: reading.grouping_tab(draft, collection, columns),
+        "Vocabulary": lambda: vocabulary.vocabulary_tab(draft, counts),
+        "Left out": lambda: vocabulary.steps_tab(collection, counts),
+    }
+    # Only the open tab is drawn, since each table costs the browser a tenth of a second.
+    for tab, draw in zip(st.tabs(list(panels), key="corpora-tabs", on_change="rerun"), panels.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()
+
+
+opened = session.draft() if session.project() else None
+if opened is None or not (opened.files or opened.origin):
+    welcome()
+else:
+    loaded(opened)

@@ -1,0 +1,141 @@
+"""The Corpora page's tabs on reading: the files, their columns, and how documents are grouped."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from crosstopic import Collection
+from crosstopic.workflow import (
+    ENCODINGS,
+    Study,
+    change_settings,
+    chosen_columns,
+    corpus_order,
+    propose_merges,
+    remove_file,
+)
+from crosstopic_app.state import jobs
+from crosstopic_app.views.corpora.uploads import upload_box
+from crosstopic_app.widgets.controls import control
+from crosstopic_app.widgets.text import number_columns, plain, show_table
+
+_PREVIEW_ROWS = 50
+
+
+def files_tab(draft: Study, collection: Collection | None) -> None:
+    listed, adding = st.columns([3, 2], gap="large")
+    with adding:
+        upload_box()
+    with listed:
+        if collection is not None:
+            table = collection.sources[["source", "format", "encoding", "records", "documents"]]
+            table = table.loc[:, (table != "").any()].rename(columns={"source": "file"})
+            table = table.rename(columns=str.capitalize)
+            show_table(table, column_config=number_columns(table), height="auto" if len(table) < 8 else 280)
+            for note in collection.notes:
+                st.caption(plain(note))
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            names = [file.name for file in draft.files]
+            name = st.selectbox(
+                "File to remove",
+                names,
+                None,
+                placeholder="Choose a file to remove",
+                label_visibility="collapsed",
+                width=300,
+            )
+            if st.button("Remove", disabled=name is None, icon=":material/delete:") and name:
+                remove_file(draft, name, jobs.busy_studies(draft.project))
+                st.rerun()
+        if draft.project.record()["fits"]:
+            st.caption("A fit keeps its own copy of a removed file, until you delete that fit on the Projects page.")
+
+
+def columns_tab(draft: Study, collection: Collection | None, columns: list[str]) -> None:
+    labels = {"text": "Text", "title": "Title", "year": "Year", "doi": "DOI"}
+    *places, last = st.columns(5)
+    for role, place in zip(labels, places, strict=True):
+        with place:
+            control(draft, f"read.{role}", _guessed(draft, collection, role) | {name: name for name in columns})
+    with last:
+        encodings = {name: f"{name} ({script})" for name, script in ENCODINGS.items()}
+        control(draft, "read.encoding", _guessed(draft, collection, "encoding") | encodings)
+    with st.container(horizontal=True, gap="medium"):
+        control(draft, "read.add_title")
+        control(draft, "read.add_keywords")
+    if collection is not None:
+        documents = collection.documents
+        in_turn = documents.groupby("corpus").cumcount().argsort(kind="stable")[:_PREVIEW_ROWS]
+        preview = documents.iloc[in_turn].filter(["corpus", "title", "year", "text", "doi"])
+        preview = preview.assign(text=preview["text"].str[:1000]).rename(columns=labels | {"corpus": "Corpus"})
+        widths = {
+            "Title": st.column_config.TextColumn(width="medium"),
+            "Text": st.column_config.TextColumn(width="large"),
+        }
+        show_table(preview, column_config=widths, height="auto" if len(preview) < 8 else 280)
+        st.caption("The first documents of each corpus. Double-click a cell to read more of it.")
+
+
+def grouping_tab(draft: Study, collection: Collection | None, columns: list[str]) -> None:
+    options = draft.settings.read
+    settings, names = st.columns([2, 3], gap="large")
+    with settings:
+        choices = _guessed(draft, collection, "corpus")
+        choices |= {"file": "Each file", "folder": "Each folder", "year": "Years or periods"}
+        control(draft, "read.corpus", choices | {name: f"Column: {name}" for name in columns if name not in choices})
+        if options.corpus == "year":
+            control(draft, "read.year_bin")
+        largest = {size: f"The {size} largest" for size in (3, 4, 6, 8, 12, 20, 50)}
+        control(draft, "read.largest", largest, label="Keep")
+        passages = {size: f"Split into about {size} words" for size in (50, 100, 200, 500, 1000)}
+        control(draft, "read.passage_words", passages, label="Long documents")
+    with names:
+        if collection is not None:
+            _edit_names(draft, collection.documents["corpus"].value_counts())
+        if options.rename or options.leave_out:
+            undo = draft, {"read.rename": (), "read.leave_out": ()}
+            st.button("Restore all corpora and names", icon=":material/undo:", on_click=change_settings, args=undo)
+
+
+def offer_merges(draft: Study, collection: Collection) -> None:
+    """Not while only the largest corpora are kept, since the editions that are left out would be missed."""
+    options = draft.settings.read
+    merges = propose_merges(corpus_order(collection.documents["corpus"].unique()))
+    if not merges or options.largest:
+        return
+    renames = {old: new for new, group in merges.items() for old in group}
+    examples = "; ".join(f"{len(group)} as {name}" for name, group in list(merges.items())[:4])
+    question = f"Some names differ only in year or edition. Merge {examples}{' and more' * (len(merges) > 4)}?"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Merge editions", on_click=change_settings, args=(draft, {"read.rename": options.renamed(renames)}))
+        st.caption(plain(question))
+
+
+def _edit_names(draft: Study, sizes: pd.Series) -> None:
+    options = draft.settings.read
+    names = corpus_order([*sizes.index, *options.leave_out])
+    table = pd.DataFrame(
+        {"Use": [name in sizes for name in names], "Name": names, "Documents": sizes.reindex(names).array}
+    )
+    key = f"names-{hash((draft.project.id, options, *names))}"
+
+    def save() -> None:
+        edits = {names[int(row)]: cells for row, cells in st.session_state[key]["edited_rows"].items()}
+        renames = {old: cells["Name"].strip() for old, cells in edits.items() if (cells.get("Name") or "").strip()}
+        unused = [name for name in names if not edits.get(name, {}).get("Use", name in sizes)]
+        left_out = [renames.get(name, name) for name in unused]
+        change_settings(draft, {"read.rename": options.renamed(renames), "read.leave_out": left_out})
+
+    widths = {"Use": st.column_config.CheckboxColumn(width=50), "Name": st.column_config.TextColumn(width="large")}
+    st.data_editor(
+        table, hide_index=True, disabled=["Documents"], column_config=widths, key=key, on_change=save, placeholder=""
+    )
+    st.caption("Double-click to rename. Equal names are merged. Untick a corpus to leave it out.")
+
+
+def _guessed(draft: Study, collection: Collection | None, role: str) -> dict[Any, str]:
+    """The choice that leaves a role to be guessed, labelled with the present guess."""
+    guessing = getattr(draft.settings.read, role) is None
+    found = chosen_columns(collection, role) if collection and guessing else []
+    return {None: f"{', '.join(found[:3])} (guessed)" if found else "Guess"}

@@ -1,0 +1,55 @@
+"""The top of the Corpora page: what was loaded, or what went wrong and the button that mends it."""
+
+import streamlit as st
+
+from crosstopic import Collection, Counts, analysis
+from crosstopic.errors import CrosstopicError
+from crosstopic.figures import short_names
+from crosstopic.workflow import NoText, ReadOptions, Study, TooManyCorpora, change_settings
+from crosstopic_app.state import session
+from crosstopic_app.widgets.text import number_columns, plain, show_table
+
+_LARGEST = 8
+_PROBLEMS_SHOWN = 3
+
+
+def show_corpora(draft: Study, collection: Collection, counts: Counts) -> None:
+    table = session.remember((draft.key("counts"), "corpora"), lambda: analysis.corpus_table(counts))
+    table = table.rename(columns=lambda name: name.replace("_", " ").capitalize())
+    table["Corpus"] = short_names(table["Corpus"], 36)  # or long names would push the numbers out of sight
+    help_text = "Words per document, counting only those in the vocabulary."
+    columns = number_columns(table) | {"Mean length": st.column_config.NumberColumn(format="%.1f", help=help_text)}
+    st.markdown(f"**{analysis.headline(collection, counts)}**")
+    show_table(table, column_config=columns, height="auto" if len(table) <= 8 else 320)
+    for caution in analysis.cautions(counts):
+        st.caption(f":material/info: {plain(caution)}")
+
+
+def show_unread_files(draft: Study, collection: Collection) -> None:
+    unread = collection.sources[collection.sources["problem"] != ""]
+    if unread.empty:
+        return
+    lines = [f"{file.source}: {file.problem}" for file in unread[:_PROBLEMS_SHOWN].itertuples()]
+    more = [f"The Left out tab lists all {len(unread):,} files that were not read."] * (len(unread) > _PROBLEMS_SHOWN)
+    _say("warning", lines + more)
+    if (unread["title"] != "").any() and not draft.settings.read.add_title:
+        st.button("Add titles to the text", on_click=change_settings, args=(draft, {"read.add_title": True}))
+
+
+def show_failure(draft: Study, error: CrosstopicError) -> None:
+    _say("error", str(error).splitlines())
+    with st.container(horizontal=True):
+        if isinstance(error, NoText) and error.has_titles and not draft.settings.read.add_title:
+            st.button(
+                "Use the titles", on_click=change_settings, args=(draft, {"read.add_title": True}), type="primary"
+            )
+        if isinstance(error, TooManyCorpora):
+            label, largest = f"Keep the {_LARGEST} largest corpora", {"read.largest": _LARGEST}
+            st.button(label, type="primary", on_click=change_settings, args=(draft, largest))
+        if draft.settings.read != ReadOptions():
+            guesses = {f"read.{name}": value for name, value in vars(ReadOptions()).items()}
+            st.button("Go back to the guessed columns", on_click=change_settings, args=(draft, guesses))
+
+
+def _say(kind: str, lines: list[str]) -> None:
+    getattr(st, kind)("  \n".join(map(plain, lines)), icon=f":material/{kind}:")

@@ -1,0 +1,144 @@
+"""The ways in: files, a folder, conferences to download, and the samples."""
+
+import streamlit as st
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.workflow import (
+    SAMPLES,
+    VENUES,
+    ModelOptions,
+    Settings,
+    Source,
+    Store,
+    Study,
+    add_files,
+    delete_project,
+    download,
+    find_project,
+    fit_in_hand,
+    named_apart,
+)
+from crosstopic_app.state import address, jobs, session
+from crosstopic_app.state.visitor import visitor
+from crosstopic_app.widgets.text import message
+
+_FORMATS = (
+    "Drop in tables (CSV, Excel, JSON), database exports (Scopus, Web of Science, PubMed, RIS, BibTeX and more), "
+    "documents (PDF, Word, text, HTML), or a ZIP of these."
+)
+
+
+def upload_box() -> None:
+    """Uploads vanish when the page changes, so each is stored at once and the box is emptied."""
+    turn = st.session_state.setdefault("upload-turn", 0)
+    key = f"upload-{turn}"
+    st.file_uploader(
+        "Add files", accept_multiple_files=True, key=key, on_change=_store, args=(key,), label_visibility="collapsed"
+    )
+    st.caption(_FORMATS)
+    with st.container(horizontal=True):
+        with st.popover("Add a folder", icon=":material/folder:"):
+            key = f"folder-{turn}"
+            st.file_uploader(
+                "Each subfolder becomes a corpus",
+                accept_multiple_files="directory",
+                key=key,
+                on_change=_store,
+                args=(key,),
+            )
+            st.caption("For hundreds of files, a ZIP of the folder is quicker.")
+        if st.button("Add conferences", icon=":material/download:"):
+            _choose_conferences()
+
+
+def show_notices() -> None:
+    """What the last upload or download has to say, once."""
+    for kind, text in st.session_state.pop("upload-notices", []):
+        message(kind, text)
+
+
+def sample_cards() -> None:
+    for (key, sample), column in zip(SAMPLES.items(), st.columns(len(SAMPLES), border=True), strict=True):
+        column.markdown(f"**{sample.title}**  \n{sample.description}")
+        column.caption(sample.credit)
+        if column.button(f"Open {sample.title}", key=f"sample-{key}", icon=":material/play_arrow:"):
+            _open_sample(sample.title, sample.sources(), sample.n_topics)
+
+
+def offer_twin(draft: Study) -> None:
+    """A new project whose files an older one holds: she chooses which to go on with."""
+    twin, files = st.session_state.get(f"twin-{draft.project.id}", (None, None))
+    if twin is None or files != draft.files or draft.project.record()["fits"] or not twin.project.record_if_any():
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        these = "this file" if len(files) == 1 else "these files"
+        message("info", f"Your project “{twin.name}” has {these} too. This is a new project, and leaves it as it is.")
+        if st.button("Open that project"):
+            if draft.settings == Settings():  # nothing was done here, so nothing is lost
+                delete_project(draft.store, draft.project)
+            address.go("corpora", project=twin.project.id, fit=None, topic=None)
+        st.button("Keep the new one", on_click=st.session_state.pop, args=(f"twin-{draft.project.id}",))
+
+
+def _open_sample(title: str, sources: list[Source], n_topics: int) -> None:
+    store = Store.default()
+    study = find_project(store, sources, visitor(), exactly=True)
+    if study and (fit := fit_in_hand(study.project)):
+        address.go("overview", project=study.project.id, fit=fit, topic=None)
+    study = study or Study.create(store, title, sources, Settings(model=ModelOptions(n_topics)), visitor())
+    jobs.fit_and_show(study.with_newest_method())
+
+
+def _store(key: str) -> None:
+    st.session_state["upload-turn"] += 1
+    if uploads := st.session_state.get(key):
+        _add([Source(upload.name, upload.getvalue()) for upload in uploads])
+
+
+def _add(sources: list[Source]) -> None:
+    """To the open project, or to a new one."""
+    if session.project():
+        renamed = add_files(session.draft(), sources)
+    else:
+        sources, renamed = named_apart(sources)
+        twin = find_project(Store.default(), sources, visitor())
+        study = Study.create(Store.default(), "", sources, owner=visitor())
+        st.session_state[f"twin-{study.project.id}"] = twin, study.files
+        address.set_query(project=study.project.id, fit=None, topic=None)
+    for new, old in renamed.items():
+        _notify("info", f"There was another {old}, so this is {new}. If it replaces that one, remove it.")
+
+
+@st.dialog("Add conferences")
+def _choose_conferences() -> None:
+    st.caption("Abstracts from PMLR and the ACL Anthology, under CC BY 4.0. Each conference becomes a corpus.")
+    venues = st.multiselect(
+        "Conferences",
+        list(VENUES),
+        format_func=lambda name: f"{name} ({VENUES[name].subject})",
+        placeholder="Choose three or more to compare",
+    )
+    known = [year for venue in VENUES.values() for year in venue.editions]
+    first, last = st.slider("Years", min(known), max(known), (2023, 2023))
+    if not st.button("Download", type="primary", disabled=not venues):
+        return
+    bar = st.progress(0.0)
+
+    def report(fraction: float, stage: str) -> None:
+        bar.progress(fraction, stage)
+
+    try:
+        result = download(venues, range(first, last + 1), Store.default().root, report)
+        _add(result.files)
+    except CrosstopicError as error:
+        bar.empty()
+        message("error", error)
+        return
+    for kind, texts in (("warning", result.problems), ("info", result.notes)):
+        for text in texts:
+            _notify(kind, text)
+    st.rerun()
+
+
+def _notify(kind: str, text: str) -> None:
+    st.session_state.setdefault("upload-notices", []).append((kind, text))

@@ -1,0 +1,134 @@
+"""Correlations: which corpora word a topic alike, and on which terms."""
+
+from itertools import combinations
+
+import streamlit as st
+
+from crosstopic.analysis import corpus_words, describe_pair, is_background, matching_documents, pair_terms
+from crosstopic.figures import corpus_colours, short_names
+from crosstopic.report import Results, Subject, exhibits_at
+from crosstopic_app.state import address, session
+from crosstopic_app.widgets.chance import chance_panel
+from crosstopic_app.widgets.charts import show_exhibit, show_views
+from crosstopic_app.widgets.documents import documents_query, show_documents, show_links
+from crosstopic_app.widgets.required import require_fit
+from crosstopic_app.widgets.term_tables import corpus_link, show_pair_terms
+from crosstopic_app.widgets.text import message, page_header, plain
+from crosstopic_app.widgets.topics import pick_topic, unhidden_topics
+
+KINDS = {"posterior": "Posterior", "field": "Fitted field"}
+KIND_HELP = (
+    "Posterior: how the corpora's wordings move together once their documents are seen, as in the paper. "
+    "Fitted field: the model's general rule for how they move together. It is usually stronger and noisier."
+)
+
+
+def asked_pair(results: Results) -> list[str]:
+    """The two corpora that ?pair= in the address names, or none."""
+    names = (address.query("pair") or "").split("\n")
+    pair = [corpus for corpus in results.model.corpora_ if corpus in names]
+    return pair if len(pair) == 2 else []
+
+
+def pick_pair(results: Results) -> None:
+    """The keyboard's way to a cell."""
+    short = dict(zip(results.model.corpora_, short_names(results.model.corpora_), strict=True))
+    options = {f"{a}\n{b}": f"{short[a]} and {short[b]}" for a, b in combinations(results.model.corpora_, 2)}
+    st.session_state["pair-picker"] = "\n".join(asked_pair(results)) or None
+    st.selectbox(
+        "Pair of corpora",
+        list(options),
+        index=None,
+        format_func=options.__getitem__,
+        key="pair-picker",
+        placeholder="Click a cell, or choose here",
+        on_change=lambda: address.set_query(pair=st.session_state["pair-picker"]),
+    )
+
+
+def show_terms(results: Results, topic: int | None, first: str, second: str) -> None:
+    topics = [k for k in unhidden_topics(results) if not is_background(results.model, k)] if topic is None else [topic]
+    terms = session.remember_of(
+        results, ("pair terms", *topics, first, second), lambda: pair_terms(results.model, topics, first, second)
+    )
+    show_pair_terms(terms, first, second, results.labels, with_rest=len(results.model.corpora_) > 2)
+    st.caption(
+        "Bold terms pass the test. Grey ones only lean that way, and may be chance. Click one to read it in use."
+    )
+
+
+def show_pair_documents(results: Results, topic: int | None, pair: list[str]) -> None:
+    st.subheader("The most typical document of each", anchor=False)
+    show_documents(results, matching_documents(results.model, topic, pair)[:2], topic)
+    address.page_link("documents", "More documents of this pair", ":material/article:", **documents_query(topic, pair))
+
+
+def show_evidence(results: Results, topic: int | None) -> None:
+    colours = corpus_colours(results.model.corpora_)
+    counts = "".join(
+        f'<span class="item {"thin" * row.thin}">{corpus_link(row.corpus, colours[row.corpus], topic)}: '
+        f"{row.words:,}</span>"
+        for row in corpus_words(results.model, topic).itertuples()
+    )
+    show_links(f'<div class="facts"><span class="item">Words behind this view:</span>{counts}</div>', "evidence")
+
+
+def many_corpora(results: Results) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        topic = pick_topic(results, allow_all=True)
+        kind = st.segmented_control(
+            "View", list(KINDS), default="posterior", required=True, format_func=KINDS.__getitem__, help=KIND_HELP
+        )
+    if topic is not None and is_background(results.model, topic):
+        message("info", "All corpora word a background topic alike, so it has no correlations. Choose another topic.")
+        return
+    left, right = st.columns([3, 2] if len(results.model.corpora_) <= 8 else [2, 1], gap="medium")
+    with left:
+        pair = asked_pair(results)
+        heatmaps = exhibits_at("correlations/heatmap", Subject(results, topic, tuple(pair)))
+        shown = heatmaps["correlations" if kind == "posterior" else "field_correlations"]
+        if cell := show_exhibit(shown, on_click="Click a cell for its terms.", key="heatmap"):
+            address.set_query(pair="\n".join(results.model.corpora_[place] for place in sorted(cell)))
+            st.rerun()
+        show_evidence(results, topic)
+    with right:
+        pick_pair(results)
+        if pair:
+            st.markdown(plain(describe_pair(results.model, topic, pair[0], pair[1], kind, results.chance)))
+            show_terms(results, topic, *pair)
+        with st.expander("Corpus graph") if pair else st.container():
+            show_views("correlations/links", Subject(results, topic))
+    chance_panel(results)
+    if pair:
+        show_pair_documents(results, topic, pair)
+
+
+def two_corpora(results: Results) -> None:
+    st.markdown("Two corpora have no correlation to speak of. Here is how far apart their wordings are, and on what.")
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        (distances,) = exhibits_at("correlations/distances", Subject(results)).values()
+        if bar := show_exhibit(distances, on_click="Click a bar for its terms."):
+            address.set_query(topic=bar[0])
+            st.rerun()  # so that the sidebar's links carry the topic
+    with right:
+        topic = pick_topic(results, allow_all=True)
+        if topic is not None and is_background(results.model, topic):
+            message("info", "Both corpora word a background topic alike. Choose another topic.")
+        else:
+            show_terms(results, topic, *results.model.corpora_)
+    show_evidence(results, topic)
+    chance_panel(results)
+    show_pair_documents(results, topic, results.model.corpora_)
+
+
+page_header("Correlations", "Which corpora are alike on a topic, and on which words?")
+results = require_fit("chance")
+if len(results.model.corpora_) == 1:
+    message("info", "There is one corpus, so there is nothing to compare it with. Topics and word graphs still work.")
+    if st.button("Add a corpus, or split this one by a column", type="primary"):
+        address.go("corpora")
+elif len(results.model.corpora_) == 2:
+    two_corpora(results)
+else:
+    many_corpora(results)

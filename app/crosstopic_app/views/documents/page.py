@@ -1,0 +1,130 @@
+"""Documents: read what lies behind a topic, a corpus or a term, and place a new text among them."""
+
+import streamlit as st
+
+from crosstopic import CrosstopicError
+from crosstopic.analysis import describe_nearest, find_terms, matching_documents, place_text, term_topics
+from crosstopic.figures import corpus_colours
+from crosstopic.report import Results
+from crosstopic_app.state import address
+from crosstopic_app.widgets.documents import documents_query, show_documents, show_links
+from crosstopic_app.widgets.required import require_fit
+from crosstopic_app.widgets.term_tables import share_bar, table
+from crosstopic_app.widgets.text import action, corpus_tag, message, page_header, plain
+from crosstopic_app.widgets.topics import pick_topic, pick_view, unhidden_topics
+
+PAGE = 8
+TYPICAL, RANDOM = "Most typical", "Random"
+ORDER_HELP = "The most typical documents flatter a topic. A random draw shows what it is like on the whole."
+
+
+def pick_corpora(results: Results) -> list[str]:
+    asked = (address.query("corpus") or "").split("\n")
+    st.session_state["corpus-picker"] = [corpus for corpus in asked if corpus in results.model.corpora_]
+    return st.multiselect(
+        "Corpora",
+        results.model.corpora_,
+        key="corpus-picker",
+        placeholder="All corpora",
+        on_change=lambda: address.set_query(corpus="\n".join(st.session_state["corpus-picker"]) or None),
+    )
+
+
+def ask_for_terms() -> str:
+    st.session_state["term-search"] = address.query("term", "")
+    return st.text_input(
+        "Term",
+        key="term-search",
+        max_chars=200,
+        placeholder="Search all topics",
+        icon=":material/search:",
+        on_change=lambda: address.set_query(term=st.session_state["term-search"].strip() or None, topic=None),
+    )
+
+
+def show_term_topics(results: Results, term: str, corpora: list[str], chosen: int | None) -> None:
+    labels, found = results.labels, term_topics(results.model, term)
+    found = found[found["topic"].isin(unhidden_topics(results))].head(8)
+    chips = "".join(
+        action(
+            f"{labels[row.topic]}: {row.share:.0%}",
+            look="chip" + " strong" * (row.topic == chosen),
+            hint=f"Number {row.rank:,} among this topic's terms",
+            name="documents",
+            **documents_query(row.topic, corpora, [term]),
+        )
+        for row in found.itertuples()
+    )
+    st.caption(f"The topics that “{plain(term)}” occurs in, over all corpora. Click one to read it there.")
+    show_links(chips, "term-topics")
+
+
+def browse(results: Results) -> None:
+    columns = st.columns([4, 3, 3])
+    with columns[0]:
+        topic = pick_topic(results, allow_all=True)
+    with columns[1]:
+        corpora = pick_corpora(results)
+    with columns[2]:
+        typed = ask_for_terms()
+    terms = find_terms(results.model, typed)
+    if len(terms) == 1:
+        show_term_topics(results, terms[0], corpora, topic)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        options = [TYPICAL, RANDOM]
+        order = st.segmented_control("Order", options, default=TYPICAL, required=True, label_visibility="collapsed")
+        if order == RANDOM and st.button("Draw again", icon=":material/shuffle:"):
+            st.session_state["draw"] = st.session_state.get("draw", 0) + 1
+        seed = st.session_state.get("draw", 0) if order == RANDOM else None
+        rows = matching_documents(results.model, topic, corpora, terms, seed)
+        st.caption(f"{len(rows):,} document{'s' * (len(rows) != 1)}", help=ORDER_HELP, width="content")
+    if not len(rows):
+        message("info", "No document matches all of these choices.")
+        st.button("Look in all topics and corpora", on_click=address.set_query, kwargs={"topic": None, "corpus": None})
+        return
+    key = f"shown-{topic, corpora, terms, seed}"
+    shown = st.session_state.get(key, PAGE)
+    show_documents(results, rows[:shown], topic, terms)
+    if shown < len(rows):
+        st.button("Show more", on_click=st.session_state.update, args=({key: shown + 2 * PAGE},))
+
+
+def place(results: Results) -> None:
+    with st.form("new-text", border=False):
+        text = st.text_area(
+            "A new abstract or text", height=160, max_chars=100_000, key="pasted", persist_state="session"
+        )
+        st.form_submit_button("Find its topics", type="primary")
+    if not text.strip():
+        st.caption("Paste a text to see its topics and the corpus whose wording it is nearest. It is not saved.")
+        return
+    placement, labels = place_text(results.model, text), results.labels
+    left, right = st.columns(2, gap="large")
+    with left:
+        topics = placement.topics.query("share >= 0.03").head(8)
+        rows = [
+            [action(labels[row.topic], look="link", name="topic", topic=row.topic), share_bar(row.share, 1, 10)]
+            for row in topics.itertuples()
+        ]
+        show_links(table(["Topic", "Share of the text"], rows, "rows"), "placed-topics")
+        st.caption(f"From the {placement.words:,} words of the text that are in the vocabulary.")
+    if len(results.model.corpora_) > 1:
+        with right:
+            colours = corpus_colours(results.model.corpora_)
+            rows = [
+                [corpus_tag(row.corpus, colours[row.corpus]), f"{row.gain:+.1%}".replace("-", "−")]
+                for row in placement.corpora.head(8).itertuples()
+            ]
+            show_links(table(["Corpus", "Fit of its wording"], rows, "rows"), "placed-corpora")
+            st.markdown(plain(describe_nearest(placement)))
+            st.caption("Fit is how much likelier each word is in that corpus's wording than in the shared wording.")
+
+
+page_header("Documents", "Which documents show it?")
+results = require_fit()
+view, tab = pick_view({"browse": "Read documents", "place": "Place a new text"})
+with tab:
+    try:
+        (browse if view == "browse" else place)(results)
+    except CrosstopicError as error:
+        message("info", error)

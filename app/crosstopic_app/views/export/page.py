@@ -1,0 +1,156 @@
+"""Take the results away: the report, figures, tables, and a project file for a co-author."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from crosstopic.report import (
+    Exhibit,
+    all_exhibits,
+    all_tables,
+    html_report,
+    latex_tables,
+    methods_text,
+    shared_columns,
+    table_files,
+    workbook_bytes,
+    zip_bytes,
+)
+from crosstopic.workflow import EXPORTED_STEPS, OPTIONAL_STEPS, STEPS, SUFFIX, export_project, study_files
+from crosstopic_app.state import address, jobs, session
+from crosstopic_app.widgets.charts import show_exhibit
+from crosstopic_app.widgets.controls import bound
+from crosstopic_app.widgets.required import require_fit
+from crosstopic_app.widgets.text import page_header, plain
+
+_SECTIONS = {"overview": "All topics", "sweep": "Number of topics"}
+_MIME = {
+    "csv": "text/csv",
+    "html": "text/html",
+    "json": "application/json",
+    "png": "image/png",
+    "svg": "image/svg+xml",
+    "zip": "application/zip",
+}
+
+
+def download(label: str, make: Callable[[], bytes | str], name: str, primary: bool = False) -> None:
+    """The file is made when the button is pressed."""
+    mime = _MIME.get(name.rpartition(".")[2], "application/octet-stream")
+    look = {"type": "primary" if primary else "secondary", "icon": ":material/download:"}
+    st.download_button(label, make, name, mime, on_click="ignore", **look)  # type: ignore[arg-type]
+
+
+def offer_missing() -> None:
+    """Exports hold what has been computed. The rest is one click away."""
+    missing = [step for step in OPTIONAL_STEPS if getattr(results, step) is None and not jobs.running(step)]
+    if not missing:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Not computed yet, so not in the exports:", width="content")
+        for step in missing:
+            st.button(
+                f"Add the {STEPS[step].title}",
+                icon=":material/add:",
+                type="tertiary",
+                on_click=jobs.start,
+                args=(study, step),
+            )
+
+
+def choose_text() -> bool:
+    """Whether the exports hold the full text. The choice is kept with the project."""
+    help_text = "Abstracts and articles are often licensed. Without the text, exports keep ids, titles and word counts."
+    wiring = bound(
+        f"full-text-{study.project.id}", study.has_text and study.project.includes_text(), study.project.include_text
+    )
+    if st.toggle("Include the full text of the documents", help=help_text, disabled=not study.has_text, **wiring):
+        return True
+    kept, left_out = session.remember((study.key("fit"), "columns"), lambda: shared_columns(results.counts.documents))
+    st.caption(plain(f"The exports hold these columns: {', '.join(kept)}. They leave out: {', '.join(left_out)}."))
+    return False
+
+
+def show_files(full_text: bool) -> None:
+    report, tables, project = st.columns(3, border=True)
+    with report:
+        st.markdown("**To read**")
+        st.caption("One page with the findings, tables, figures and methods. It opens offline.")
+        download("Report (HTML)", partial(html_report, results, full_text), f"{stem}-report.html", primary=True)
+        offer_everything(full_text)
+    with tables:
+        st.markdown("**To analyse or typeset**")
+        st.caption("Every number, and each document's topic weights beside your own columns.")
+        download("All tables (xlsx)", lambda: workbook_bytes(all_tables(results, full_text)), f"{stem}-tables.xlsx")
+        download(
+            "All tables (CSV)", lambda: zip_bytes(table_files(all_tables(results, full_text))), f"{stem}-tables.zip"
+        )
+        download("Top terms (LaTeX)", partial(latex_tables, results), "top_terms.tex")
+    with project:
+        st.markdown("**To share or rerun**")
+        st.caption("A co-author opens the project file on the Projects page, with your results and names.")
+        download("Project file", partial(export_project, study, full_text), stem + SUFFIX)
+        download("Settings file", study.settings.to_json, "settings.json")
+        st.caption("Rerun with `crosstopic fit FILE --settings settings.json --out results`")
+
+
+def offer_everything(full_text: bool) -> None:
+    """Drawing every figure takes a while, so it shows progress before there is anything to download."""
+    state = repr((study.key("fit"), study.settings, study.topic_notes(), list(map(study.ready, STEPS)), full_text))
+    place = st.empty()
+    if st.session_state.get("everything", (None,))[0] != state:
+        help_text = "The report, the tables, the figures as SVG and PNG, the word graphs, and the project file."
+        if not place.button("Prepare everything as a ZIP", icon=":material/folder_zip:", help=help_text):
+            return
+        files = study_files(study, results, full_text, place.progress)  # type: ignore[arg-type]
+        st.session_state["everything"] = state, zip_bytes(files)
+    packed = st.session_state["everything"][1]
+    with place:
+        download("Everything (ZIP)", lambda: packed, f"{stem}.zip")
+
+
+def pick_exhibit() -> Exhibit:
+    listed = all_exhibits(results)
+    sections = {str(one.section): _SECTIONS.get(str(one.section)) or results.labels[int(one.section)] for one in listed}
+    left, right = st.columns(2)
+    start = next((place for place, name in enumerate(sections) if name == address.query("topic")), 0)
+    section = left.selectbox("Figures of", list(sections), start, sections.__getitem__, "export-section")
+    titled = {one.title: one for one in listed if str(one.section) == section}
+    exhibit = titled[right.selectbox("Figure", list(titled), key="export-figure")]
+    corpora = results.model.corpora_
+    if exhibit.view.name == "compare_corpora" and len(corpora) > 2:
+        first = left.selectbox("First corpus", corpora)
+        second = right.selectbox("Second corpus", [corpus for corpus in corpora if corpus != first])
+        return replace(exhibit, subject=replace(exhibit.subject, pair=(first, second)))
+    return exhibit
+
+
+@st.fragment
+def show_figure() -> None:
+    exhibit = pick_exhibit()
+    with st.container(horizontal=True):
+        if exhibit.figure.data:
+            download("SVG", lambda: exhibit.files(["svg"])["svg"], f"{exhibit.name}.svg")
+            download("PNG (300 dpi)", lambda: exhibit.files(["png"])["png"], f"{exhibit.name}.png")
+            download("Its numbers (CSV)", lambda: exhibit.files([])["csv"], f"{exhibit.name}.csv")
+    with st.container(width=860):
+        show_exhibit(exhibit)
+
+
+page_header("Export", "A report to read, tables and figures for a paper, and a project file for a co-author.")
+results, study = require_fit(*EXPORTED_STEPS), session.fit()
+stem = re.sub(r"\W+", "-", study.name).strip("-")[:60] or "crosstopic"
+
+with_text = choose_text()
+offer_missing()
+show_files(with_text)
+
+st.subheader("Figures for a paper", anchor=False)
+show_figure()
+
+st.subheader("Methods", anchor=False)
+st.caption("A draft to copy and edit. It is in the report too.")
+st.container(border=True, width=860).text(methods_text(results))

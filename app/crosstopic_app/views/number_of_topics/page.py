@@ -1,0 +1,129 @@
+"""Which K, and does the model beat plain LDA?"""
+
+import pandas as pd
+import streamlit as st
+
+from crosstopic import analysis
+from crosstopic.errors import CrosstopicError
+from crosstopic.report import Exhibit, exhibits_at
+from crosstopic.workflow import (
+    Study,
+    change_settings,
+    describe_model,
+    finished_points,
+    parse_topic_numbers,
+    sweep_seconds,
+)
+from crosstopic_app.state import jobs, session
+from crosstopic_app.widgets.charts import show_exhibit
+from crosstopic_app.widgets.controls import control
+from crosstopic_app.widgets.progress import duration, show_jobs, start_button
+from crosstopic_app.widgets.required import require_files
+from crosstopic_app.widgets.text import message, page_header, plain, show_table
+
+_EMPTY = (
+    "Each model is fitted to most of the documents and scored on the rest, at each number of topics. "
+    "You get the curves, a suggested range, and a button to fit it."
+)
+
+
+def points_seen(study: Study) -> dict[str, pd.DataFrame]:
+    parts = study.partial_results("sweep")
+    return st.session_state.setdefault(f"sweep-points-{parts.parent}-{parts.scope}", {})
+
+
+def curves_at(place: str, study: Study, points: pd.DataFrame) -> dict[str, Exhibit]:
+    return session.remember((study.key("sweep"), len(points), place), lambda: exhibits_at(place, points))
+
+
+def choose_options(draft: Study) -> None:
+    setting, saved = draft.settings.at("sweep.n_topics")
+    shown = ", ".join(map(str, saved))
+    typed = st.text_input(setting.label, shown, key=f"sweep-{draft.project.id}-{shown}", help=setting.help, width=300)
+    with st.popover("Advanced"), st.container(width=380):
+        for path in draft.settings.paths("sweep"):
+            if path != "sweep.n_topics":
+                control(draft, path)
+    if typed != shown:
+        change_settings(draft, {"sweep.n_topics": parse_topic_numbers(typed)})
+
+
+def offer_start(wanted: Study) -> None:
+    """A button for the points that are missing. With none missing, this becomes the sweep that is shown."""
+    begun = len(finished_points(wanted, points_seen(wanted))) > 0
+    seconds = sweep_seconds(wanted, session.prepared(wanted, "counts"), points_seen(wanted))
+    if jobs.running("sweep"):
+        return
+    if seconds and not wanted.ready("sweep"):
+        start_button(wanted, "sweep", f"{'Compute the rest' if begun else 'Compare them'} (about {duration(seconds)})")
+    else:
+        wanted.run("sweep")
+
+
+def show_live(study: Study) -> None:
+    """One chart only: polling shares the processor with the sweep."""
+    st.caption("Points appear as they finish. You can change pages, reload or cancel: finished points are kept.")
+    if len(points := finished_points(study, points_seen(study))):
+        show_exhibit(curves_at("number_of_topics/prediction", study, points)["perplexity_curves"], key="live-curves")
+
+
+def last_curves(wanted: Study) -> tuple[Study, pd.DataFrame]:
+    """The last finished sweep of these documents, or else the points so far of the wanted one."""
+    for study in wanted.finished("sweep"):
+        if (points := session.result(study, "sweep")) is not None:
+            return study, points
+    return wanted, pd.DataFrame() if jobs.running("sweep") else finished_points(wanted, points_seen(wanted))
+
+
+def show_verdicts(draft: Study, points: pd.DataFrame) -> None:
+    if suggestion := analysis.suggest_topics(points):
+        st.markdown(f"**{suggestion.advice}** {plain(suggestion.reason)}")
+    else:
+        st.markdown("A range is suggested once three numbers of topics have been tried on two folds.")
+    if comparison := analysis.against_lda(points):
+        st.markdown(plain(comparison))
+    with st.container(horizontal=True):
+        for n_topics in sorted(set(points["n_topics"])):
+            best = suggestion is not None and n_topics == suggestion.n_topics
+            if st.button(f"Fit {n_topics} topic{'s' * (n_topics > 1)}", type="primary" if best else "secondary"):
+                jobs.fit_and_show(draft.with_options("model", n_topics=int(n_topics)))
+
+
+def show_curves(study: Study, points: pd.DataFrame) -> None:
+    prediction = curves_at("number_of_topics/prediction", study, points)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Prediction", anchor=False)
+        relative = "perplexity_ratios" in prediction and st.toggle("Relative to pooled LDA")
+    show_exhibit(prediction["perplexity_ratios" if relative else "perplexity_curves"])
+    for exhibit in curves_at("number_of_topics", study, points).values():
+        st.subheader(exhibit.title, anchor=False)
+        show_exhibit(exhibit)
+    with st.expander("The numbers"):
+        for table in analysis.sweep_summaries(points):
+            show_table(table)
+
+
+page_header("Number of topics", "How many topics suit these documents, and does the model beat plain LDA?")
+draft = require_files()
+controls, news = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
+try:
+    with controls:
+        choose_options(draft)
+        draft = session.draft()
+        offer_start(draft)
+except CrosstopicError as error:
+    with news:
+        message("error", error)
+with news:
+    if model := describe_model(draft.settings, with_topics=False):
+        st.caption(plain(f"The model is the one set on the Corpora page, with {model}."))
+    show_jobs("sweep", live=show_live)
+shown, points = last_curves(session.draft())
+if len(points):
+    if shown.key("sweep") != draft.key("sweep"):
+        st.caption("These curves were made with other settings. They stay until the new ones are finished.")
+    with st.container(border=True):
+        show_verdicts(draft, points)
+    show_curves(shown, points)
+elif not jobs.running("sweep"):
+    message("info", _EMPTY)

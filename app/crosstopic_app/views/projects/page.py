@@ -1,0 +1,30 @@
+"""Projects: reopen, rename and delete earlier work, open a project file, and see what the cache holds."""
+
+import streamlit as st
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.workflow import Store, import_project
+from crosstopic_app.state import address
+from crosstopic_app.state.visitor import visitor
+from crosstopic_app.views.projects.listing import project_list, storage_panel
+from crosstopic_app.widgets.text import message, page_header
+
+page_header("Projects", "What have I worked on? Every upload, fit, topic name and note is saved as you go.")
+store = Store.default()
+listing, side = st.columns([2, 1], gap="large")
+with listing:
+    project_list(store)
+with side:
+    st.subheader("Open a project file", anchor=False)
+    st.caption("A .crosstopic file from the Export page. It opens as a new project, with its results and names.")
+    upload = st.file_uploader("Project file", label_visibility="collapsed")
+    outcome = st.container()
+    storage_panel(store)
+if upload:
+    with outcome, st.spinner("Opening the project"):
+        try:
+            study = import_project(store, upload.getvalue(), upload.name, visitor())
+        except CrosstopicError as error:
+            message("error", error)
+        else:
+            address.go("overview", project=study.project.id, fit=None, topic=None)

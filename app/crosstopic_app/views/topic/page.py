@@ -1,0 +1,123 @@
+"""Topic: how each corpus words one topic, and how much it uses it."""
+
+import streamlit as st
+
+from crosstopic.analysis import (
+    corpus_words,
+    farthest_pair,
+    is_background,
+    leading_terms,
+    matching_documents,
+    ranked_terms,
+    topic_summary,
+)
+from crosstopic.figures import corpus_colours
+from crosstopic.report import Results, Subject, exhibits_at
+from crosstopic_app.state import session
+from crosstopic_app.views.topic.editor import topic_editor
+from crosstopic_app.widgets.chance import STABILITY_HELP, stability_note
+from crosstopic_app.widgets.charts import show_views
+from crosstopic_app.widgets.documents import open_documents, show_documents
+from crosstopic_app.widgets.required import require_fit
+from crosstopic_app.widgets.term_tables import show_leading_terms, show_shared_terms, show_top_terms
+from crosstopic_app.widgets.text import message, page_header, plain
+from crosstopic_app.widgets.topics import pick_topic, pick_view
+
+TABS = {
+    "terms": "Top terms",
+    "distinctive": "Distinctive terms",
+    "compare": "Compare two corpora",
+    "trends": "Rising and falling",
+    "share": "Share",
+}
+RANKING_HELP = (
+    "At 1, the topic's most probable terms come first. Toward 0, terms that are rare outside this topic rise. "
+    "Around 0.6 often reads best."
+)
+
+
+def top_terms(results: Results, topic: int) -> None:
+    place = st.container()
+    reading, slider = st.columns([5, 2], gap="large")
+    relevance = slider.slider(
+        "Rank by relevance (0) or probability (1)",
+        0.0,
+        1.0,
+        1.0,
+        0.1,
+        "%.1f",
+        "relevance",
+        RANKING_HELP,
+        persist_state="session",
+    )
+    terms = ranked_terms(results.model, topic, relevance=relevance)
+    with place:
+        if len(results.model.corpora_) == 1 or is_background(results.model, topic):
+            show_shared_terms(terms, topic)
+            reading.caption("The topic's top terms, best first. Click a term to read its documents.")
+        else:
+            show_top_terms(terms, corpus_words(results.model, topic), corpus_colours(results.model.corpora_), topic)
+            reading.caption(
+                "Each corpus's top terms for this topic, best first. A highlighted term is one that the corpus says "
+                "significantly more than the others. Grey terms rest on too little text. "
+                "Click a term or a corpus to read its documents."
+            )
+    st.subheader("Most typical documents", anchor=False)
+    show_documents(results, matching_documents(results.model, topic)[:3], topic)
+
+
+def distinctive(results: Results, topic: int) -> None:
+    terms = leading_terms(results.model, topic)
+    if terms.empty:
+        message("info", "No corpus says any term of this topic more or less than the others, beyond what chance gives.")
+        st.caption("The corpora may word it alike, or have too few documents on it. Fewer topics give each more.")
+        return
+    show_views("topic/distinctive", Subject(results, topic))
+    show_leading_terms(terms, corpus_words(results.model, topic), corpus_colours(results.model.corpora_), topic)
+
+
+def compare(results: Results, topic: int) -> None:
+    key, corpora = f"compare-{session.fit().key('fit')}", results.model.corpora_
+    usual = farthest_pair(results.model, topic)
+    left, right = st.columns(2)
+    first = left.selectbox(
+        "First corpus", corpora, corpora.index(usual[0]), key=f"{key}-first", persist_state="session"
+    )
+    others = [corpus for corpus in corpora if corpus != first]
+    start = others.index(usual[1]) if usual[1] in others else 0
+    second = right.selectbox("Second corpus", others, start, key=f"{key}-second", persist_state="session")
+    for corpus in corpus_words(results.model, topic).query("thin")["corpus"]:
+        if corpus in (first, second):
+            message("warning", f"{corpus} uses this topic too little to tell how it words it.")
+    show_views("topic/compare", Subject(results, topic, pair=(first, second)))
+
+
+def show_facts(results: Results, topic: int) -> None:
+    facts = [f"{topic_summary(results.model)['share'][topic]:.1%} of all words"]
+    if is_background(results.model, topic):
+        facts.append("A background topic: all corpora word it alike")
+    if chance := results.chance:
+        facts.append(f"Stability {stability_note(chance, topic)}")
+    if topic in results.notes:
+        facts.append(f"Your note: {plain(' '.join(results.notes[topic].split()))}")
+    if topic in results.hidden:
+        facts.append("Hidden from charts, lists and findings")
+    st.caption(" · ".join(facts), help=STABILITY_HELP if chance else None, width="content")
+
+
+page_header("Topic", "How does each corpus word this topic?")
+results = require_fit("chance")
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    topic = pick_topic(results) or 0
+    topic_editor(topic)
+    if st.button("Documents", icon=":material/article:"):
+        open_documents(topic)
+show_facts(results, topic)
+subject = Subject(results, topic)
+titles = {name: title for name, title in TABS.items() if name == "terms" or exhibits_at(f"topic/{name}", subject)}
+view, tab = pick_view(titles)
+with tab:
+    if draw := {"terms": top_terms, "distinctive": distinctive, "compare": compare}.get(view):
+        draw(results, topic)
+    else:
+        show_views(f"topic/{view}", subject)

@@ -1,0 +1,146 @@
+"""The parts of the Word graphs page. The chosen word or edge is in the address, as ?words=."""
+
+from collections.abc import Callable, Hashable, Sequence
+from html import escape
+from typing import TYPE_CHECKING, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from crosstopic import analysis
+from crosstopic.report import Results, Subject, csv_bytes, exhibits_at
+from crosstopic_app.state import address, session
+from crosstopic_app.widgets.charts import show_exhibit, show_views
+from crosstopic_app.widgets.documents import show_documents
+from crosstopic_app.widgets.text import action, plain, show_html, show_table
+
+if TYPE_CHECKING:
+    from crosstopic import APM
+
+T = TypeVar("T")
+_PASSAGES = 5  # at a time
+
+
+def _of_graphs(name: Hashable, compute: Callable[[], T]) -> T:
+    return session.remember((session.fit().key("graphs"), name), compute)
+
+
+def _choose(topic: int, terms: Sequence[str]) -> None:
+    address.set_query(topic=topic, words="\n".join([str(topic), *terms]))
+
+
+def chosen_terms(apm: "APM", topic: int) -> list[str]:
+    """The word or the edge chosen in this topic. Until one is, its best edge."""
+    owner, *terms = (address.query("words") or "").split("\n")
+    if owner == str(topic) and 1 <= len(terms) <= 2 and set(terms) <= set(apm.terms_):
+        return terms
+    return list(analysis.best_edge(apm, topic))
+
+
+def graph_panel(results: Results, apm: "APM", topic: int, slider: DeltaGenerator) -> None:
+    """The graph, and beside it the corpora behind what was clicked."""
+    available = len(_of_graphs(("edges", topic), lambda: analysis.edge_table(apm, topic)))
+    n_edges = analysis.default_edge_count(apm, topic)
+    if available > 1:
+        about = f"The best of this topic's {available:,} edges come first. Moving this needs no new fit."
+        key = f"edges-{session.fit().key('graphs')}-{topic}"
+        n_edges = slider.slider("Edges", 1, min(available, analysis.MAX_EDGES), n_edges, key=key, help=about)
+    terms = chosen_terms(apm, topic)
+    drawing, details = st.columns([7, 3], gap="medium")
+    with drawing:
+        shown = exhibits_at("word_graphs/graph", Subject(results, topic, terms=tuple(terms), n_edges=n_edges))
+        clicked = show_exhibit(shown["word_graph"], on_click="")
+    if clicked:
+        _choose(topic, clicked)
+        st.rerun()
+    with details, st.container(border=True):
+        _details(results, apm, topic, terms)
+
+
+def _details(results: Results, apm: "APM", topic: int, terms: list[str]) -> None:
+    st.subheader(plain(" + ".join(terms)), anchor=False)
+    support = analysis.corpus_support(apm, topic, terms)
+    st.markdown(
+        f"{'Together in' if len(terms) == 2 else 'In'} **{support['documents'].sum():,}** documents, "
+        f"worth **{support['support'].sum():,.0f}** in this topic."
+    )
+    show_views("word_graphs/support", Subject(results, topic, terms=tuple(terms)))
+    st.caption("Click any word or line. Its passages are below the graph.")
+
+
+def passages(results: Results, apm: "APM", topic: int, terms: list[str]) -> None:
+    support = analysis.corpus_support(apm, topic, terms).query("documents > 0")
+    names = {None: "All corpora"} | {row.corpus: f"{row.corpus} ({row.documents:,})" for row in support.itertuples()}
+    key = f"passages-{topic}-{terms}"
+    corpus = None
+    if len(apm.corpora_) > 1:
+        places = list(names)
+        picked = st.selectbox(
+            "Passages from", range(len(places)), format_func=lambda n: names[places[n]], key=key, width=320
+        )
+        corpus = places[picked]
+    rows = analysis.supporting_documents(apm, topic, terms, corpus)
+    shown = st.session_state.get(f"{key}-shown", _PASSAGES)
+    show_documents(results, rows[:shown], topic, terms)
+    if len(rows) > shown:
+        st.button("More passages", on_click=st.session_state.update, args=({f"{key}-shown": shown + 2 * _PASSAGES},))
+
+
+def edge_list(apm: "APM", topic: int) -> None:
+    table = _of_graphs(("edges", topic), lambda: analysis.edge_table(apm, topic))
+    key, number = f"edge-table-{topic}", st.column_config.NumberColumn
+    columns = {
+        "source": "Word",
+        "target": "With",
+        "weight": number("Strength", format="%.2f", help="The fitted dependence. Below 0, the words avoid each other."),
+        "documents": number("Documents", help="Documents that hold both words."),
+        "support": number("Support", format="%.1f", help="Those documents, each counted by its share of this topic."),
+        "evidence": number("Evidence", format="%.0f", help="The G statistic against chance. An edge needs 16."),
+        "leading_corpus": "Most in",
+        "leading_share": st.column_config.ProgressColumn("Its share", format="percent", step=0.01, max_value=1),
+        "belongs_to": st.column_config.TextColumn("Belongs to", help="Far beyond the corpus's share of the topic."),
+    }
+
+    def follow() -> None:
+        for row in st.session_state[key]["selection"]["rows"]:
+            _choose(topic, table.loc[row, ["source", "target"]].tolist())
+
+    shown = list(columns)[: None if len(apm.corpora_) > 1 else -3]
+    show_table(table[shown], column_config=columns, key=key, on_select=follow, selection_mode="single-row")
+    st.caption("Every edge of this topic that passes the test of evidence, best first. Tick one to choose it.")
+    files = {
+        "GraphML": lambda: analysis.graphml(apm.graph(topic)),
+        "GEXF": lambda: analysis.gexf(apm.graph(topic)),
+        "CSV": lambda: csv_bytes(table),
+    }
+    with st.container(horizontal=True):
+        for form, content in files.items():
+            name = f"topic_{topic}_word_graph.{form.lower()}"
+            st.download_button(form, content, name, icon=":material/download:", on_click="ignore")
+
+
+def word_search(results: Results, apm: "APM") -> None:
+    """One word's neighbours in each topic, which often are its several senses."""
+    linked = _of_graphs("linked", lambda: analysis.linked_terms(apm))
+    if not linked:
+        return
+    about = "Type to search the words that have an edge in some topic."
+    term = st.selectbox("Word", linked, key="word-search", help=about, width=320)
+    labels, rows = results.labels, []
+    for topic, edges in analysis.neighbours(apm, term).groupby("topic", sort=False):
+        chips = "".join(
+            action(
+                edge.neighbour + " (avoids)" * (edge.weight < 0),
+                look="chip",
+                hint=f"Support {edge.support:.1f}",
+                topic=int(topic),
+                terms=[term, edge.neighbour],
+            )
+            for edge in edges.itertuples()
+        )
+        rows.append(f"<tr><td>{escape(labels[topic])}</td><td>{chips}</td></tr>")
+    head = f"<thead><tr><th>Topic</th><th>Neighbours of {escape(term)}</th></tr></thead>"
+    if clicked := show_html(f'<table class="rows">{head}<tbody>{"".join(rows)}</tbody></table>', key="neighbours"):
+        _choose(clicked["topic"], clicked["terms"])
+        st.rerun()
+    st.caption("Different neighbours in different topics are different senses or uses. Click one to choose that edge.")

@@ -1,0 +1,59 @@
+"""Which words depend on each other within a topic?"""
+
+import streamlit as st
+
+from crosstopic.analysis import empty_reason
+from crosstopic.report import Results
+from crosstopic.workflow import Study, graphs_cost
+from crosstopic_app.state import jobs, session
+from crosstopic_app.views.word_graphs.graph import chosen_terms, edge_list, graph_panel, passages, word_search
+from crosstopic_app.widgets.controls import control
+from crosstopic_app.widgets.progress import show_cost, show_jobs, start_button
+from crosstopic_app.widgets.required import require_fit
+from crosstopic_app.widgets.text import message, page_header
+from crosstopic_app.widgets.topics import pick_topic
+
+
+def offer_fit(results: Results, wanted: Study, label: str) -> None:
+    cost = graphs_cost(wanted, results.counts)
+    show_cost(cost.seconds, cost.bytes)
+    start_button(wanted, "graphs", label, disabled=jobs.running("graphs", wanted.key("graphs")))
+
+
+def show_graphs(results: Results) -> None:
+    picker, slider = st.columns([7, 3], gap="medium")
+    with picker:
+        topic = pick_topic(results) or 0
+    assert results.graphs is not None
+    if reason := empty_reason(results.graphs, topic):
+        message("info", reason)
+        word_search(results, results.graphs)
+        return
+    graph_panel(results, results.graphs, topic, slider)
+    passages_tab, edges_tab, search_tab = st.tabs(["Passages", "Edges and downloads", "One word in every topic"])
+    with passages_tab:
+        passages(results, results.graphs, topic, chosen_terms(results.graphs, topic))
+    with edges_tab:
+        edge_list(results.graphs, topic)
+    with search_tab:
+        word_search(results, results.graphs)
+
+
+page_header("Word graphs", "Which words depend on each other within a topic?")
+with st.container():
+    show_jobs("graphs")
+results, fit, draft = require_fit("graphs"), session.fit(), session.draft()
+wanted = fit.with_settings(graph=draft.settings.graph)
+with st.container():
+    if results.graphs is None:
+        st.write("The graphs come from a second model, which starts from your topics and finds words that go together.")
+        offer_fit(results, wanted, "Draw the word graphs")
+    else:
+        show_graphs(results)
+with st.expander("Advanced"), st.container(width=420):
+    for path in draft.settings.paths("graph"):
+        control(draft, path)
+        if results.graphs and path == "graph.penalty":
+            st.caption(f"The graphs above have a sparsity of {results.graphs.penalty_:.3g}.")
+    if results.graphs is not None and wanted != fit:
+        offer_fit(results, wanted, "Fit with these settings")

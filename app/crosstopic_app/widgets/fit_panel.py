@@ -1,0 +1,51 @@
+"""Choose the number of topics and the model's settings, see what the fit will cost, and start it."""
+
+from itertools import pairwise
+
+import pandas as pd
+import streamlit as st
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.workflow import Study, change_settings, fit_cost
+from crosstopic_app.state import jobs, session
+from crosstopic_app.widgets.controls import control
+from crosstopic_app.widgets.progress import show_cost
+from crosstopic_app.widgets.text import message
+
+
+def fit_panel(draft: Study) -> None:
+    counts = session.prepared(draft, "counts")
+    control(draft, "model.n_topics")
+    with st.expander("Advanced"):
+        for path in [*draft.settings.paths("model"), "seed"]:
+            if path == "model.edges":
+                _edit_links(draft, counts.corpora)
+            elif path != "model.n_topics":
+                control(draft, path)
+    done, blocked = draft.ready("fit"), jobs.running("fit", draft.key("fit"))
+    try:
+        if done:
+            st.caption("These settings are fitted already.")
+        else:
+            cost = fit_cost(draft, counts)
+            show_cost(cost.seconds, cost.bytes)
+    except CrosstopicError as error:
+        message("error", error)
+        blocked = True
+    if st.button("Show topics" if done else "Fit topics", type="primary", width="stretch", key="fit", disabled=blocked):
+        jobs.fit_and_show(draft)
+
+
+def _edit_links(draft: Study, corpora: list[str]) -> None:
+    saved, names = draft.settings.model.edges, st.column_config.SelectboxColumn(options=corpora)
+    table = st.data_editor(
+        pd.DataFrame(list(saved or pairwise(corpora)), columns=["Corpus", "Linked to"], dtype="str"),
+        column_config={"Corpus": names, "Linked to": names},
+        num_rows="dynamic",
+        hide_index=True,
+        key=f"links-{draft.project.id}-{hash((saved, *corpora))}",
+    )
+    st.caption("One link in each row. Add a row at the foot, or tick one and delete it.")
+    if (edges := tuple(table.dropna().itertuples(index=False, name=None))) != saved:
+        change_settings(draft, {"model.edges": edges})
+        st.rerun()

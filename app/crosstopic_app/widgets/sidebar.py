@@ -1,0 +1,44 @@
+"""The links to the pages, and the open project."""
+
+import base64
+from pathlib import Path
+
+import streamlit as st
+
+from crosstopic.workflow import Project, Store, listed_fits
+from crosstopic_app.state import address
+from crosstopic_app.widgets.text import plain
+
+ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
+_STYLE = Path(__file__).with_name("sidebar.css").read_text(encoding="utf-8")
+_LOGO = f'<img alt="" width="24" src="data:image/svg+xml;base64,{base64.b64encode(ICON.encode()).decode()}">'
+
+# A field saves when it loses the focus. Escape closes a popover without that, which would drop what was typed.
+_KEEP_TYPING = """<script>
+window.keepsTyping ??= !addEventListener("keydown", (event) => {
+    const field = event.target;
+    if (event.key === "Escape" && field.matches?.("textarea, input:not([role=combobox])")
+        && field.closest("[data-testid=stPopoverBody]")) field.blur();
+}, true);
+</script>"""
+
+
+def show_sidebar(project: Project | None) -> None:
+    with st.sidebar:
+        st.html(f'<div class="brand">{_LOGO}Crosstopic</div><style>{_STYLE}</style>')
+        with st.container(gap="xsmall"):
+            for name in address.PAGES:
+                address.page_link(name)
+        if project:
+            st.divider()
+            _describe(project)
+        st.html(_KEEP_TYPING, unsafe_allow_javascript=True)
+
+
+def _describe(project: Project) -> None:
+    titles = {fit.id: fit.title for fit in listed_fits(Store.default(), project)}
+    fit = titles.get(address.query("fit") or "", "Not fitted yet")
+    with st.container(key="open-project"):
+        st.markdown(f"**{plain(project.record()['name'])}**  \n:small[{plain(fit)}]")
+        if st.button("New project", icon=":material/add:"):
+            address.go("corpora", project=None, fit=None, topic=None)

@@ -1,0 +1,43 @@
+from .chance import STABLE as STABLE, Chance as Chance
+from .corpora import (
+    cautions as cautions,
+    corpus_table as corpus_table,
+    dropped_table as dropped_table,
+    headline as headline,
+    language_summary as language_summary,
+    steps_table as steps_table,
+    vocabulary_table as vocabulary_table,
+)
+from .documents import (
+    Document as Document,
+    describe_document as describe_document,
+    describe_nearest as describe_nearest,
+    find_terms as find_terms,
+    matching_documents as matching_documents,
+    place_text as place_text,
+    term_topics as term_topics,
+)
+from .findings import NO_FINDINGS as NO_FINDINGS, Finding as Finding, strongest_findings as strongest_findings
+from .labels import is_background as is_background, key_terms as key_terms, topic_labels as topic_labels
+from .pairs import corpus_words as corpus_words, describe_pair as describe_pair, farthest_pair as farthest_pair
+from .shares import topic_shares as topic_shares, topic_summary as topic_summary
+from .sweeps import (
+    against_lda as against_lda,
+    perplexity_table as perplexity_table,
+    suggest_topics as suggest_topics,
+    sweep_summaries as sweep_summaries,
+    verdicts as verdicts,
+)
+from .terms import leading_terms as leading_terms, pair_terms as pair_terms, ranked_terms as ranked_terms
+from .word_graph import (
+    MAX_EDGES as MAX_EDGES,
+    best_edge as best_edge,
+    corpus_support as corpus_support,
+    default_edge_count as default_edge_count,
+    edge_table as edge_table,
+    empty_reason as empty_reason,
+    linked_terms as linked_terms,
+    neighbours as neighbours,
+    supporting_documents as supporting_documents,
+)
+from .word_graph_files import gexf as gexf, graphml as graphml

@@ -1,0 +1,114 @@
+"""Tables and remarks that describe prepared corpora, for the Corpora page and `crosstopic inspect`."""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from crosstopic.data.corpus import Collection, Counts
+from crosstopic.text.stop_words import LANGUAGES
+
+_FEW_DOCUMENTS = 20
+_SMALL_SHARE = 1 / 50
+_LONG_DOCUMENT = 1000
+
+
+def headline(collection: Collection, counts: Counts | None = None) -> str:
+    """Such as "2,598 documents in 6 corpora · 4,513 terms · 3 left out". Without counts, what was read."""
+    documents = (collection if counts is None else counts).documents
+    corpora = documents["corpus"].nunique()
+    parts = [
+        f"{len(documents):,} document{'s' * (len(documents) != 1)} in {corpora:,} corp{'us' if corpora == 1 else 'ora'}"
+    ]
+    left_out = int(collection.skipped["record"].count())
+    if counts is not None:
+        parts.append(f"{len(counts.vocabulary):,} terms")
+        left_out += len(counts.dropped)
+    return " · ".join(parts + [f"{left_out:,} left out"] * (left_out > 0))
+
+
+def steps_table(collection: Collection, counts: Counts) -> pd.DataFrame:
+    """step, and the documents and terms left after it, from the records in the files to the matrix."""
+    first = pd.DataFrame({"step": ["Records in the files"], "documents": [collection.sources["records"].sum()]})
+    return pd.concat([first, counts.steps], ignore_index=True)
+
+
+def dropped_table(collection: Collection, counts: Counts) -> pd.DataFrame:
+    """id, corpus and reason of each dropped document, with its title or else its first words."""
+    documents = collection.documents[collection.documents["id"].isin(counts.dropped["id"])]
+    opening = documents["text"].str[:100]
+    shown = documents["title"].where(documents["title"] != "", opening) if "title" in documents else opening
+    return counts.dropped.merge(pd.DataFrame({"id": documents["id"], "document": shown}), on="id")
+
+
+def corpus_table(counts: Counts) -> pd.DataFrame:
+    """corpus, documents, words, mean_length and terms: Table 1 of the paper. Years too, where they are known."""
+    members = sparse.csr_matrix(counts.corpus_index == np.arange(len(counts.corpora))[:, None], dtype=np.int64)
+    documents, words = members.getnnz(axis=1), members @ counts.lengths
+    table = pd.DataFrame({"corpus": counts.corpora, "documents": documents, "words": words})
+    table = table.assign(mean_length=words / documents, terms=(members @ counts.matrix).getnnz(axis=1))
+    if "year" in counts.documents:
+        years = pd.to_numeric(counts.documents["year"], errors="coerce").groupby(counts.corpus_index)
+        table.insert(1, "years", [_period(first, last) for first, last in zip(years.min(), years.max(), strict=True)])
+    return table
+
+
+def vocabulary_table(counts: Counts) -> pd.DataFrame:
+    """term, count, documents and the other forms counted under it, commonest first."""
+    others = defaultdict(list)
+    for word, term in counts.preparation.get("forms", {}).items():
+        if word != term:
+            others[term].append(word)
+    table = pd.DataFrame(
+        {
+            "term": counts.vocabulary,
+            "count": np.asarray(counts.matrix.sum(axis=0)).ravel(),
+            "documents": counts.matrix.getnnz(axis=0),
+            "forms": [", ".join(others[term]) for term in counts.vocabulary],
+        }
+    )
+    return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
+
+
+def language_summary(counts: Counts) -> str:
+    """Such as "English", or with documents "English (950), German (50)"."""
+    languages = counts.preparation.get("languages", {})
+    if len(languages) == 1:
+        return LANGUAGES[next(iter(languages))]
+    return ", ".join(f"{LANGUAGES[code]} ({size:,})" for code, size in languages.items())
+
+
+def cautions(counts: Counts) -> list[str]:
+    """What cannot be concluded from these corpora."""
+    sizes = pd.Series(np.bincount(counts.corpus_index), counts.corpora)
+    small = sizes.index[(sizes < _FEW_DOCUMENTS) | (sizes < _SMALL_SHARE * sizes.max())]
+    lost = sorted(set(counts.dropped["corpus"]) - set(counts.corpora))
+    languages = list(counts.preparation.get("languages", {}).values())
+    remarks = []
+    if len(sizes) == 1:
+        remarks.append("There is one corpus: you get topics, but nothing to compare. Add files, or group by a column.")
+    if len(sizes) == 2:
+        remarks.append("With two corpora you can compare wording, but correlations need at least three.")
+    if len(small):
+        remarks.append(
+            f"Few documents in {_some(list(small))}. A small corpus borrows its topics from the others, "
+            "so finding no difference says little."
+        )
+    if lost:
+        remarks.append(f"No document is left in {_some(lost)}. The list of dropped documents says why.")
+    if sum(languages[1:]) > 0.05 * sum(languages):
+        remarks.append(f"The texts mix languages: {language_summary(counts)}. Topics will tend to follow language.")
+    if np.median(counts.lengths) > _LONG_DOCUMENT:
+        remarks.append("These documents are long. Splitting them into passages usually gives sharper topics.")
+    return remarks
+
+
+def _period(first: float, last: float) -> str:
+    if pd.isna(first):
+        return ""
+    return f"{first:.0f}" if first == last else f"{first:.0f}–{last:.0f}"
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")

@@ -1,0 +1,130 @@
+"""The two records that everything else passes around: texts (`Collection`) and their counts (`Counts`)."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from crosstopic.data.ordering import corpus_order
+from crosstopic.errors import InputError
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Collection:
+    """What was read. Every record is a row of `documents` or of `skipped`.
+
+    documents: id, corpus, text, then metadata. Where known, these are named title, year and doi.
+    skipped: source, record, reason.
+    sources: a row per file, saying how it was read.
+    notes: remarks for the user, such as corpus names that were joined.
+    """
+
+    documents: pd.DataFrame
+    skipped: pd.DataFrame
+    sources: pd.DataFrame = field(default_factory=pd.DataFrame)
+    notes: list[str] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        corpora = self.documents["corpus"].nunique()
+        return f"<Collection: {len(self.documents)} documents, {corpora} corpora, {len(self.skipped)} skipped>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Counts:
+    """How often each term occurs in each document.
+
+    matrix: (documents, terms) CSR of whole numbers, with sorted indices.
+    vocabulary: the term of each column.
+    documents: the document of each row: id, corpus, then any text and metadata.
+    dropped: id, corpus and reason of each document that preparing left out.
+    steps: step, documents and terms after each step of preparing.
+    preparation: what it takes to count new text the same way, as JSON values.
+    """
+
+    matrix: sparse.csr_matrix
+    vocabulary: list[str]
+    documents: pd.DataFrame
+    dropped: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["id", "corpus", "reason"]))
+    steps: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["step", "documents", "terms"]))
+    preparation: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def from_matrix(cls, X: Any, vocabulary: Iterable[str], corpus: Iterable[Any]) -> Self:
+        """Wrap a (documents, terms) matrix of counts, with a term per column and a corpus label per row.
+
+        Every row and column is kept, in order, empty ones too.
+        """
+        matrix = _as_counts(X)
+        terms = _as_names(vocabulary, "vocabulary", matrix.shape[1], "column")
+        labels = _as_names(corpus, "corpus", matrix.shape[0], "row")
+        if repeated := [term for term, times in Counter(terms).items() if times > 1]:
+            raise InputError(f"vocabulary holds {repeated[0]!r} twice. Give each column its own term.")
+        ids = [str(row) for row in range(len(labels))]
+        return cls(matrix, terms, pd.DataFrame({"id": ids, "corpus": labels}))
+
+    @cached_property
+    def corpora(self) -> list[str]:
+        """The names of the corpora, in the order of every corpus axis."""
+        return corpus_order(self.documents["corpus"].unique())
+
+    @cached_property
+    def corpus_index(self) -> np.ndarray:
+        """(documents,) each row's place in `corpora`."""
+        return pd.Index(self.corpora).get_indexer(self.documents["corpus"])
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """(documents,) the words counted in each row."""
+        return np.asarray(self.matrix.sum(axis=1), dtype=np.int64).ravel()
+
+    def take(self, rows: np.ndarray) -> Self:
+        """These rows (positions or a mask) alone, over the same vocabulary."""
+        return replace(self, matrix=self.matrix[rows], documents=self.documents.iloc[rows].reset_index(drop=True))
+
+    def relabel(self, corpus: Iterable[str]) -> Self:
+        """The same counts with another corpus label for each row."""
+        return replace(self, documents=self.documents.assign(corpus=list(corpus)))
+
+    def matrix_over(self, vocabulary: list[str]) -> sparse.csr_matrix:
+        """The matrix with the columns of another vocabulary. Terms outside it are left out."""
+        if vocabulary == self.vocabulary:
+            return self.matrix
+        target = pd.Index(vocabulary).get_indexer(self.vocabulary)
+        known = np.flatnonzero(target >= 0)
+        shape = (len(self.vocabulary), len(vocabulary))
+        move = sparse.csr_matrix((np.ones(len(known), np.int32), (known, target[known])), shape=shape)
+        return (self.matrix @ move).sorted_indices()
+
+    def __repr__(self) -> str:
+        documents, terms = self.matrix.shape
+        return f"<Counts: {documents} documents, {terms} terms, {len(self.corpora)} corpora>"
+
+
+def _as_counts(X: Any) -> sparse.csr_matrix:
+    try:
+        matrix = sparse.csr_matrix(X, dtype=np.float64, copy=True)
+    except (TypeError, ValueError) as error:
+        raise InputError("X must be a matrix of numbers, with a row per document.") from error
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    values = matrix.data
+    if not np.all((values > 0) & (values < 2**31) & (values == np.floor(values))):
+        raise InputError("X must hold counts: whole numbers, none negative. Pass raw counts, not tf-idf.")
+    return matrix.astype(np.int32)
+
+
+def _as_names(values: Iterable[Any], name: str, size: int, axis: str) -> list[str]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise InputError(f"{name} must be a list with one name for each {axis} of X.")
+    listed = list(values)
+    if len(listed) != size:
+        raise InputError(f"{name} has {len(listed)} names but X has {size} {axis}s. Give one for each {axis}.")
+    missing = np.flatnonzero(pd.Series(listed, dtype=object).isna())
+    if len(missing):
+        raise InputError(f"{name} has no name for {axis} {missing[0]}. Give one for each {axis}.")
+    return [str(value) for value in listed]

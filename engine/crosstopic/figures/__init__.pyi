@@ -1,0 +1,20 @@
+from .curves import (
+    corpus_perplexity_curves as corpus_perplexity_curves,
+    perplexity_curves as perplexity_curves,
+    quality_curves as quality_curves,
+)
+from .pairs import (
+    corpus_graph as corpus_graph,
+    correlation_heatmap as correlation_heatmap,
+    wording_distances as wording_distances,
+)
+from .shares import (
+    share_intervals as share_intervals,
+    shares_over_time as shares_over_time,
+    topic_shares as topic_shares,
+)
+from .static.drawing import save_figure as save_figure
+from .terms import compare_corpora as compare_corpora, distinctive_terms as distinctive_terms
+from .theme import corpus_colours as corpus_colours, short_names as short_names
+from .trends import term_trends as term_trends
+from .word_graph import topic_graph as topic_graph

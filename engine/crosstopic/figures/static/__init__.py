@@ -1,0 +1,1 @@
+"""Plotly figures as SVG and PNG, drawn by matplotlib."""

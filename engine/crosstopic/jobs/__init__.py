@@ -1,5 +1,0 @@
-"""Steps of a study in worker processes, so that pages stay responsive and a fit outlives the tab that began it."""
-
-from crosstopic.jobs.queue import Job, JobQueue
-
-__all__ = ["Job", "JobQueue"]

@@ -1,5 +1,0 @@
-"""LDA, and the document steps that MTM shares with it."""
-
-from crosstopic.lda.model import LDA
-
-__all__ = ["LDA"]

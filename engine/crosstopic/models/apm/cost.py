@@ -1,0 +1,32 @@
+"""The time and memory that a fit will take, estimated from the shape of the counts."""
+
+from dataclasses import dataclass
+
+from crosstopic.data.corpus import Counts
+from crosstopic.models.apm.problem import frequent_terms
+from crosstopic.runtime.threads import thread_count
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    bytes: float
+
+
+def estimate_cost(
+    counts: Counts, n_topics: int, n_terms: int = 500, objective: str = "anchored", n_jobs: int | None = None
+) -> Cost:
+    """Rough figures for a fit from a start, with the kernels already compiled.
+
+    The rates were measured on the machine of docs/benchmarks.md. Time also depends on the number of rounds.
+    """
+    columns = frequent_terms(counts.matrix, n_terms)
+    n, p, entries = counts.matrix.shape[0], len(columns), int(counts.matrix.getnnz(axis=0)[columns].sum())
+    n_threads = thread_count(n_jobs)
+    # Rare words get many edges, as the chance meetings of two of them look like dependence.
+    n_edges = p * min(p * n_topics / 100, 300)
+    a_round = p * (n * (30 + 4 * n_topics + 0.25 * n_topics**2) + 0.06 * entries * n_topics) * 1e-9 + p * 1e-4
+    rounds = 200 if objective == "published" else 14  # the published one also searches for λ
+    per_thread = 64 * (28 * n + 6 * p * n_topics)  # a block of words: their states, residuals and gradients
+    memory = 100 * entries + 100 * n * n_topics + 250 * n_edges + n_threads * per_thread
+    return Cost(0.2 + rounds * a_round / min(n_threads, 8) ** 0.8, memory)

@@ -1,0 +1,1 @@
+"""LDA: the baselines, and the start of the other models."""

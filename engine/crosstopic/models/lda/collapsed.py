@@ -1,0 +1,107 @@
+"""LDA by collapsed variational inference (CVB0).
+
+From a random start, CVB0 often settles with two themes in one topic and a third theme split over two. So the fit
+begins with spare topics, which gives every theme room, and merges the most alike before it goes on.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import entr
+
+from crosstopic.models import simd
+from crosstopic.models.assignments import Assignments, WordTables
+from crosstopic.models.topic_model import TopicFit
+from crosstopic.runtime.progress import Progress
+from crosstopic.runtime.threads import ThreadMap
+
+PRIOR = 0.2  # α and η
+_MAX_SPARE_TOPICS = 16
+_SPARE_PASSES = 50
+_USUAL_PASSES = 170
+_MAX_PASSES = 600
+_CHECK_EVERY = 10
+_TOLERANCE = 5e-4  # relative fall in perplexity between two checks
+
+
+def with_spares(n_topics: int) -> int:
+    """How many topics the fit begins with."""
+    return n_topics + min(-(-n_topics // 2), _MAX_SPARE_TOPICS)
+
+
+def fit_collapsed(
+    matrix: sparse.csr_matrix, n_topics: int, alpha: float, eta: float, seed: int, run: ThreadMap, progress: Progress
+) -> TopicFit:
+    """Fit one set of topics to all rows."""
+    (n_documents, n_terms), n_first = matrix.shape, with_spares(n_topics)
+    noise = np.random.default_rng(seed).gamma(100, 0.01, (n_first, n_terms))
+    passes = _Passes(matrix, np.full((n_documents, n_first), 1 / n_first), noise, alpha, eta, run, progress, done=0)
+    passes.run(_SPARE_PASSES)
+    doc_topics, topic_counts = merge_topics(passes.tokens.doc_topics(), passes.topic_counts(), n_topics)
+    del passes  # two copies of φ would double the memory
+    passes = _Passes(matrix, doc_topics, _normalised(topic_counts + eta), alpha, eta, run, progress, _SPARE_PASSES)
+    scores: dict[int, float] = {}
+    converged = False
+    while not converged and passes.done < _MAX_PASSES:
+        before, score = scores.get(passes.done, -np.inf), passes.run(_CHECK_EVERY)
+        scores[passes.done], converged = score, score - before < _TOLERANCE
+    trace = pd.DataFrame(scores.items(), columns=["iteration", "objective"])
+    topics = _normalised(passes.topic_counts() + eta)
+    return TopicFit(topics[None], passes.tokens.doc_topics(), np.full((1, n_topics), alpha), trace, converged)
+
+
+def merge_topics(doc_topics: np.ndarray, topic_counts: np.ndarray, n_topics: int) -> tuple[np.ndarray, np.ndarray]:
+    """Merge pairs of topics until `n_topics` are left, each time the pair whose difference explains least.
+
+    doc_topics: (documents, topics). topic_counts: (topics, terms).
+    """
+    while len(topic_counts) > n_topics:
+        sizes = topic_counts.sum(axis=1, keepdims=True) + 1e-9
+        roots, joint = np.sqrt(topic_counts / sizes), sizes + sizes.T
+        # The log likelihood lost: exact for equal or disjoint topics, and interpolated by their overlap.
+        loss = joint * (entr(sizes / joint) + entr(sizes.T / joint)) * (1 - roots @ roots.T)
+        np.fill_diagonal(loss, np.inf)
+        keep, drop = sorted(np.unravel_index(loss.argmin(), loss.shape))
+        dropped_weights, dropped_counts = doc_topics[:, drop], topic_counts[drop]
+        doc_topics, topic_counts = np.delete(doc_topics, drop, axis=1), np.delete(topic_counts, drop, axis=0)
+        doc_topics[:, keep] += dropped_weights
+        topic_counts[keep] += dropped_counts
+    return doc_topics, topic_counts
+
+
+class _Passes:
+    """CVB0 passes over all documents, from given topics."""
+
+    def __init__(
+        self,
+        matrix: sparse.csr_matrix,
+        doc_topics: np.ndarray,
+        topic_terms: np.ndarray,
+        alpha: float,
+        eta: float,
+        run: ThreadMap,
+        progress: Progress,
+        done: int,
+    ) -> None:
+        self._n_topics, self._eta, self._progress, self.done = len(topic_terms), eta, progress, done
+        self.tokens = Assignments(matrix, np.zeros(len(doc_topics), np.intp), np.full((1, self._n_topics), alpha), run)
+        self.tokens.start(doc_topics, topic_terms)
+
+    def run(self, n_passes: int) -> float:
+        """Returns a token's mean log probability in the last pass."""
+        counts, eta = self.tokens.term_counts[0], np.float32(self._eta)
+        weight = simd.zeros(*counts.shape)
+        for left in reversed(range(n_passes)):
+            self._progress(1 - 0.1 ** (self.done / _USUAL_PASSES), "Finding the shared topics")
+            np.add(counts, eta, out=weight)
+            scale = simd.pad(1 / (self.tokens.totals[0, : self._n_topics] + len(counts) * self._eta))
+            score = self.tokens.update([WordTables(weight, None, scale, scale * eta)], score=not left)
+            self.done += 1
+        return score
+
+    def topic_counts(self) -> np.ndarray:
+        return self.tokens.term_counts[0, :, : self._n_topics].T.astype(np.float64, order="C")
+
+
+def _normalised(rows: np.ndarray) -> np.ndarray:
+    return rows / rows.sum(axis=1, keepdims=True)

@@ -1,0 +1,137 @@
+"""Latent Dirichlet allocation (Blei, Ng and Jordan, 2003): the baselines, and the start of MTM and APM."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from crosstopic.data.corpus import Counts
+from crosstopic.errors import SettingError, check_choice, check_integer
+from crosstopic.models import simd
+from crosstopic.models.estimator import Documents, Labels, as_counts, check_fit
+from crosstopic.models.lda.collapsed import PRIOR, fit_collapsed, with_spares
+from crosstopic.models.lda.variational import fit_variational
+from crosstopic.models.options import ESTIMATORS, NEWEST_METHOD
+from crosstopic.models.topic_model import (
+    TopicFit,
+    TopicModel,
+    check_prior,
+    corpus_priors,
+    reordered,
+    size_order,
+)
+from crosstopic.runtime.memory import check_memory
+from crosstopic.runtime.progress import Progress, progress_between
+from crosstopic.runtime.threads import ThreadMap, threads
+
+_DEFAULT_ETA = {"collapsed": PRIOR, "variational": 0.01}
+
+
+class LDA(TopicModel):
+    """LDA, with results in the shapes of `MTM`. See `TopicModel` for them.
+
+    Parameters
+    ----------
+    n_topics : int
+        The number of topics, K.
+    per_corpus : bool
+        False pools the corpora, which then all have the same topics. True fits each corpus alone, so that topic 3
+        of one has nothing to do with topic 3 of another.
+    random_state : int
+        The seed.
+    estimator : {"collapsed", "variational"}
+        CVB0, or Blei et al.'s, started from the collapsed fit.
+    doc_topic_prior : float, optional
+        α. By default 0.2 when collapsed and 2 when variational.
+    topic_term_prior : float, optional
+        η. By default 0.2 when collapsed and 0.01 when variational.
+    n_jobs : int, optional
+        Threads, by default one for each core. It never changes the result.
+    method : int
+        As in `MTM`.
+    """
+
+    def __init__(
+        self,
+        n_topics: int = 10,
+        per_corpus: bool = False,
+        random_state: int = 0,
+        *,
+        estimator: str = "collapsed",
+        doc_topic_prior: float | None = None,
+        topic_term_prior: float | None = None,
+        n_jobs: int | None = None,
+        method: int = NEWEST_METHOD,
+    ) -> None:
+        self.n_topics = n_topics
+        self.per_corpus = per_corpus
+        self.random_state = random_state
+        self.estimator = estimator
+        self.doc_topic_prior = doc_topic_prior
+        self.topic_term_prior = topic_term_prior
+        self.n_jobs = n_jobs
+        self.method = method
+
+    def fit(self, counts: Documents, y: Any = None, *, corpus: Labels = None, progress: Progress | None = None) -> Self:
+        """Fit the topics. The arguments are those of `MTM.fit`."""
+        counts = as_counts(counts, corpus)
+        self._check(counts)
+        with threads(self.n_jobs) as run:
+            if self.per_corpus:
+                fit = self._fit_each(counts, run, progress_between(progress))
+            else:
+                fit = self._fit_rows(counts.matrix, counts.lengths, run, progress_between(progress))
+        self._keep(counts, fit)
+        progress_between(progress)(1.0, "Done")
+        return self
+
+    def _new_counts(self, counts: Documents, corpus: Labels) -> Counts:
+        counts = super()._new_counts(counts, corpus)
+        if self.per_corpus and (unknown := set(counts.corpora) - set(self.corpora_)):
+            raise SettingError(
+                f"No topics were fitted for the corpus {min(unknown)!r}. Label the documents with one of "
+                f"{', '.join(self.corpora_)}, or fit with per_corpus=False."
+            )
+        return counts
+
+    def _check(self, counts: Counts) -> None:
+        check_fit(counts, self.n_topics, self.random_state)
+        check_choice("estimator", self.estimator, list(ESTIMATORS))
+        check_integer("method", self.method, 1, NEWEST_METHOD)
+        for name in ("doc_topic_prior", "topic_term_prior"):
+            if getattr(self, name) is not None:
+                check_prior(name, getattr(self, name))
+        cells = 4 * counts.matrix.nnz + (16 * len(counts.corpora) + 80) * len(counts.vocabulary)
+        check_memory(cells * simd.padded(with_spares(self.n_topics)), "Lower the number of topics (n_topics).")
+
+    def _fit_rows(self, matrix: sparse.csr_matrix, lengths: np.ndarray, run: ThreadMap, progress: Progress) -> TopicFit:
+        alpha = corpus_priors(self.doc_topic_prior, self.estimator, [""])[0]
+        eta = self.topic_term_prior or _DEFAULT_ETA[self.estimator]
+        if self.estimator == "collapsed":
+            fit = fit_collapsed(matrix, self.n_topics, alpha, eta, self.random_state, run, progress)
+        else:
+            start = fit_collapsed(
+                matrix, self.n_topics, PRIOR, PRIOR, self.random_state, run, progress_between(progress, 0, 0.3)
+            )
+            fit = fit_variational(
+                matrix, start, np.full(self.n_topics, alpha), eta, run, progress_between(progress, 0.3, 1)
+            )
+        return reordered(fit, size_order(fit, lengths, np.zeros(len(lengths), int)))
+
+    def _fit_each(self, counts: Counts, run: ThreadMap, progress: Progress) -> TopicFit:
+        doc_topics = np.empty((len(counts.lengths), self.n_topics))
+        fits, size = [], len(counts.corpora)
+        for v in range(size):
+            rows = np.flatnonzero(counts.corpus_index == v)
+            stage = progress_between(progress, v / size, (v + 1) / size)
+            fits.append(self._fit_rows(counts.matrix[rows], counts.lengths[rows], run, stage))
+            doc_topics[rows] = fits[-1].doc_topics
+        traces = [fit.trace.assign(corpus=name) for fit, name in zip(fits, counts.corpora, strict=True)]
+        return TopicFit(
+            np.concatenate([fit.topic_terms for fit in fits]),
+            doc_topics,
+            np.concatenate([fit.alpha for fit in fits]),
+            pd.concat(traces, ignore_index=True),
+            all(fit.converged for fit in fits),
+        )

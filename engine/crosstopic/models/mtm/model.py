@@ -1,0 +1,255 @@
+"""Markov topic models (Wang, Thiesson, Meek and Blei, 2009): corpora share topics, and each words them its way."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from scipy.special import entr
+
+from crosstopic.data.corpus import Counts
+from crosstopic.errors import SettingError, check_choice, check_integer
+from crosstopic.models.estimator import Documents, Labels, as_counts, check_fit, chosen_start
+from crosstopic.models.evidence import distinctive_terms
+from crosstopic.models.lda.model import LDA
+from crosstopic.models.mtm import structure as structures
+from crosstopic.models.mtm.cautions import split_topics
+from crosstopic.models.mtm.cost import Cost
+from crosstopic.models.mtm.estimators import FieldEstimator, choose_estimator
+from crosstopic.models.mtm.field import Field, Problem
+from crosstopic.models.options import MAX_TOPICS, NEWEST_METHOD
+from crosstopic.models.topic_model import TopicModel, corpus_priors, reordered, size_order
+from crosstopic.runtime.memory import check_memory
+from crosstopic.runtime.progress import Progress, progress_between
+from crosstopic.runtime.threads import threads
+
+
+class MTM(TopicModel):
+    """A Markov topic model.
+
+    Parameters
+    ----------
+    n_topics : int
+        The number of topics that each corpus words in its own way, K.
+    estimator : {"collapsed", "variational"}
+        Ours, or the paper's.
+    structure : {"dense", "chain", "none", "learned"} or networkx.Graph
+        Which corpora the field links. A graph is over their names.
+    n_background : int
+        Further topics that all corpora word alike. They come last.
+    random_state : int
+        The seed.
+    n_jobs : int, optional
+        Threads, by default one for each core. It never changes the result.
+    doc_topic_prior : float or dict, optional
+        α, as one number or one for each corpus name. By default 0.2 when collapsed and 2 when variational.
+    learn_alpha : bool
+        Whether the variational estimator learns each corpus's α, starting from `doc_topic_prior`.
+    scale_precision : bool
+        False makes the variational estimator use g = 1 in place of equation 2.
+    method : int
+        Which release's way of fitting to use: by default the newest. An older one gives the topics that it gave then.
+
+    Attributes
+    ----------
+    precision_, covariance_ : ndarray of shape (n_topics, corpora, corpora)
+        The fitted field, Δ and Σ.
+    posterior_covariance_ : ndarray of shape (n_topics, corpora, corpora)
+        Σ̂, which the heatmap shows.
+    edges_ : ndarray of shape (n_topics, corpora, corpora)
+        True where the field links two corpora.
+    start_topics_ : ndarray of shape (topics,)
+        The topic of the starting LDA that each grew from.
+    warnings_ : list of str
+        What a reader of the results should know.
+
+    See Also
+    --------
+    TopicModel : The other attributes.
+
+    Examples
+    --------
+    >>> mtm = MTM(n_topics=10).fit(counts)  # doctest: +SKIP
+    >>> mtm.top_terms(0), mtm.correlation(0)  # doctest: +SKIP
+    """
+
+    def __init__(
+        self,
+        n_topics: int = 10,
+        estimator: str = "collapsed",
+        structure: str | nx.Graph = "dense",
+        n_background: int = 0,
+        random_state: int = 0,
+        n_jobs: int | None = None,
+        *,
+        doc_topic_prior: float | Mapping[str, float] | None = None,
+        learn_alpha: bool = False,
+        scale_precision: bool = True,
+        method: int = NEWEST_METHOD,
+    ) -> None:
+        self.n_topics = n_topics
+        self.estimator = estimator
+        self.structure = structure
+        self.n_background = n_background
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.doc_topic_prior = doc_topic_prior
+        self.learn_alpha = learn_alpha
+        self.scale_precision = scale_precision
+        self.method = method
+
+    def fit(
+        self,
+        counts: Documents,
+        y: Any = None,
+        *,
+        start: LDA | None = None,
+        corpus: Labels = None,
+        progress: Progress | None = None,
+    ) -> Self:
+        """Fit the topics and their fields.
+
+        Parameters
+        ----------
+        counts : Counts, or matrix of shape (documents, terms)
+        y : ignored
+            It is here for scikit-learn, and is never taken for the corpus labels.
+        start : LDA, optional
+            The pooled LDA, with n_topics + n_background topics, that would be fitted first. It saves that time.
+        corpus : list, optional
+            A corpus label for each row of a bare matrix. Without it there is one corpus.
+        progress : callable, optional
+            Called often as `progress(fraction, stage)`. It may raise to cancel.
+        """
+        counts, start = as_counts(counts, corpus), chosen_start(y, start)
+        self._cost(counts)
+        estimator = self._estimator()
+        share = estimator.share_of_start if start is None else 0.0
+        if start is None:
+            report = progress_between(progress, 0, share)
+            start = self._unfitted_start().fit(
+                counts, progress=lambda done, _: report(done, "Finding the shared topics")
+            )
+        _check_start(start, counts, self.n_topics + self.n_background)
+        origin = _background_last(start, counts, self.n_background)
+        problem = self._problem(counts, start.doc_topics_[:, origin], start.shared_terms_[origin])
+        del start
+        with threads(self.n_jobs) as run:
+            fit, field = estimator.fit(counts, problem, run, progress_between(progress, share, 1))
+        order = size_order(fit, counts.lengths, counts.corpus_index)
+        order = order[np.argsort(order >= self.n_topics, kind="stable")]
+        self._keep(counts, reordered(fit, order))
+        self._keep_field(field, order[: self.n_topics])
+        self.start_topics_ = origin[order]
+        progress_between(progress)(1.0, "Done")
+        return self
+
+    def correlation(self, topic: int | None = None, kind: str = "posterior") -> pd.DataFrame:
+        """Corpus by corpus: how far two depart from the shared topic in the same direction.
+
+        `topic` None averages over the topics, weighted by their size in the two corpora. `kind` is "posterior"
+        (the paper's Figure 4) or "field". With fewer than three corpora, the values say nothing.
+        """
+        self._check_fitted()
+        check_choice("kind", kind, ("posterior", "field"))
+        covariance = self.posterior_covariance_ if kind == "posterior" else self.covariance_
+        values = self._of_topic(structures.correlation(covariance), topic)
+        np.fill_diagonal(values, 1)
+        return pd.DataFrame(values, index=self.corpora_, columns=self.corpora_)
+
+    def corpus_graph(self, topic: int | None = None) -> nx.Graph:
+        """The field's links between corpora. An edge's weight is their partial correlation."""
+        self._check_fitted()
+        weight = self._of_topic(-structures.correlation(self.precision_), topic)
+        graph = nx.Graph()
+        graph.add_nodes_from(self.corpora_)
+        for a, b in np.argwhere(np.triu(self.edges_[topic or 0])):
+            graph.add_edge(self.corpora_[a], self.corpora_[b], weight=float(weight[a, b]))
+        return graph
+
+    def distinctive_terms(self, topic: int) -> pd.DataFrame:
+        """What each corpus says more or less than the others within a topic.
+
+        Columns: corpus, term, log_ratio, low, high (its 95% interval) and significant.
+        """
+        self._check_topic(topic)
+        return distinctive_terms(self, topic)
+
+    def _estimator(self) -> FieldEstimator:
+        return choose_estimator(self.estimator, self.learn_alpha, self.scale_precision)
+
+    def _unfitted_start(self) -> LDA:
+        n_topics = self.n_topics + self.n_background
+        return LDA(n_topics, random_state=self.random_state, n_jobs=self.n_jobs, method=self.method)
+
+    def _cost(self, counts: Counts) -> Cost:
+        """The time and memory that the fit will take. Refuses one that is impossible, before any work is done."""
+        check_fit(counts, self.n_topics, self.random_state)
+        check_integer("method", self.method, 1, NEWEST_METHOD)
+        room = min(MAX_TOPICS, int((counts.lengths > 0).sum())) - self.n_topics
+        check_integer("The number of background topics (n_background)", self.n_background, 0, room)
+        cost = self._estimator().cost(counts, self.n_topics + self.n_background)
+        structures.adjacency(self.structure, counts.corpora)
+        corpus_priors(self.doc_topic_prior, self.estimator, counts.corpora)
+        check_memory(
+            cost.bytes,
+            "Lower the number of topics (n_topics), raise the minimum count of a term, or merge some corpora.",
+        )
+        return cost
+
+    def _problem(self, counts: Counts, doc_topics: np.ndarray, topic_terms: np.ndarray) -> Problem:
+        priors = corpus_priors(self.doc_topic_prior, self.estimator, counts.corpora)
+        return Problem(
+            doc_topics,
+            topic_terms,
+            n_fields=self.n_topics,
+            alpha=priors[:, None].repeat(len(topic_terms), axis=1),
+            edges=structures.adjacency(self.structure, counts.corpora),
+            learn_edges=isinstance(self.structure, str) and self.structure == "learned",
+        )
+
+    def _keep_field(self, field: Field, order: np.ndarray) -> None:
+        self.precision_, self.posterior_covariance_ = field.precision[order], field.posterior_covariance[order]
+        self.covariance_ = structures.symmetric(np.linalg.inv(self.precision_))
+        self.edges_ = np.tile(field.edges, (len(order), 1, 1))
+        self.warnings_ = split_topics(self.topic_terms_, self.topic_tokens_, self.corpora_)
+        if not self.converged_:
+            self.warnings_.append("The fit was still changing at its limit of rounds. Check it against another seed.")
+
+    def _of_topic(self, matrices: np.ndarray, topic: int | None) -> np.ndarray:
+        """One topic's (corpora, corpora) matrix, or the mean of all."""
+        if topic is None:
+            # A topic that either corpus barely uses says nothing of the pair, and would pull its mean toward 0.
+            words = self.topic_tokens_.T[: len(matrices), :, None] + 1e-9
+            weights = words * words.swapaxes(1, 2) / words.sum(axis=1, keepdims=True)
+            return np.average(matrices, axis=0, weights=weights)
+        self._check_topic(topic)
+        if topic >= len(self.precision_):
+            raise SettingError(
+                f"Topic {topic} is a background topic: all corpora word it alike, so it has no correlations. "
+                f"Choose a topic from 0 to {len(self.precision_) - 1}."
+            )
+        return matrices[topic]
+
+
+def _check_start(start: object, counts: Counts, n_topics: int) -> None:
+    if isinstance(start, LDA):
+        start._check_fitted()
+    if not (
+        isinstance(start, LDA)
+        and not start.per_corpus
+        and start.doc_topics_.shape == (len(counts.lengths), n_topics)
+        and start.vocabulary_ == counts.vocabulary
+    ):
+        raise SettingError(
+            f"start must be a pooled LDA with {n_topics} topics, fitted to these counts. Or leave it out."
+        )
+
+
+def _background_last(start: LDA, counts: Counts, n_background: int) -> np.ndarray:
+    """The start's topics, with those that the corpora use most evenly at the end."""
+    use = np.stack([start.doc_topics_[counts.corpus_index == v].mean(axis=0) for v in range(len(counts.corpora))])
+    by_evenness = np.argsort(entr(use / use.sum(axis=0)).sum(axis=0), kind="stable")
+    n_fields = len(by_evenness) - n_background
+    return np.concatenate([np.sort(by_evenness[:n_fields]), by_evenness[n_fields:]])

@@ -1,0 +1,149 @@
+"""The results that LDA and MTM share, so that scores, tables and figures serve both."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from crosstopic.data.corpus import Counts
+from crosstopic.errors import InputError, SettingError, check_integer, check_number
+from crosstopic.models.completion import complete
+from crosstopic.models.estimator import Documents, Estimator, Labels
+from crosstopic.models.fold_in import fold_in
+
+DEFAULT_ALPHA = {"collapsed": 0.2, "variational": 2.0}  # 2 is the MTM paper's
+
+
+@dataclass(frozen=True)
+class TopicFit:
+    """What an estimator returns. A pooled fit has one row on the corpus axes."""
+
+    topic_terms: np.ndarray  # (corpora, topics, terms)
+    doc_topics: np.ndarray  # (documents, topics)
+    alpha: np.ndarray  # (corpora, topics)
+    trace: pd.DataFrame  # iteration, objective (per word, higher is better)
+    converged: bool
+
+
+class TopicModel(Estimator):
+    """A fitted topic model. Topics are numbered from 0, largest first.
+
+    Attributes
+    ----------
+    counts_ : Counts
+        What it was fitted to.
+    corpora_, vocabulary_ : list of str
+        The names along the corpus and term axes.
+    topic_terms_ : ndarray of shape (corpora, topics, terms)
+        Each corpus's wording of each topic. Rows sum to 1.
+    shared_terms_ : ndarray of shape (topics, terms)
+        Each topic pooled over the corpora.
+    doc_topics_ : ndarray of shape (documents, topics)
+        Topic proportions. Rows sum to 1.
+    topic_tokens_ : ndarray of shape (corpora, topics)
+        The expected number of words.
+    alpha_ : ndarray of shape (corpora, topics)
+        The Dirichlet prior on the proportions.
+    trace_ : DataFrame
+        iteration and objective: per word, the bound or the leave-one-out log probability.
+    converged_ : bool
+        Whether the objective settled before the limit on iterations.
+    """
+
+    _SETTINGS_OF_FORMAT_1: ClassVar = {"method": 1}
+
+    def top_terms(self, topic: int, n: int = 12) -> pd.DataFrame:
+        """The `n` most probable terms of a topic, with a column per corpus."""
+        self._check_topic(topic)
+        check_integer("n", n, 1)
+        order = np.argsort(-self.topic_terms_[:, topic], axis=1, kind="stable")[:, :n]
+        return pd.DataFrame(
+            {corpus: [self.vocabulary_[w] for w in row] for corpus, row in zip(self.corpora_, order, strict=True)}
+        )
+
+    def transform(self, counts: Documents, *, corpus: Labels = None) -> np.ndarray:
+        """(documents, topics) proportions of new documents.
+
+        Terms are matched by name, and unknown ones ignored. A document of an unknown corpus gets the shared topics.
+        """
+        counts = self._new_counts(counts, corpus)
+        result = np.empty((len(counts.lengths), self.doc_topics_.shape[1]))
+        for rows, matrix, topics, alpha in self._by_wording(counts):
+            result[rows] = fold_in(matrix, np.zeros(len(rows), int), topics[None], alpha)
+        return result
+
+    def score(self, counts: Documents, y: Any = None, *, corpus: Labels = None) -> float:
+        """The mean log probability of a random half of each new document's words, given the other half.
+
+        Higher is better, and exp(−score) is the held-out perplexity.
+        """
+        log_likelihood, words = 0.0, 0
+        for rows, matrix, topics, alpha in self._by_wording(self._new_counts(counts, corpus)):
+            scores, hidden = complete(matrix, np.zeros(len(rows), int), topics[None], alpha, seed=0)
+            log_likelihood += scores.sum()
+            words += hidden.sum()
+        if not words:
+            raise InputError("The documents hold none of the model's terms. Score others, or fit on these.")
+        return float(log_likelihood / words)
+
+    def _by_wording(self, counts: Counts) -> Iterator[tuple[np.ndarray, sparse.csr_matrix, np.ndarray, np.ndarray]]:
+        """For each corpus: its rows, their counts over this vocabulary, its (topics, terms) wording and its α."""
+        matrix = counts.matrix_over(self.vocabulary_)
+        places = pd.Index(self.corpora_).get_indexer(counts.documents["corpus"])
+        for place in np.unique(places):
+            rows = np.flatnonzero(places == place)
+            if place >= 0:
+                yield rows, matrix[rows], self.topic_terms_[place], self.alpha_[place]
+            else:
+                yield rows, matrix[rows], self.shared_terms_, self.alpha_.mean(axis=0)
+
+    def _keep(self, counts: Counts, fit: TopicFit) -> None:
+        """Set the results from a fit whose topics are in their final order."""
+        shape = (len(counts.corpora), *fit.topic_terms.shape[1:])
+        self.counts_, self.corpora_, self.vocabulary_ = counts, list(counts.corpora), list(counts.vocabulary)
+        self.topic_terms_ = np.require(np.broadcast_to(fit.topic_terms, shape), requirements=["C", "W"])
+        self.alpha_ = np.broadcast_to(fit.alpha, shape[:2]).copy()
+        self.doc_topics_, self.trace_, self.converged_ = fit.doc_topics, fit.trace, bool(fit.converged)
+        self.topic_tokens_ = np.zeros(shape[:2])
+        alpha = self.alpha_[counts.corpus_index]
+        np.add.at(self.topic_tokens_, counts.corpus_index, expected_tokens(fit.doc_topics, counts.lengths, alpha))
+        share = self.topic_tokens_ + 1e-9
+        share /= share.sum(axis=0)
+        pooled = len(fit.topic_terms) == 1
+        self.shared_terms_ = fit.topic_terms[0] if pooled else np.einsum("vk,vkw->kw", share, fit.topic_terms)
+
+
+def expected_tokens(doc_topics: np.ndarray, lengths: np.ndarray, alpha: np.ndarray) -> np.ndarray:
+    """(documents, topics) expected words: the proportions with their prior taken out again."""
+    return np.maximum(doc_topics * (lengths + alpha.sum(axis=1))[:, None] - alpha, 0)
+
+
+def size_order(fit: TopicFit, lengths: np.ndarray, corpus_index: np.ndarray) -> np.ndarray:
+    """The fit's topics, largest first."""
+    sizes = expected_tokens(fit.doc_topics, lengths, fit.alpha[corpus_index]).sum(axis=0)
+    return np.argsort(-sizes, kind="stable")
+
+
+def reordered(fit: TopicFit, order: np.ndarray) -> TopicFit:
+    topic_terms, doc_topics = fit.topic_terms.take(order, axis=1), fit.doc_topics.take(order, axis=1)
+    return TopicFit(topic_terms, doc_topics, fit.alpha[:, order], fit.trace, fit.converged)
+
+
+def corpus_priors(prior: float | Mapping[str, float] | None, estimator: str, corpora: list[str]) -> np.ndarray:
+    """(corpora,) the symmetric α of each corpus, from one number, one per corpus, or the estimator's default."""
+    if not isinstance(prior, Mapping):
+        prior = dict.fromkeys(corpora, DEFAULT_ALPHA[estimator] if prior is None else prior)
+    for corpus in corpora:
+        if corpus not in prior:
+            raise SettingError(f"doc_topic_prior has no value for the corpus {corpus!r}. Give one for each corpus.")
+        check_prior("doc_topic_prior", prior[corpus])
+    return np.array([prior[corpus] for corpus in corpora], float)
+
+
+def check_prior(name: str, value: float) -> None:
+    check_number(name, value, above=0)
+    if not 1e-4 <= value <= 1e4:  # beyond this, float32 loses either the prior or the counts
+        raise SettingError(f"{name} must lie between 0.0001 and 10000, not {value!r}.")

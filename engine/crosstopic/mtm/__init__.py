@@ -1,5 +1,0 @@
-"""Markov topic models."""
-
-from crosstopic.mtm.model import MTM
-
-__all__ = ["MTM"]

@@ -1,0 +1,88 @@
+"""One HTML file that holds the whole analysis and needs no network."""
+
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+import pandas as pd
+from plotly.offline import get_plotlyjs
+
+from crosstopic.analysis.corpora import cautions, corpus_table
+from crosstopic.analysis.documents import matching_documents
+from crosstopic.analysis.findings import NO_FINDINGS, strongest_findings
+from crosstopic.analysis.terms import ranked_terms
+from crosstopic.analysis.word_graph import empty_reason
+from crosstopic.evaluation.curves import perplexity_table
+from crosstopic.evaluation.verdicts import verdicts
+from crosstopic.figures.theme import corpus_colours
+from crosstopic.report.catalogue import exhibits
+from crosstopic.report.methods import methods_paragraphs, references
+from crosstopic.report.results import Results
+from crosstopic.report.tables import topic_table
+from crosstopic.report.views import Exhibit
+
+_TERMS = 12
+_DOCUMENTS = 3
+_EXCERPT = 420
+
+
+def html_report(results: Results, full_text: bool = True, shown: list[Exhibit] | None = None) -> str:
+    """The report. Without `full_text` it names documents but quotes none. `shown` saves making the figures again."""
+    model, counts = results.model, results.counts
+    shown = exhibits(results) if shown is None else shown
+    paragraphs = methods_paragraphs(results)
+    return _template().render(
+        title=results.title or "Topics across corpora",
+        counts=counts,
+        colours=corpus_colours(model.corpora_),
+        cautions=[*cautions(counts), *model.warnings_],
+        findings=strongest_findings(model, results.labels, results.topics, results.chance),
+        no_findings=NO_FINDINGS,
+        corpora=corpus_table(counts).to_dict("records"),
+        topics=[
+            _topic(results, row, full_text) for row in topic_table(results).iloc[results.topics].to_dict("records")
+        ],
+        exhibits=shown,
+        sweep=None
+        if results.sweep is None
+        else {"table": perplexity_table(results.sweep), "verdicts": verdicts(results.sweep)},
+        methods=paragraphs,
+        references=references(paragraphs),
+        settings=json.dumps(dict(results.settings), indent=2, ensure_ascii=False) if results.settings else "",
+        figures=[json.loads(exhibit.figure.to_json()) for exhibit in shown],
+        plotly=get_plotlyjs(),
+    )
+
+
+def _topic(results: Results, row: dict[Any, Any], full_text: bool) -> dict[str, Any]:
+    model, topic = results.model, row["topic"]
+    terms = ranked_terms(model, topic, _TERMS).groupby("corpus", sort=False)
+    documents = results.counts.documents if full_text else results._documents_without_text
+    documents = documents.iloc[matching_documents(model, topic)[:_DOCUMENTS]]
+    return row | {
+        "columns": {corpus: rows.to_dict("records") for corpus, rows in terms},
+        "no_graph": None if results.graphs is None else empty_reason(results.graphs, topic),
+        "documents": [_document(record.dropna()) for _, record in documents.iterrows()],
+    }
+
+
+def _document(record: pd.Series) -> dict[str, str]:
+    text = " ".join(str(record.get("text", "")).split())
+    return {
+        "title": str(record.get("title", "")).strip() or f"Document {record['id']}",
+        "corpus": record["corpus"],
+        "year": str(record.get("year", "")).removesuffix(".0"),
+        "doi": str(record.get("doi", "")),
+        "excerpt": text if len(text) <= _EXCERPT else text[:_EXCERPT].rsplit(" ", 1)[0] + " …",
+    }
+
+
+@cache
+def _template() -> jinja2.Template:
+    """Every value is escaped unless the template says otherwise, which it does for plotly.js alone."""
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["number"] = format
+    environment.loader = jinja2.FunctionLoader(lambda name: (files(__package__) / name).read_text(encoding="utf-8"))
+    return environment.get_template("report.html")

@@ -1,0 +1,213 @@
+"""A bounded queue of jobs, served by a few long-lived worker processes.
+
+Jobs live in the server's memory only, and workers end when it does, so none can be left "running" by a crash.
+"""
+
+import math
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.store import Project
+from crosstopic.workflow.jobs.process import WorkerDied, WorkerProcess
+from crosstopic.workflow.study import Study
+
+MAX_WAITING = 32
+_GRACE_SECONDS = 1.5
+_FAILURES_KEPT = 200
+
+
+@dataclass(eq=False)
+class Job:
+    """`stage` describes the work while it runs, and holds the message once it has failed.
+
+    followers: the studies of other projects that asked for the same result, and list it too when it is done.
+    """
+
+    study: Study
+    step: str
+    visitors: set[str | None]
+    minutes_allowed: float | None = None
+    state: Literal["waiting", "running", "done", "cancelled", "failed"] = "waiting"
+    fraction: float = 0.0
+    stage: str = "Starting"
+    ended_at: float = math.inf
+    followers: list[Study] = field(default_factory=list)
+    finished: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def key(self) -> str:
+        return self.study.key(self.step)
+
+    def study_of(self, project: Project) -> Study | None:
+        return next((study for study in [self.study, *self.followers] if study.project == project), None)
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("waiting", "running")
+
+
+class JobQueue:
+    """One job for each key, however many tabs ask for it. `scheduler` is a Dask address for sweeps and refits."""
+
+    def __init__(self, n_workers: int = 2, scheduler: str | None = None) -> None:
+        self._scheduler = scheduler
+        self._jobs: dict[str, Job] = {}
+        self._changed = threading.Condition()
+        self._closed = False
+        self._idle: set[int] = set()
+        self._workers = [WorkerProcess() for _ in range(n_workers)]
+        for number in range(n_workers):
+            threading.Thread(target=self._serve, args=(number,), daemon=True).start()
+
+    def submit(self, study: Study, step: str, visitor: str | None = None) -> Job:
+        with self._changed:
+            if (job := self._jobs.get(study.key(step))) and job.active:
+                job.visitors.add(visitor)
+                if job.study_of(study.project) is None:
+                    job.followers.append(study)
+                return job
+            self._check_room(study, visitor)
+            job = Job(study, step, {visitor}, study.store.limits().job_minutes if visitor else None)
+            self._jobs.pop(job.key, None)
+            self._jobs[job.key] = job
+            self._changed.notify_all()
+            return job
+
+    def find(self, key: str, visitor: str | None = None) -> Job | None:
+        """The visitor's job under this key, if it is waiting, running or failed. Other jobs are forgotten."""
+        job = self._jobs.get(key)
+        return job if job and visitor in job.visitors else None
+
+    def of_project(self, project: Project) -> list[Job]:
+        """The project's jobs that are waiting, running or failed, oldest first."""
+        with self._changed:
+            return [job for job in self._jobs.values() if job.study_of(project)]
+
+    def dismiss(self, job: Job) -> None:
+        """Forget a failed job."""
+        with self._changed:
+            if self._jobs.get(job.key) is job and not job.active:
+                del self._jobs[job.key]
+
+    def abandon(self, project: Project) -> None:
+        """Stop the work of a project that is being deleted, unless another project waits for it too."""
+        with self._changed:
+            for job in self.of_project(project):
+                job.followers = [study for study in job.followers if study.project != project]
+                if job.study.project != project:
+                    continue
+                if job.followers and job.active:
+                    job.study = job.followers.pop(0)
+                else:
+                    self._finish(job, "cancelled")
+
+    def active(self) -> list[Job]:
+        with self._changed:
+            return [job for job in self._jobs.values() if job.active]
+
+    def ahead_of(self, job: Job) -> int:
+        jobs = self.active()
+        return jobs.index(job) if job in jobs else 0
+
+    def cancel(self, job: Job, visitor: str | None = None) -> None:
+        """Stop a job, unless another visitor is waiting for the same result."""
+        with self._changed:
+            job.visitors.discard(visitor)
+            if not job.visitors:
+                self._finish(job, "cancelled")
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            for job in self.active():
+                self._finish(job, "cancelled")
+            self._changed.notify_all()
+        for worker in self._workers:
+            worker.kill()
+
+    def worker_ids(self) -> list[int]:
+        return [worker.pid for worker in self._workers if worker.pid]
+
+    def _check_room(self, study: Study, visitor: str | None) -> None:
+        jobs, allowed = self.active(), study.store.limits().visitor_jobs
+        if visitor is not None and sum(visitor in job.visitors for job in jobs) >= allowed:
+            raise CrosstopicError(f"This server runs {allowed} jobs at once for each visitor. Wait, or cancel one.")
+        if sum(job.state == "waiting" for job in jobs) >= MAX_WAITING:
+            raise CrosstopicError(f"The server is busy: {MAX_WAITING} jobs are waiting. Try again in a few minutes.")
+
+    def _serve(self, number: int) -> None:
+        worker = self._workers[number]
+        if number:
+            self._workers[0].warm.wait()  # so that it loads what the first has compiled
+        # The first worker stays free for the first fit. The second compiles the word graphs meanwhile.
+        worker.start(["fit", "graphs"] if number == 1 else ["fit"])
+        while job := self._take(number):
+            try:
+                self._run(job, worker)
+            except (WorkerDied, OSError):
+                self._finish(job, "failed", _DIED)
+                worker.kill()
+            if not self._closed:
+                worker.start(["fit"])
+        worker.kill()
+
+    def _take(self, number: int) -> Job | None:
+        """The longest waiting job, once no worker with a lower number is free to take it."""
+        with self._changed:
+            self._idle.add(number)
+            while not self._closed:
+                job = next((job for job in self._jobs.values() if job.state == "waiting"), None)
+                if job and number == min(self._idle):
+                    job.state = "running"
+                    self._idle.remove(number)
+                    self._changed.notify_all()
+                    return job
+                self._changed.wait()
+        return None
+
+    def _run(self, job: Job, worker: WorkerProcess) -> None:
+        study, begun = job.study, time.monotonic()
+        worker.start([])  # in case it died while idle
+        place = {"store": str(study.store.root), "project": str(study.project.folder)}
+        worker.send(place | {"study": study.snapshot(), "step": job.step, "scheduler": self._scheduler})
+        while True:
+            news = worker.receive(timeout=0.1)
+            if news.get("state") == "failed" and job.study is not study and job.active:
+                return self._run(job, worker)  # its project was deleted, and a follower took it over
+            if "state" in news:
+                return self._finish(job, news["state"], news.get("message", ""))
+            if news and job.active:
+                job.fraction, job.stage = news["fraction"], news["stage"]
+            if job.minutes_allowed and time.monotonic() - begun > 60 * job.minutes_allowed:
+                self._finish(job, "failed", _TOO_LONG.format(minutes=job.minutes_allowed))
+            if not job.active:
+                worker.send({"cancel": True})  # asked first, since a worker that stops by itself stays warm
+                if time.monotonic() > job.ended_at + _GRACE_SECONDS:
+                    return worker.kill()
+
+    def _finish(self, job: Job, state: Literal["done", "cancelled", "failed"], message: str = "") -> None:
+        with self._changed:
+            if not job.active:
+                return
+            for study in job.followers if state == "done" else ():
+                with suppress(CrosstopicError):
+                    study.list_result(job.step, study.load(job.step))
+            job.ended_at, job.state, job.stage = time.monotonic(), state, message
+            failures = [other for other in self._jobs.values() if other.state == "failed"]
+            for forgotten in [job] if state != "failed" else failures[:-_FAILURES_KEPT]:
+                del self._jobs[forgotten.key]
+            job.finished.set()
+
+
+_DIED = (
+    "The process doing this work was stopped, perhaps for lack of memory. Nothing is lost. "
+    "Try again, with fewer topics or terms if it happens again."
+)
+_TOO_LONG = (
+    "This server stops a job after {minutes} minutes. Use fewer topics or documents, "
+    "or run Crosstopic on your own computer."
+)

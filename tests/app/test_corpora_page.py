@@ -1,0 +1,43 @@
+"""The Corpora page."""
+
+from crosstopic.workflow import Source, bundled, gather
+from files import delimited, pdf
+from pages import Tab
+
+
+def test_one_click_on_a_sample_leads_to_topics_and_a_second_reopens_them():
+    tab = Tab("corpora").click("Open Synthetic conferences").wait_for_jobs()
+    assert (tab.title, "robots" in tab.text()) == ("Overview", True)
+    assert Tab("corpora").click("Open Synthetic conferences").query == tab.query
+
+
+def test_bad_files_and_settings_get_a_message_and_cost_nothing():
+    tab = Tab("corpora").upload(*gather(sorted(bundled("sample_data").glob("*.csv"))), Source("scan.pdf", pdf()))
+    assert "720 documents in 6 corpora · 180 terms" in tab.text()
+    assert "probably a scan" in tab.text()
+    assert "scan" not in tab.choose("File to remove", "scan.pdf").click("Remove").text()
+    tab.upload(Source("axiom.csv", delimited([["conference", "abstract"], ["<b>x</b>", "graphs and robots"]]).encode()))
+    assert "721 documents in 7 corpora" in tab.text()
+    assert "Few documents in <b>x</b>" in tab.text()
+
+    tab.open_tab("Vocabulary").fill("Your stop words", "graph robots")
+    assert "720 documents in 6 corpora · 178 terms · 1 left out" in tab.text()
+    assert "Minimum count (min_count) is 100000" in tab.fill("Minimum count", 100000).text()
+    tab.fill("Minimum count", 5)
+    reloaded = Tab("corpora", **tab.query)
+    assert "178 terms" in reloaded.text()
+    assert list(reloaded.open_tab("Left out").test.dataframe[-1].value["Reason"]) == ["only stop words and numbers"]
+
+
+def test_titles_are_offered_then_the_largest_corpora_then_merges():
+    venues = [f"{2000 + n % 60} Meeting on {['Tides', 'Bees'][n // 60 % 2]}" for n in range(720)]
+    rows = [[f"Storms and bridges, part {n}", venue, 2000 + n % 20, "Roe A."] for n, venue in enumerate(venues)]
+    export = Source("scopus.csv", delimited([["Title", "Source title", "Year", "Authors"], *rows]).encode())
+    tab = Tab("corpora").upload(export)
+    assert "no abstracts" in tab.text()
+    assert "720 documents in 1 corpus" in tab.click("Use the titles").text()
+    assert "There are 120 corpora" in tab.open_tab("Grouping").choose("Corpora come from", "Source title").text()
+    assert "48 documents in 8 corpora" in tab.click("Keep the 8 largest corpora").text()
+    assert "720 documents in 2 corpora" in tab.choose("Keep", "All corpora").click("Merge editions").text()
+    tab.choose("Corpora come from", "Years or periods").fill("Years in a period", 5)
+    assert "720 documents in 4 corpora" in tab.text()

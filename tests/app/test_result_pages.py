@@ -1,0 +1,34 @@
+"""The pages of results, on corpora with planted differences. Clicks on charts and markup are tested in the browser."""
+
+import json
+
+from crosstopic.workflow import ModelOptions, Settings, Source, Store, Study
+from pages import Tab
+from planted_study import CORPORA, planted_documents, theme
+
+
+def planted(names=CORPORA, **model):
+    source = Source("planted.csv", planted_documents(names=names).to_csv(index=False).encode())
+    study = Study.create(Store.default(), "", [source], Settings(model=ModelOptions(3, **model)))
+    return study, study.run("fit")
+
+
+def test_a_chain_shows_trends_and_marks_its_background_topic():
+    study, model = planted(n_background=1, structure="chain")
+    farm = theme(model, "farm")
+    assert "Says less" in Tab("topic", study, topic=farm, view="distinctive").text()
+    assert "May be chance" in json.dumps(Tab("topic", study, topic=farm, view="compare").charts())
+    tab = Tab("topic", study, topic=farm, view="trends")
+    assert {"<b>tractor</b>", "<b>horse</b>"} <= {note["text"] for note in tab.charts()[0]["layout"]["annotations"]}
+    assert "all corpora word it alike" in tab.choose("Topic", "3 (background)").text()
+    assert "has no correlations" in tab.go("correlations").text()
+
+
+def test_one_and_two_corpora_get_no_heatmap_but_a_way_on():
+    tab = Tab("correlations", planted(["a", "b"])[0])
+    assert "how far apart" in tab.text()
+    assert "heatmap" not in {trace["type"] for chart in tab.charts() for trace in chart["data"]}
+    assert "kraken" in [term for part in tab.markup() for term in part.xpath("//*[@class='chip strong']/text()")]
+    tab = Tab("overview", planted(["only"])[0])
+    assert "nothing to compare" in tab.text()
+    assert tab.go("correlations").click("Add a corpus, or split this one by a column").title == "Corpora"

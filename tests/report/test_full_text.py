@@ -1,0 +1,51 @@
+import pandas as pd
+import pytest
+
+from crosstopic.readers.passages import split_documents
+from crosstopic.report.full_text import shared_columns, without_text
+from planted_study import planted_documents
+
+
+@pytest.fixture(scope="module")
+def documents():
+    table = planted_documents(n=10, length=30)
+    return table.assign(id=table.index.astype(str), venue="The Annual Meeting on Seas, Farms and Cities of the North")
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        lambda text: text + ".",
+        lambda text: " " + text.upper(),
+        lambda text: text.replace(" ", "  ", 3),
+        lambda text: text[:25] + "…",
+        lambda text: f"Summary: {text[60:140]}",
+        lambda text: " ".join(sorted(text.split())),
+        lambda text: " ".join(word[:5] for word in text.split()[::2]),
+    ],
+)
+@pytest.mark.parametrize("passages", [False, True])
+def test_a_column_of_near_copies_or_excerpts_is_left_out_and_named(documents, copy, passages):
+    table = documents.assign(other=documents["text"].map(copy))
+    table = split_documents(table, 20) if passages else table
+    assert shared_columns(table) == (["corpus", "title", "year", "doi", "id", "venue"], ["text", "other"])
+    pd.testing.assert_frame_equal(without_text(table), table.drop(columns="other").assign(text=""))
+
+
+def test_the_odd_cell_that_quotes_its_text_is_blank_and_the_others_stay(documents):
+    remarks = ["Worth a second look", documents["text"][1][20:90], "x" * 301, *[""] * 37]
+    assert without_text(documents.assign(remark=remarks))["remark"][:3].tolist() == ["Worth a second look", "", ""]
+
+
+def test_a_title_stays_when_it_heads_its_text_but_not_when_it_is_its_opening_or_all_of_it(documents):
+    titles = documents["title"] + ", on matters of land and water"
+    assert "title" in without_text(documents.assign(title=titles, text=titles + "\n\n" + documents["text"]))
+    assert "title" not in without_text(documents.assign(title=documents["text"].str[:50]))
+    assert "title" not in without_text(documents.assign(text=documents["title"]))
+
+
+def test_short_answers_are_found_too():
+    answers = pd.DataFrame(
+        {"id": list("abc"), "corpus": "x", "text": ["Too many", "No", "我不知道"], "sex": list("mom")}
+    )
+    assert list(without_text(answers.assign(raw=["Too many.", "no ", "我不知道。"]))) == list(answers)
