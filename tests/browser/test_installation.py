@@ -47,6 +47,10 @@ def installed(tmp_path_factory):
     found = install(next(folder.glob("*.whl")), folder / "wheel"), install(f"git+{source.as_uri()}", folder / "git")
     for package in ("crosstopic", "crosstopic_app"):  # so that what holds for one holds for the other
         assert toy.contents(found[0] / package) == toy.contents(found[1] / package)
+    for compiled in (ROOT / "engine").rglob("*.nb[ic]"):  # saves half a minute of compiling the same kernels again
+        copy = found[1] / compiled.relative_to(ROOT / "engine")
+        copy.parent.mkdir(exist_ok=True)
+        shutil.copy(compiled, copy)
     shutil.rmtree(source)
     return folder
 
