@@ -16,7 +16,7 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 import crosstopic as ct
-from crosstopic.readers import ReadOptions, read_sources
+from crosstopic.readers import read_sources
 from crosstopic.samples import SAMPLES
 
 PEER_SWEEPS = 1000
@@ -35,7 +35,11 @@ def load_counts(args: argparse.Namespace) -> ct.Counts:
     """The counts of the file that `arguments` asked for, with default settings."""
     if args.file:
         return ct.prepare(ct.read(args.file, text=args.text, corpus=args.corpus))
-    return ct.prepare(read_sources(SAMPLES["sotu"].sources(), ReadOptions()))
+    return demo_counts()
+
+
+def demo_counts() -> ct.Counts:
+    return ct.prepare(read_sources(SAMPLES["sotu"].sources(), SAMPLES["sotu"].read))
 
 
 def timed(work: Callable[[], Any], threads: int = 1) -> tuple[Any, float]:

@@ -3,9 +3,12 @@
 import os
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import crosstopic as ct
+from crosstopic.readers import read_sources
+from crosstopic.samples import SAMPLES
 from needs import missing
 
 
@@ -33,3 +36,20 @@ def conferences(real_data):
 @pytest.fixture(scope="session")
 def conference_model(conferences):
     return ct.MTM(n_topics=10).fit(conferences)
+
+
+@pytest.fixture(scope="session")
+def large_file(real_data):
+    table = pd.read_csv(real_data / "conferences_large.csv.gz")
+    return table.rename(columns={"venue": "corpus", "abstract": "text"})
+
+
+@pytest.fixture(scope="session")
+def recent_abstracts(large_file):
+    return large_file.query("year >= 2020")
+
+
+@pytest.fixture(scope="session")
+def demo():
+    sample = SAMPLES["sotu"]
+    return ct.MTM(sample.n_topics, n_jobs=1).fit(ct.prepare(read_sources(sample.sources(), sample.read)))

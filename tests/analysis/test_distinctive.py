@@ -1,13 +1,12 @@
+import copy
+
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
 import crosstopic as ct
 from crosstopic.analysis.findings import strongest_findings
-from crosstopic.models.evidence import term_sums
-from crosstopic.stats.attribution import Sums
-from crosstopic.stats.distinctive import Z_95, contrast, discoveries, wilson
+from dealing import coverage
 from planted_study import planted_counts, planted_documents, theme
 
 NEWSGROUPS = ["comp.graphics", "rec.autos", "rec.motorcycles", "sci.med", "talk.politics.guns"]
@@ -16,41 +15,6 @@ NEWSGROUPS = ["comp.graphics", "rec.autos", "rec.motorcycles", "sci.med", "talk.
 def significant(model):
     tables = [model.distinctive_terms(topic) for topic in range(len(model.shared_terms_))]
     return pd.concat(tables).query("significant")
-
-
-def sums(uses, length=100):
-    y, n = np.array(uses, float), np.full(len(uses), float(length))
-    return Sums(*(np.array([[part.sum()]]) for part in (y, y * y, y * n, n, n * n)))
-
-
-def test_sums_equal_a_dense_attribution(model):
-    counts, topic = model.counts_, 1
-    joint = model.doc_topics_[:, :, None] * model.shared_terms_
-    y = counts.matrix.toarray() * joint[:, topic] / joint.sum(axis=1)
-    terms, found = term_sums(model)[topic]
-    n, y = y.sum(axis=1, keepdims=True), y[:, terms]
-    for name, values in {"y": y, "yy": y * y, "yn": y * n, "n": n, "nn": n * n}.items():
-        expected = [values[counts.corpus_index == v].sum(axis=0) for v in range(4)]
-        np.testing.assert_allclose(getattr(found, name), expected, rtol=1e-4)
-
-
-def test_without_bursts_the_test_is_the_binomial_mid_p():
-    result = contrast(sums([1] * 20 + [0] * 80), sums([1] * 15 + [0] * 285))
-    assert result.p.item() == pytest.approx(2 * stats.binom.sf(20, 35, 0.25) + stats.binom.pmf(20, 35, 0.25))
-
-
-def test_wilson_and_the_false_discovery_rule_match_scipy():
-    expected = stats.binomtest(7, 40).proportion_ci(method="wilson")
-    assert wilson(np.array(7 / 40), np.array(40), Z_95) == pytest.approx(tuple(expected))
-    p = np.random.default_rng(0).random(500) ** 3
-    assert 0 < discoveries(p).sum() < (p < 0.05).sum()
-    np.testing.assert_array_equal(discoveries(p), stats.false_discovery_control(p) <= 0.05)
-
-
-@pytest.mark.parametrize("others", [[0] * 500, [1] * 500 + [0] * 4500])
-def test_twenty_repeats_in_one_document_are_no_evidence_but_twenty_documents_are(others):
-    assert contrast(sums([20] + [0] * 39), sums(others)).p.item() > 0.05
-    assert contrast(sums([1] * 20 + [0] * 20), sums(others)).p.item() < 1e-5
 
 
 def test_a_repeated_word_is_not_flagged_in_a_fit():
@@ -88,7 +52,7 @@ def test_a_refit_of_the_same_object_is_not_served_old_evidence(model, shuffled):
     assert significant(again.fit(shuffled.counts_)).empty
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def newsgroups(real_data):
     posts = pd.read_csv(real_data / "20news.csv.gz").dropna().query("group in @NEWSGROUPS")
     return ct.prepare(posts.rename(columns={"group": "corpus"}))
@@ -99,9 +63,26 @@ def test_shuffled_labels_give_almost_no_terms_and_no_findings(data, request):
     counts = request.getfixturevalue(data)
     start = ct.LDA(10).fit(counts)
     real = len(significant(ct.MTM(10).fit(counts, start=start)))
-    assert real >= 30
+    assert real >= 95
     for seed in range(2):
         labels = np.random.default_rng(seed).permutation(counts.documents["corpus"])
         noise = ct.MTM(10).fit(counts.relabel(labels), start=start)
         assert len(significant(noise)) <= 0.05 * real
         assert strongest_findings(noise) == []
+
+
+def test_share_intervals_cover_on_shuffled_newsgroups_with_their_few_very_long_posts(newsgroups):
+    model, covered = ct.LDA(10).fit(newsgroups), []
+    for seed in range(10):
+        shuffled = copy.copy(model)
+        shuffled.counts_ = newsgroups.relabel(np.random.default_rng(seed).permutation(newsgroups.documents["corpus"]))
+        covered.append(coverage(shuffled))
+    assert 0.92 <= np.mean(covered) <= 0.99
+
+
+def test_one_very_long_text_makes_no_finding(conferences, real_data):
+    posts = pd.read_csv(real_data / "20news.csv.gz").dropna().query("group == 'rec.sport.hockey'")["text"]
+    for seed in range(3):
+        texts = [*conferences.documents["text"].sample(330, random_state=seed), " ".join(posts[:150])]
+        model = ct.MTM(10).fit(ct.prepare(pd.DataFrame({"text": texts, "corpus": np.arange(331) % 3})))
+        assert strongest_findings(model) == []

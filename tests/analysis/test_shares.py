@@ -5,14 +5,11 @@ import crosstopic as ct
 from crosstopic.analysis.labels import topic_overlap
 from crosstopic.analysis.shares import (
     has_years,
-    share_interval,
-    share_sums,
     shares_over_time,
     topic_shares,
     topic_summary,
 )
 from crosstopic.models.mtm.simulate import simulate
-from crosstopic.stats.attribution import membership
 from planted_study import SHARES, theme
 
 
@@ -25,23 +22,6 @@ def test_intervals_cover_the_simulated_truth_90_to_99_percent_of_the_time():
         table, truth = topic_shares(model), planted.shares[:, overlap.argmax(axis=1)].T.ravel()
         covered += list((table["low"] <= truth) & (truth <= table["high"]))
     assert 0.90 <= np.mean(covered) <= 0.99
-
-
-@pytest.mark.parametrize(("share", "documents"), [(0.3, 20), (0.3, 400), (0.02, 400)])
-def test_intervals_hold_for_rare_topics_and_uneven_lengths(share, documents):
-    random, groups = np.random.default_rng(0), np.repeat(np.arange(1000), documents)
-    lengths = random.lognormal(4, 0.7, len(groups)).round()
-    words = lengths * random.beta(share * 1.5, (1 - share) * 1.5, len(groups))
-    _, low, high = share_interval(share_sums(words[:, None], lengths, membership(groups, 1000)))
-    assert 0.90 <= np.mean((low <= share) & (share <= high)) <= 0.99
-
-
-def test_little_evidence_gives_wide_intervals_inside_zero_to_one():
-    groups = np.array([0] + [1] * 10)
-    share, low, high = share_interval(share_sums(np.zeros((11, 1)), np.full(11, 50), membership(groups, 2)))
-    assert share.tolist() == low.tolist() == [[0], [0]]
-    assert high[0] == 1
-    assert 0.05 < high[1] < 0.5
 
 
 def test_shares_sum_to_one_and_find_the_corpus_that_uses_a_topic_more(model):

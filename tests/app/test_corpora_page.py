@@ -3,6 +3,7 @@
 from crosstopic.workflow import Source, bundled, gather
 from files import delimited, pdf
 from pages import Tab
+from planted_study import planted_documents
 
 
 def test_one_click_on_a_sample_leads_to_topics_and_a_second_reopens_them():
@@ -41,3 +42,15 @@ def test_titles_are_offered_then_the_largest_corpora_then_merges():
     assert "720 documents in 2 corpora" in tab.choose("Keep", "All corpora").click("Merge editions").text()
     tab.choose("Corpora come from", "Years or periods").fill("Years in a period", 5)
     assert "720 documents in 4 corpora" in tab.text()
+
+
+def test_a_unit_is_proposed_and_then_shown_beside_the_documents_and_on_the_results():
+    table = planted_documents(n=40).assign(author=[f"Author {row // 4}" for row in range(160)])
+    tab = Tab("corpora").upload(Source("posts.csv", table.to_csv(index=False).encode()))
+    assert "Units" not in tab.test.dataframe[0].value
+    tab.click("Use “author” as the unit")
+    assert tab.test.dataframe[0].value["Units"].tolist() == [10] * 4
+    tab.fill("Number of topics", 3).fit()
+    for page in ("overview", "correlations"):
+        assert "The units of evidence are the 40 values of “author”" in tab.go(page).text()
+    assert "We took the 40 values of “author” as the independent units" in tab.go("export").text()

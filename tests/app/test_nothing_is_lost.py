@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import toy
-from crosstopic.workflow import Store, Study, add_files, change_settings, listed_fits
-from driver import held
+from crosstopic.workflow import Store, Study, add_files, change_settings, export_project, import_project, listed_fits
+from driver import held, wait_until
 from pages import Tab
 
 MORE = toy.source("more.csv", seed=1)
@@ -112,13 +112,14 @@ def test_finished_curves_stay_while_a_wider_sweep_runs_and_after_it_is_cancelled
     study = toy.study()
     change_settings(study, {"sweep.n_topics": [2, 3], "sweep.folds": 2, "sweep.models": ["mtm"]})
     draft_of(study).run("sweep")
-    tab = Tab("number_of_topics", study).fill("Numbers of topics to try", "2-5")
+    tab = Tab("number_of_topics", study).fill("Numbers of topics to try", "2-4").fill("Numbers of topics to try", "2-5")
     with held(draft_of(study), step="sweep"):
         assert tab.click("Compute the rest").charts()[1]["data"][0]["x"] == [2, 3]  # below the live chart
         tab.click("Cancel")
     assert tab.charts()[0]["data"][0]["x"] == [2, 3]
-    assert "made with other settings" in tab.text()
+    assert "made with other files or settings" in tab.text()
     assert tab.click("Compute the rest").wait_for_jobs().charts()[0]["data"][0]["x"] == [2, 3, 4, 5]
+    assert tab.go("corpora").upload(MORE).go("number_of_topics").charts()[0]["data"][0]["x"] == [2, 3, 4, 5]
 
 
 def test_finished_graphs_stay_when_others_are_cancelled(fitted):
@@ -158,3 +159,54 @@ def test_an_old_address_opens_its_topics_from_a_backup_without_the_cache(private
     tab = Tab("topic", **address).wait_for_jobs()
     assert (tab.query, tab.top_terms()) == (address, expected)
     assert tab.field("Topic").options[0] == "0 · First theme"
+    assert tab.go("number_of_topics").title == "Number of topics"
+
+
+def test_an_old_fit_offers_the_newer_method_and_its_names_follow(private_store):
+    folder = Path(__file__).parents[1] / "system" / "format_1"
+    shutil.unpack_archive(folder / "whole_store.zip", private_store)
+    old = json.loads((folder / "whole_store.json").read_text())[2]
+    tab = Tab("overview", project=old["project"], fit=old["fit"])
+    assert "keeps the method of an earlier release" in tab.text()
+    assert "“First theme” is now topic" in tab.fit().text()
+    assert (tab.study().load("fit").method > 1, "earlier release" in tab.text()) == (True, False)
+
+
+def test_fitting_again_takes_the_number_of_topics_that_she_has_typed_since(fitted):
+    tab = Tab("corpora", fitted).upload(MORE).fill("Number of topics", 4).go("overview")
+    assert "Number of topics: 4, was 3" in tab.text()
+    assert tab.fit().study().settings.model.n_topics == 4
+
+
+def test_a_fit_that_is_deleted_while_it_is_computed_again_stays_deleted_with_its_removed_file(fitted):
+    tab = Tab("corpora", fitted).upload(MORE).choose("File to remove", "toy.csv").click("Remove")
+    fitted.store.cache.discard(fitted.key("fit"))
+    with held(fitted):
+        tab.go("topic").go("projects").click("Delete the fit")
+    wait_until(lambda: toy.passage() not in toy.texts_in(fitted.project.folder), "the file to be erased")
+    assert not fitted.is_fitted
+
+
+def test_a_file_that_was_spared_for_a_job_is_erased_when_that_is_cancelled():
+    study = toy.study()
+    with held(study):
+        tab = Tab("corpora", study).click("Fit topics").go("corpora").upload(MORE)
+        tab.choose("File to remove", "toy.csv").click("Remove")
+        assert study.sources() == [toy.source()]
+        tab.click("Cancel")
+        wait_until(lambda: not study.project.file_path(study.files[0]).exists(), "the file to be erased")
+
+
+def test_two_tabs_that_write_a_note_keep_both(fitted):
+    first, second = Tab("topic", fitted), Tab("topic", fitted)
+    first.fill("Note", "Mine")
+    second.fill("Note", "Yours").fill("Note", "Mine\nOurs")
+    assert fitted.topic_notes()[0].note == "Mine\nOurs"
+    assert first.fill("Note", "Mine too").field("Note").value == "Mine\nOurs\nMine too"
+
+
+def test_an_imported_project_takes_new_files_after_its_own_are_removed(fitted):
+    copy = import_project(fitted.store, export_project(fitted), "toy.crosstopic")
+    tab = Tab("corpora", copy).choose("File to remove", "toy.csv").click("Remove")
+    assert "without its text" not in tab.text()
+    assert "180 documents" in tab.upload(MORE).text()

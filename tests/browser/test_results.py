@@ -66,7 +66,7 @@ def test_from_a_finding_to_its_evidence_and_its_documents(app, open_planted):
     assert f"nearest to {HOSTILE[2]}" in app.text().replace("\u2060", "")
 
 
-def test_cells_lead_to_terms_and_documents_and_the_check_marks_them(app, open_planted):
+def test_cells_lead_to_terms_and_documents_and_the_check_gives_stability(app, open_planted):
     model = open_planted("overview")
     sea = theme(model, "sea")
     app.page.locator(".hm image").first.scroll_into_view_if_needed()
@@ -80,10 +80,15 @@ def test_cells_lead_to_terms_and_documents_and_the_check_marks_them(app, open_pl
         click_cell(app, row, column, (4, 4))
         shown(app, f"Of the two, more in {HOSTILE[row]}")
         assert app.page.locator(".chip.strong").first.inner_text() == term
-    assert "not checked against chance" in app.text()
-    app.button("Check against chance").click()
-    shown(app, "19 fits to shuffled labels")
-    assert "chance reaches from" in app.text()
+    assert re.search(r"They correlate at \S+ \(\S+ to \S+\)", app.text())
+    app.page.get_by_role("tab", name="All topics at once").click()
+    shown(app, "Orange marks the topics")
+    click_cell(app, 5, sea, (6, 3))
+    shown(app, "Their distance is")
+    assert (app.query["topic"], "view" in app.query) == (str(sea), False)
+    app.go("Overview")
+    app.button("Check stability").click()
+    shown(app, "Stability is how much")
     app.go("Topic")
     assert re.search(r"Stability (0\.9\d|1\.00)", app.text())
 

@@ -78,5 +78,7 @@ def test_the_score_is_the_log_of_the_held_out_perplexity(matrix):
 def test_a_data_frame_names_the_terms_and_weights_are_refused(matrix):
     frame = pd.DataFrame(matrix.toarray()).add_prefix("word ")
     assert ct.LDA(2).fit(frame).top_terms(0).iloc[0, 0].startswith("word ")
+    nameless = ct.LDA(2).fit(matrix)
+    np.testing.assert_array_equal(nameless.transform(frame), nameless.transform(matrix))
     with pytest.raises(ct.CrosstopicError, match="not tf-idf"):
         ct.MTM(2).fit(matrix / 7)

@@ -1,6 +1,5 @@
 """The figures of a fitted model hold the numbers of their tables, and users' text stays text."""
 
-import copy
 import html
 
 import numpy as np
@@ -8,7 +7,7 @@ import pytest
 
 import crosstopic as ct
 from crosstopic import figures
-from crosstopic.analysis.chance import Chance, check_chance, pair_statistics
+from crosstopic.analysis.chance import check_chance
 from crosstopic.analysis.findings import strongest_findings
 from crosstopic.analysis.shares import topic_shares
 from crosstopic.analysis.terms import pair_terms, ranked_terms
@@ -29,9 +28,9 @@ def names(axis):
 
 def test_the_heatmap_holds_the_correlations_without_the_diagonal(model):
     for kind in ("posterior", "field"):
-        figure = figures.correlation_heatmap(model, 1, kind)
+        figure = figures.correlation_heatmap(model, theme(model, "sea"), kind)
         order, cells = names(figure.layout.yaxis), figure.data[0]
-        expected = model.correlation(1, kind).loc[order, order].mask(np.eye(4, dtype=bool))
+        expected = model.correlation(theme(model, "sea"), kind).loc[order, order].mask(np.eye(4, dtype=bool))
         np.testing.assert_allclose(cells.z, expected)
         assert -cells.zmin == cells.zmax < 1
     clicks = figure.data[-1]
@@ -58,12 +57,34 @@ def test_the_papers_heatmap_is_rescaled_to_its_own_range():
 
 
 def test_only_a_cell_beyond_chance_gets_a_star(model):
-    model = copy.copy(model)
-    model.posterior_covariance_ = np.tile(np.eye(4), (3, 1, 1))
-    model.posterior_covariance_[1, [0, 1], [1, 0]] = 0.9
-    shuffled = np.random.default_rng(0).normal(0, 0.01, (19, *pair_statistics(model).shape))
-    text = figures.correlation_heatmap(model, 1, chance=Chance(shuffled, np.ones(3))).data[2]
-    assert {(x, y) for x, y, label in zip(text.x, text.y, text.text, strict=True) if "*" in label} == {(0, 1), (1, 0)}
+    sea = theme(model, "sea")
+    text = figures.correlation_heatmap(model, sea).data[2]
+    starred = {
+        (HOSTILE[min(x, y)], HOSTILE[max(x, y)])
+        for x, y, label in zip(text.x, text.y, text.text, strict=True)
+        if "*" in label
+    }
+    cells = ct.analysis.corpus_correlations(model, sea)
+    assert starred == set(cells.query("stands_out")[["first", "second"]].itertuples(index=False, name=None))
+    borrowed = figures.correlation_heatmap(model, theme(model, "city"))
+    assert (np.isnan(borrowed.data[0].z).all(), np.nansum(borrowed.data[1].z)) == (True, 12)
+
+
+def test_distance_figures_hold_their_tables(model):
+    figure = figures.distances_by_topic(model)
+    for x, y, (topic, first, second) in zip(
+        figure.data[-1].x, figure.data[-1].y, figure.data[-1].customdata, strict=True
+    ):
+        row = (
+            ct.analysis.corpus_distances(model, topic)
+            .set_index(["first", "second"])
+            .loc[HOSTILE[first], HOSTILE[second]]
+        )
+        np.testing.assert_equal(figure.data[0].z[y][x], row["distance"] if row["significant"] else np.nan)
+    for dots, kind in zip(figures.corpus_distances(model).data, ("wording", "use", "total"), strict=True):
+        table = ct.analysis.corpus_distances(model, kind=kind).set_index(["first", "second"])
+        expected = table.loc[[(HOSTILE[first], HOSTILE[second]) for first, second in dots.customdata]]
+        np.testing.assert_allclose(np.add(dots.x, dots.error_x.array), expected["high"])
 
 
 def test_share_figures_hold_the_table(model):
@@ -98,6 +119,7 @@ def test_no_figure_passes_a_name_on_as_markup(model):
         drawn.append(draw(model, sea))
     for draw in (figures.correlation_heatmap, figures.corpus_graph, figures.distinctive_terms):
         drawn.append(draw(model, sea))
+    drawn += [figures.corpus_distances(model), figures.distances_by_topic(model)]
     for figure in drawn:
         text = str(figure.to_dict())
         assert escape("<i>x</i>") in text
@@ -114,7 +136,7 @@ def test_a_figure_that_makes_no_sense_says_why(model):
     pair = ct.MTM(3, n_jobs=1).fit(planted_counts(n=40, names=["a", "b"]))
     with pytest.raises(ct.CrosstopicError, match="three corpora"):
         figures.correlation_heatmap(pair)
-    expected = np.abs(pair.topic_terms_[0] - pair.topic_terms_[1]).sum(axis=1) / 2
+    expected = [ct.analysis.corpus_distances(pair, topic)["distance"].item() for topic in range(3)]
     np.testing.assert_allclose(figures.wording_distances(pair).data[0].x, sorted(expected, reverse=True))
 
 
@@ -135,6 +157,8 @@ def test_a_handful_of_words_gives_figures_but_no_claims(n_topics, structure):
     assert pair_terms(model, [0], "1", "2").empty
     assert ranked_terms(model, 0, relevance=0.5)["thin"].all()
     assert np.isnan(figures.correlation_heatmap(model, 0, chance=chance).data[0].z).all()
+    assert np.isnan(figures.distances_by_topic(model).data[0].z).all()
+    assert np.isnan(figures.corpus_distances(model).data[0].x).all()
     assert np.isnan(figures.topic_shares(model).data[0].z).all()
     assert set(figures.corpus_graph(model).data[-1].marker.color) == {FAINT}
     for figure in (

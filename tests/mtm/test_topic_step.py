@@ -40,7 +40,9 @@ def test_topic_step(graph):
     random = np.random.default_rng(1)
     counts = random.gamma(0.5, 1, (V, W, K)) * np.geomspace(1e-3, 1e4, W)[:, None]
     edges, factors = nx.to_numpy_array(graph, dtype=bool), random.normal(0, 0.2, (K - 1, V, 3 * V))
-    problem = Problem(None, None, K - 1, np.ones((V, K)), edges, False)  # the last topic is a background topic
+    problem = Problem(
+        None, None, K - 1, np.ones((V, K)), edges, False, np.eye(V)
+    )  # the last topic is a background topic
     topics = Topics((V, W, 16), problem, TAU, serially)
     topics.precision = fit_precision(factors @ factors.swapaxes(1, 2), edges)
     topics.deviation[..., : K - 1] = random.normal(0, 0.3, (V, W, K - 1))

@@ -150,7 +150,7 @@ def test_the_methods_give_counts_settings_versions_citations_and_departures(resu
         "5 topics (α = 0.2, seed 0)",
         "It departs from the paper",
         "We depart from the published objective",
-        "not checked against chance",
+        "the 720 documents as the independent units",
         "2-fold cross-validation",
         "a random half",
         f"Crosstopic {ct.__version__}",
@@ -166,7 +166,7 @@ def test_the_methods_give_counts_settings_versions_citations_and_departures(resu
     ("n_corpora", "settings", "table", "said"),
     [
         (1, {}, "topic_shares", "in 1 corpus"),
-        (2, {"n_background": 1}, "wording_distances", "19 fits to shuffled"),
+        (2, {"n_background": 1}, "wording_distances", "fits from other seeds"),
         (7, {"structure": "chain", "estimator": "variational"}, "term_trends", "the paper's variational EM"),
     ],
 )

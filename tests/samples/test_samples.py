@@ -1,7 +1,6 @@
 """The samples give the answers that they promise."""
 
 import numpy as np
-import pytest
 from scipy.stats import spearmanr
 
 import crosstopic as ct
@@ -30,11 +29,6 @@ def test_the_synthetic_themes_and_their_camps_are_recovered():
         correlation, (one, other) = model.correlation(topic), map(list, theme.camps)
         within = min(correlation.loc[camp, camp].min(axis=None) for camp in (one, other))
         assert within > correlation.loc[one, other].max(axis=None)
-
-
-@pytest.fixture(scope="module")
-def demo():
-    return fitted("sotu")
 
 
 def test_the_demo_has_presidents_in_order_and_only_their_own_words(demo):

@@ -114,9 +114,8 @@ def test_the_apps_worker_sends_refits_to_the_scheduler(two_workers, tmp_path):
     finally:
         queue.close()
     assert job.state == "done", job.stage
-    assert executed() - before == study.settings.chance.n_shuffles + study.settings.chance.n_seeds
+    assert executed() - before == study.settings.chance.n_seeds
     local = toy.study(Store(tmp_path)).run("chance")
-    assert np.array_equal(study.load("chance").shuffled, local.shuffled)
     assert np.array_equal(study.load("chance").stability, local.stability)
 
 

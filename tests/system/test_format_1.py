@@ -109,3 +109,11 @@ def test_fitting_again_by_the_newest_method_carries_the_names_and_keeps_the_old_
 def test_an_exported_settings_file_keeps_its_method_and_a_typed_one_takes_the_newest():
     assert Settings.from_json((FOLDER / "settings.json").read_text()).model.method == 1
     assert Settings.from_json('{"format": "crosstopic settings", "version": 1}') == Settings()
+
+
+@pytest.mark.parametrize("backed_up", ["all", "projects"])
+def test_old_passages_take_their_documents_as_units(whole_store, backed_up):
+    if backed_up == "projects":
+        shutil.rmtree(whole_store.cache.folder)
+    counts = opened(whole_store, FITS[1]).run("fit").counts_
+    assert counts.unit_index.max() + 1 == 100 < len(counts.documents)

@@ -31,7 +31,11 @@ def test_fits_reopen_with_their_own_inputs_and_deleting_one_leaves_the_uploads()
     second.run("fit")
     assert Study.open(first.store, first.project, first.fit_id) == first
     assert [fit.title for fit in listed_fits(first.store, first.project)] == ["2 topics", "3 topics"]
-    assert changes_since(first, second) == ["Files: added more.csv", "Your stop words: added ocean"]
+    assert changes_since(first, second) == [
+        "Files: added more.csv",
+        "Your stop words: added ocean",
+        "Number of topics: 2, was 3",
+    ]
 
     assert files_only_in(first.store, first.project, second.fit_id) == []
     delete_fit(first.store, first.project, second.fit_id)

@@ -133,3 +133,13 @@ def test_names_follow_their_topics_if_a_fit_comes_out_otherwise_on_another_machi
         sea = toy.topic_of(study.run("fit"), "sea")
         assert study.topic_notes()[sea].name == "Sea"
     assert "did not come out exactly as before" in fit_notice(study.project, study.fit_id)
+
+
+def test_hiding_a_topic_in_one_fit_does_not_keep_its_name_in_another_from_carrying_over():
+    first = toy.study()
+    second, third = first.with_settings(seed=1), first.with_settings(seed=2)
+    topics = [toy.topic_of(study.run("fit"), "sea") for study in (first, second)]
+    first.annotate(topics[0], name="Sea")
+    second.annotate(topics[1], hidden=True)
+    sea = toy.topic_of(third.run("fit"), "sea")
+    assert third.topic_notes() == {sea: TopicNote("Sea", hidden=True)}

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from crosstopic.workflow import Progress, Study
 
 _BAR_WIDTH = 24
-_COLUMNS = ("text", "corpus")
+_COLUMNS = ("text", "corpus", "unit", "time")
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +27,10 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="COLUMN",
         help="the column that names the corpus, or file, folder or year (default: guessed)",
     )
+    parser.add_argument(
+        "--unit", metavar="COLUMN", help="the column that names what is independent, such as the speech or author"
+    )
+    parser.add_argument("--time", metavar="COLUMN", help="the column that holds the date (default: guessed)")
     parser.add_argument("--seed", type=int, help="the same seed gives the same result (default: 0)")
     parser.add_argument("--settings", metavar="FILE", help="a settings file from the Export page; flags override it")
 

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
     parser.add_argument("--topics", type=int, metavar="K", help="the number of topics (default: 10)")
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write; earlier output is replaced")
-    parser.add_argument("--check", action="store_true", help="also check against chance, with shuffled corpus labels")
+    parser.add_argument("--check", action="store_true", help="also check how stable the topics are, from other seeds")
     parser.add_argument("--sweep", action="store_true", help="also draw the perplexity curves")
     parser.add_argument("--no-text", action="store_true", help="leave the full text out of the report and project file")
     parser.add_argument("--no-figures", action="store_true", help="skip the SVG and PNG files, which take longest")
@@ -56,9 +56,12 @@ def _list_columns(results: "Results") -> None:
 
 
 def _summarise(results: "Results") -> None:
+    from crosstopic.analysis import unit_sentence
+
     counts, unread = results.model.counts_, len(results.collection.skipped) if results.collection else 0
     documents, terms = counts.matrix.shape
     print(f"Documents: {documents:,}. Corpora: {len(counts.corpora)}. Terms: {terms:,}.")
+    print(printable(unit_sentence(counts)))
     if left_out := unread + len(counts.dropped):
         print(f"Files or records left out: {left_out:,}. `crosstopic inspect` gives the reasons.")
     for warning in results.model.warnings_:

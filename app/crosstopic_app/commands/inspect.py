@@ -51,6 +51,9 @@ def _describe(study: "Study", rows: int | None) -> None:
     top = analysis.vocabulary_table(counts).head(_TERMS)
     terms = ", ".join(f"{term} {count:,}" for term, count in zip(top["term"], top["count"], strict=True))
     _list(f"Vocabulary: {len(counts.vocabulary):,} terms, {analysis.language_summary(counts)}", [terms])
+    proposal = analysis.proposed_unit(counts)
+    hint = [f"“{proposal[0]}” may group related documents. If so, pass it as --unit."] if proposal else []
+    _list("Units", [analysis.unit_sentence(counts), *hint])
     _list("Cautions", analysis.cautions(counts))
 
 

@@ -1,6 +1,6 @@
 """Starting steps in the background, and finding those of the open project."""
 
-from crosstopic.workflow import Job, Project, Study, adopt_model, return_to_fit
+from crosstopic.workflow import Job, Study, return_to_fit
 from crosstopic_app.state import address, session
 from crosstopic_app.state.server import job_queue
 from crosstopic_app.state.visitor import visitor
@@ -17,7 +17,6 @@ def start(study: Study, step: str) -> None:
 
 def fit_and_show(study: Study) -> None:
     """Go to the study's topics, fitting them first if need be."""
-    adopt_model(study)
     listed = study.is_fitted
     if listed:
         return_to_fit(study.project, study.fit_id)
@@ -36,8 +35,3 @@ def of_project(*steps: str) -> list[Job]:
 def running(step: str, key: str | None = None) -> bool:
     """Whether the open project has a job of this step under way: any, or the one with this key."""
     return any(job.active and key in (None, job.key) for job in of_project(step))
-
-
-def busy_studies(project: Project) -> list[Study]:
-    """What must not be erased yet, because a job is using it."""
-    return [study for job in job_queue().of_project(project) if job.active and (study := job.study_of(project))]

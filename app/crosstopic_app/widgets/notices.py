@@ -14,15 +14,15 @@ def show_fit_notices(fit: Study) -> None:
             st.button("Got it", on_click=edit_fit, args=(fit.project, fit.fit_id), kwargs={"notice": ""})
     draft = session.draft()
     again = fitted_again(fit, draft)
-    if changes := changes_since(fit, draft):
+    if changes := changes_since(fit, again):
         with st.container(horizontal=True, vertical_alignment="center"):
             message("warning", f"These results are from before your changes. {'. '.join(changes)}.")
             _offer_fit(again)
-    elif (gains := newer_methods(fit)) and not again.is_fitted:
-        _offer_newer_method(fit, again, gains)
+    elif (gains := newer_methods(fit)) and not fit.with_newest_method().is_fitted:
+        _offer_newer_method(fit.with_newest_method(), gains)
 
 
-def _offer_newer_method(fit: Study, again: Study, gains: list[str]) -> None:
+def _offer_newer_method(again: Study, gains: list[str]) -> None:
     """Only a line, since she may have good reason to stay with the topics that she has published."""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
@@ -33,7 +33,7 @@ def _offer_newer_method(fit: Study, again: Study, gains: list[str]) -> None:
 
 
 def _offer_fit(again: Study) -> None:
-    if not (again.files or again.origin) or jobs.running("fit", again.key("fit")):
+    if again.is_empty or jobs.running("fit", again.key("fit")):
         return
     if st.button("Show the newer fit" if again.is_fitted else "Fit again", key="fit-again"):
         jobs.fit_and_show(again)

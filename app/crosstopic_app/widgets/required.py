@@ -15,7 +15,7 @@ from crosstopic_app.widgets.text import message
 def require_files() -> Study:
     """The draft."""
     draft = session.draft() if session.project() else None
-    if draft is None or not (draft.files or draft.origin):
+    if draft is None or draft.is_empty:
         message("info", "There is nothing to show yet. Upload your files, or open a sample.")
         if st.button("Choose files or a sample", type="primary"):
             address.go("corpora")

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from crosstopic_app.widgets.documents import documents_query, show_links, term_link
-from crosstopic_app.widgets.text import corpus_tag
+from crosstopic_app.widgets.text import action, corpus_tag
 
 _MOST_COLUMNS = 12
 
@@ -42,6 +42,11 @@ def show_shared_terms(terms: pd.DataFrame, topic: int) -> None:
 
 
 def _ranked_link(row: Any, topic: int, corpora: list[str]) -> str:
+    if row.borrowed and corpora:
+        hint = "Never said by this corpus within this topic. Click to read it in the others"
+        return action(
+            f"({row.term})", look="thin", hint=hint, name="documents", **documents_query(topic, [], [row.term])
+        )
     look = "thin" if row.thin else "peculiar" if row.peculiar else ""
     return term_link(row.term, topic, corpora, look, f"{row.probability:.2%} of the topic's words")
 
@@ -51,7 +56,8 @@ def show_leading_terms(terms: pd.DataFrame, evidence: pd.DataFrame, colours: dic
     chips: dict[tuple[str, bool], str] = {}
     for row in terms.itertuples():
         more = row.log_ratio > 0  # a term that a corpus avoids is read in the others
-        link = term_link(row.term, topic, [row.corpus] if more else [], "chip")
+        hint = f"{row.count:,} times in this topic, against {row.others_count:,} in the others"
+        link = term_link(row.term, topic, [row.corpus] if more else [], "chip", hint)
         chips[row.corpus, more] = chips.get((row.corpus, more), "") + link
     rows = []
     for row in evidence.itertuples():

@@ -3,23 +3,33 @@ from .corpora import (
     cautions as cautions,
     corpus_table as corpus_table,
     dropped_table as dropped_table,
+    has_units as has_units,
     headline as headline,
     language_summary as language_summary,
+    proposed_unit as proposed_unit,
     steps_table as steps_table,
+    unit_sentence as unit_sentence,
     vocabulary_table as vocabulary_table,
 )
+from .distances import corpus_distances as corpus_distances
 from .documents import (
     Document as Document,
     describe_document as describe_document,
     describe_nearest as describe_nearest,
     find_terms as find_terms,
     matching_documents as matching_documents,
+    nearest_matches as nearest_matches,
     place_text as place_text,
     term_topics as term_topics,
 )
 from .findings import NO_FINDINGS as NO_FINDINGS, Finding as Finding, strongest_findings as strongest_findings
 from .labels import is_background as is_background, key_terms as key_terms, topic_labels as topic_labels
-from .pairs import corpus_words as corpus_words, describe_pair as describe_pair, farthest_pair as farthest_pair
+from .pairs import (
+    corpus_correlations as corpus_correlations,
+    corpus_words as corpus_words,
+    describe_pair as describe_pair,
+    farthest_pair as farthest_pair,
+)
 from .shares import topic_shares as topic_shares, topic_summary as topic_summary
 from .sweeps import (
     against_lda as against_lda,

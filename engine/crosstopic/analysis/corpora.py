@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from crosstopic.data.columns import propose_unit, unit_numbers
 from crosstopic.data.corpus import Collection, Counts
+from crosstopic.stats.units import MIN_UNITS
 from crosstopic.text.stop_words import LANGUAGES
 
 _FEW_DOCUMENTS = 20
@@ -43,15 +45,43 @@ def dropped_table(collection: Collection, counts: Counts) -> pd.DataFrame:
 
 
 def corpus_table(counts: Counts) -> pd.DataFrame:
-    """corpus, documents, words, mean_length and terms: Table 1 of the paper. Years too, where they are known."""
+    """corpus, documents, units, words, mean_length and terms: Table 1 of the paper. Years too, where known."""
     members = sparse.csr_matrix(counts.corpus_index == np.arange(len(counts.corpora))[:, None], dtype=np.int64)
     documents, words = members.getnnz(axis=1), members @ counts.lengths
-    table = pd.DataFrame({"corpus": counts.corpora, "documents": documents, "words": words})
+    table = pd.DataFrame({"corpus": counts.corpora, "documents": documents, "units": _units(counts), "words": words})
     table = table.assign(mean_length=words / documents, terms=(members @ counts.matrix).getnnz(axis=1))
     if "year" in counts.documents:
         years = pd.to_numeric(counts.documents["year"], errors="coerce").groupby(counts.corpus_index)
         table.insert(1, "years", [_period(first, last) for first, last in zip(years.min(), years.max(), strict=True)])
     return table
+
+
+def _units(counts: Counts) -> np.ndarray:
+    return pd.Series(counts.unit_index).groupby(counts.corpus_index).nunique().to_numpy()
+
+
+def has_units(counts: Counts) -> bool:
+    """Whether some documents share a unit."""
+    return bool(counts.unit_index.max(initial=-1) + 1 < len(counts.unit_index))
+
+
+def describe_units(counts: Counts) -> str:
+    """What was taken as the unit, to follow "by" or "are"."""
+    size = counts.unit_index.max(initial=-1) + 1
+    if counts.unit is not None:
+        return f"the {size:,} values of “{counts.unit}”"
+    return f"the {size:,} documents" + " that the passages were cut from" * has_units(counts)
+
+
+def unit_sentence(counts: Counts) -> str:
+    return f"The units of evidence are {describe_units(counts)}: every test and interval takes these as independent."
+
+
+def proposed_unit(counts: Counts) -> tuple[str, int] | None:
+    """A column that looks like a unit, with its number of values. None if the user has named one."""
+    column = propose_unit(counts.documents) if counts.unit is None else None
+    size = int(unit_numbers(counts.documents, column).max()) + 1
+    return (column, size) if column and size <= counts.unit_index.max() else None
 
 
 def vocabulary_table(counts: Counts) -> pd.DataFrame:
@@ -95,6 +125,14 @@ def cautions(counts: Counts) -> list[str]:
             f"Few documents in {_some(list(small))}. A small corpus borrows its topics from the others, "
             "so finding no difference says little."
         )
+    if has_units(counts) and (few := sizes.index[_units(counts) < MIN_UNITS]).size:
+        remarks.append(
+            f"Fewer than {MIN_UNITS} units in {_some(list(few))}: too few to test anything, so views are grey."
+        )
+    if _units(counts).sum() > counts.unit_index.max() + 1:
+        remarks.append("Some units lie in several corpora. The tests allow for that, and err toward finding nothing.")
+    if counts._dates.note:
+        remarks.append(counts._dates.note)
     if lost:
         remarks.append(f"No document is left in {_some(lost)}. The list of dropped documents says why.")
     if sum(languages[1:]) > 0.05 * sum(languages):

@@ -16,7 +16,7 @@ from crosstopic.errors import InputError
 from crosstopic.models.evidence import topic_usage
 from crosstopic.models.fold_in import fold_in
 from crosstopic.models.topic_model import expected_tokens
-from crosstopic.stats.distinctive import Z_95
+from crosstopic.stats.shares import Z_95
 from crosstopic.text import count_like, term_spans
 
 if TYPE_CHECKING:
@@ -94,6 +94,25 @@ def matching_documents(
         turn = pd.Series(rows).groupby(counts.corpus_index[rows]).cumcount().to_numpy()
         rows = rows[np.argsort(turn, kind="stable")]
     return rows
+
+
+def nearest_matches(
+    model: "MTM", topic: int | None, corpora: Sequence[str] = (), terms: Sequence[str] = (), seed: int | None = None
+) -> tuple[np.ndarray, int | None, str]:
+    """`matching_documents`, with the topic or the corpora let go if none match.
+
+    Returns the rows, the topic that they are of, and a sentence on what was let go.
+    """
+    choices: list[tuple[int | None, Sequence[str], str]] = [
+        (topic, corpora, ""),
+        (None, corpora, "of other topics") if terms else (topic, (), "of the other corpora"),
+        (topic, (), "of the other corpora"),
+        (None, (), "of other topics and corpora"),
+    ]
+    for wider_topic, wider_corpora, source in choices:
+        if len(rows := matching_documents(model, wider_topic, wider_corpora, terms, seed)):
+            return rows, wider_topic, source and f"No document matches all of these choices. These are {source}."
+    return rows, topic, "No document holds all of these terms."
 
 
 @dataclass(frozen=True)

@@ -1,35 +1,36 @@
 """The few strongest results of a fit, in plain sentences.
 
-Picking the strongest of thousands of comparisons would always find something. So each finding must hold at the 5%
-level after Bonferroni's correction for all comparisons of its kind, or stand out from fits to shuffled labels.
+Picking the strongest of thousands of comparisons would always find something. So each finding must lie beyond all that
+shuffled labels give in comparisons of its kind. They are then ranked by the cautious end of their effect.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
+from scipy import sparse
 
 from crosstopic.analysis.chance import Chance
-from crosstopic.analysis.labels import largest, topic_labels
-from crosstopic.analysis.pairs import corpus_pairs
-from crosstopic.analysis.shares import corpus_sums, share_interval
-from crosstopic.models.evidence import against_others, per_fit, term_sums, topic_usage
+from crosstopic.analysis.labels import topic_labels
+from crosstopic.analysis.own_names import is_own_name
+from crosstopic.analysis.pairs import corpus_correlations
+from crosstopic.analysis.shares import corpus_shares, shares_in
+from crosstopic.analysis.terms import corpus_counts
+from crosstopic.models.evidence import cells_of, few_units, per_fit, term_tests, tested_terms, topic_counts, topic_usage
+from crosstopic.stats.distinctive import Table, contrasts
+from crosstopic.stats.units import MIN_UNITS, make_cells
 
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
 
 NO_FINDINGS = (
-    "No difference between the corpora is strong enough to rule out chance. "
-    "They may be alike, or there may be too few documents to tell."
+    "Too little evidence: no difference between the corpora is strong enough to rule out chance. "
+    "That does not show that they are the same."
 )
-METHODS = (
-    "Topic shares are shares of words, with 95% Wilson intervals whose variance treats documents as the sampled "
-    "units. Terms were compared between corpora within a topic after attributing words to the topics shared by all "
-    "corpora, by a binomial test on counts divided by their dispersion over documents, at a false discovery rate of "
-    "5% per topic (Benjamini and Hochberg, 1995). Intervals and tests take the fitted topics as given."
-)
-_LEVEL = 0.05
+_MOST_FINDINGS = 6
+_MOST_TERMS = 3
 _NOTABLE_RATIO = 1.25
 
 
@@ -50,47 +51,69 @@ def strongest_findings(
     topics: Sequence[int] | None = None,
     chance: Chance | None = None,
 ) -> list[Finding]:
-    """Up to six findings about these topics: on usage, on wording and, given `chance`, on which corpora are alike."""
+    """Up to six findings: on the use of topics, on their wording, and on which corpora are alike.
+
+    Each has a `sentence`. `labels` names all topics, and `topics` chooses those to speak of. `chance` is not needed.
+    """
+    model._check_fitted()
     labels = labels or topic_labels(model)
     if len(model.corpora_) < 2:
         return []
     shown = range(len(labels)) if topics is None else topics
-    likeness = _varied(_likeness(model, labels, shown, chance), 2) if chance and len(model.corpora_) > 2 else []
-    each = 2 if likeness else 3
-    return _varied(_usage(model, labels, shown), each) + _varied(_wording(model, labels, shown), each) + likeness
+    kinds = [_varied(_usage(model, labels, shown)), _varied(_wording(model, labels, shown))]
+    if len(model.corpora_) > 2:
+        kinds.append(_likeness(model, labels, shown))
+    chosen: list[list[Finding]] = [[] for _ in kinds]
+    for _ in range(_MOST_FINDINGS):  # the kinds take turns, for as long as each has more to say
+        for found, kind in zip(chosen, kinds, strict=True):
+            if sum(map(len, chosen)) < _MOST_FINDINGS and (finding := next(kind, None)):
+                found.append(finding)
+    return [finding for found in chosen for finding in found]
 
 
-def _varied(ranked: list[tuple[float, Finding]], n: int) -> list[Finding]:
-    """The strongest `n`, each on another topic and, as far as possible, on other corpora."""
+def _varied(ranked: list[tuple[float, Finding]]) -> Iterator[Finding]:
+    """Strongest first. Each is on another topic and other terms and, as far as possible, on another corpus."""
     left = [finding for _, finding in sorted(ranked, key=lambda pair: -pair[0])]
-    chosen: list[Finding] = []
-    while left and len(chosen) < n:
-        told = {finding.corpora for finding in chosen}
-        chosen.append(next((finding for finding in left if finding.corpora not in told), left[0]))
-        left = [finding for finding in left if finding.topic != chosen[-1].topic]
-    return chosen
+    told: set[tuple[str, ...]] = set()
+    while left:
+        best = next((finding for finding in left if finding.corpora not in told), left[0])
+        yield best
+        told.add(best.corpora)
+        left = [other for other in left if other.topic != best.topic and not set(other.terms) & set(best.terms)]
 
 
 def _others(model: "MTM", corpus: int) -> str:
     return model.corpora_[1 - corpus] if len(model.corpora_) == 2 else "the other corpora"
 
 
+@per_fit
+def _sure_usage(model: "MTM") -> list[tuple[float, int, int, float, float]]:
+    """For each corpus that surely uses a topic more: the least gap, the corpus, the topic, its share and the rest's."""
+    counts, usage = model.counts_, topic_usage(model)
+    enough = ~few_units(model)
+    table = Table(sparse.csr_matrix(usage.words), counts.lengths, enough & (enough.sum() > 1))
+    (result,) = contrasts([table], counts.unit_index, counts.corpus_index, counts.lengths)
+    sure = result.sure & (result.log_ratio > np.log(_NOTABLE_RATIO)) & ~usage.thin
+    share, low, _ = corpus_shares(model)
+    rows = []
+    for corpus in np.flatnonzero(sure.any(axis=1)).tolist():
+        others = make_cells(counts.unit_index, (counts.corpus_index != corpus) - 1, counts.lengths, 1)
+        (rest,), _, (high,) = shares_in(model, others)
+        for topic in np.flatnonzero(sure[corpus] & (low[corpus] > high)).tolist():
+            rows.append((low[corpus, topic] - high[topic], corpus, topic, share[corpus, topic], rest[topic]))
+    return rows
+
+
 def _usage(model: "MTM", labels: Sequence[str], topics: Sequence[int]) -> list[tuple[float, Finding]]:
-    sums = corpus_sums(model)
-    level = 1 - _LEVEL / sums[0].size
-    share, low, _ = share_interval(sums, level)
-    rest, _, high = share_interval(sums.sum(axis=1, keepdims=True) - sums, level)
     found = []
-    for corpus, topic in np.argwhere(
-        (low > high) & (share > _NOTABLE_RATIO * rest) & ~topic_usage(model).thin
-    ).tolist():
-        name, cell = model.corpora_[corpus], (corpus, topic)
+    for gap, corpus, topic, share, rest in _sure_usage(model):
+        name = model.corpora_[corpus]
         sentence = (
-            f"{name} gives {percent(share[cell])} of its words to topic “{labels[topic]}”, "
-            f"against {percent(rest[cell])} in {_others(model, corpus)}."
+            f"{name} gives {percent(share)} of its words to topic “{labels[topic]}”, "
+            f"against {percent(rest)} in {_others(model, corpus)}."
         )
         if topic in topics:
-            found.append((low[cell] - high[cell], Finding("usage", sentence, topic, (name,))))
+            found.append((gap, Finding("usage", sentence, topic, (name,))))
     return found
 
 
@@ -99,46 +122,78 @@ def percent(share: float) -> str:
 
 
 @per_fit
-def _sure_terms(model: "MTM") -> list[tuple[float, int, int, list[int], np.ndarray]]:
-    """For each corpus and topic with sure terms: strength, corpus, topic, its surest terms and their ratios."""
-    tests = sum(sums.y.size for _, sums in term_sums(model))
+def _sure_terms(model: "MTM") -> list[tuple[float, int, int, list[int]]]:
+    """For each corpus and topic with a sure term: its least log ratio, the corpus, the topic, and terms to name.
+
+    The sure term comes first, and significant ones go with it. They are places among the topic's tested terms.
+    """
     rows = []
-    for topic in range(len(model.shared_terms_)):
-        terms, result = against_others(model, topic)
-        sure = (result.p * tests < _LEVEL) & (result.log_ratio > np.log(_NOTABLE_RATIO))
-        strength = np.where(sure, -np.log(result.p + 1e-300), 0.0)
-        for corpus in np.flatnonzero(sure.any(axis=1)).tolist():
-            best = [place for place in largest(strength[corpus], 3) if sure[corpus, place]]
-            ratios = np.exp(result.log_ratio[corpus, best])
-            rows.append((strength[corpus, best].sum(), corpus, topic, terms[best].tolist(), ratios))
+    for topic, result in enumerate(term_tests(model)):
+        notable = result.significant & (result.low > np.log(_NOTABLE_RATIO))
+        for corpus in np.flatnonzero((notable & result.sure).any(axis=1)).tolist():
+            order = np.lexsort((-result.low[corpus], ~result.sure[corpus]))
+            worth = (place for place in order[notable[corpus, order]] if _worth_naming(model, corpus, topic, place))
+            places = list(islice(worth, _MOST_TERMS))
+            if places and result.sure[corpus, places[0]]:
+                rows.append((float(result.low[corpus, places[0]]), corpus, topic, places))
     return rows
+
+
+def _worth_naming(model: "MTM", corpus: int, topic: int, place: int) -> bool:
+    """Several of the corpus's units say the term, and it is not the corpus's name."""
+    cells, term = cells_of(model), tested_terms(model)[topic][place]
+    said = (cells.members @ topic_counts(model)[topic][:, term]).toarray().ravel()
+    units = np.count_nonzero(said[cells.group == corpus] >= 0.5)
+    enough = np.clip(np.count_nonzero(cells.group == corpus) / 50, MIN_UNITS, 10)  # or it may be one much-quoted post
+    return bool(units >= enough) and not is_own_name(model, corpus, model.vocabulary_[term])
 
 
 def _wording(model: "MTM", labels: Sequence[str], topics: Sequence[int]) -> list[tuple[float, Finding]]:
     found = []
-    for strength, corpus, topic, places, ratios in _sure_terms(model):
-        name, terms = model.corpora_[corpus], tuple(model.vocabulary_[place] for place in places)
-        quoted = " and ".join(filter(None, [", ".join(f"“{term}”" for term in terms[:-1]), f"“{terms[-1]}”"]))
-        ends = dict.fromkeys(f"{ratio:.{0 if ratio >= 10 else 1}f}" for ratio in (ratios.min(), ratios.max()))
-        amount = f"{' to '.join(ends)} times as often as {_others(model, corpus)}"
-        sentence = f"Within topic “{labels[topic]}”, {name} says {quoted} {amount}."
+    for strength, corpus, topic, places in _sure_terms(model):
         if topic in topics:
+            terms, claim = _wording_claim(model, corpus, topic, places)
+            name = model.corpora_[corpus]
+            sentence = f"Within topic “{labels[topic]}”, {name} says {claim}."
             found.append((strength, Finding("wording", sentence, topic, (name,), terms)))
     return found
 
 
-def _likeness(
-    model: "MTM", labels: Sequence[str], topics: Sequence[int], chance: Chance
-) -> list[tuple[float, Finding]]:
-    found = []
-    for topic in [None, *(topic for topic in topics if topic < model.n_topics)]:
-        pairs = corpus_pairs(model, topic, chance=chance).query("stands_out and correlation > chance_high")
-        for pair in pairs.query("correlation > 0").nlargest(2, "correlation").itertuples():
-            where = "Over all topics" if topic is None else f"Within topic “{labels[topic]}”"
-            sentence = (
-                f"{where}, {pair.first} and {pair.second} are alike in wording: they correlate at "
-                f"{pair.correlation:.2f}, where chance reaches {pair.chance_high:.2f}."
-            )
-            strength = pair.correlation - pair.chance_high + 2 * (topic is None)  # all topics together come first
-            found.append((strength, Finding("likeness", sentence, topic, (pair.first, pair.second))))
-    return found
+def _wording_claim(model: "MTM", corpus: int, topic: int, places: list[int]) -> tuple[tuple[str, ...], str]:
+    """A ratio means nothing for a term that the others never say, so such terms are told by their counts."""
+    said, words = corpus_counts(model, topic)
+    others = said.sum(axis=0) - said[corpus]
+    never = others < 0.5
+    places = [place for place in places if never[place] == never[places[0]]]
+    terms = tuple(model.vocabulary_[term] for term in tested_terms(model)[topic][places])
+    if never[places[0]]:
+        counted = [f"“{term}” {times:.0f} times" for term, times in zip(terms, said[corpus, places], strict=True)]
+        return terms, f"{_listing(counted)}, and {_others(model, corpus)} never"
+    ratios = said[corpus, places] / words[corpus] / (others[places] / (words.sum() - words[corpus]))
+    ends = dict.fromkeys(f"{ratio:,.{0 if ratio >= 10 else 1}f}" for ratio in (ratios.min(), ratios.max()))
+    quoted = _listing([f"“{term}”" for term in terms])
+    return terms, f"{quoted} {' to '.join(ends)} times as often as {_others(model, corpus)}"
+
+
+def _listing(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def _likeness(model: "MTM", labels: Sequence[str], topics: Sequence[int]) -> Iterator[Finding]:
+    """Pairs that are alike over all topics, then those alike within one. A pair is told once."""
+    told: set[tuple[str, str]] = set()
+    for group in ([None], [topic for topic in topics if topic < model.n_topics]):
+        cells = [
+            (topic, pair)
+            for topic in group
+            for pair in corpus_correlations(model, topic).query("stands_out and correlation > 0").itertuples()
+        ]
+        for topic, pair in sorted(cells, key=lambda cell: -cell[1].low):
+            if (pair.first, pair.second) not in told:
+                told.add((pair.first, pair.second))
+                where = "Over all topics" if topic is None else f"Within topic “{labels[topic]}”"
+                sentence = (
+                    f"{where}, {pair.first} and {pair.second} are alike in wording: they correlate at "
+                    f"{pair.correlation:.2f} ({pair.low:.2f} to {pair.high:.2f})."
+                )
+                yield Finding("likeness", sentence, topic, (pair.first, pair.second))

@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from crosstopic.analysis.chance import KINDS, Chance, chance_range, correlation_range, pair_statistics
+from crosstopic.analysis.distances import Measured, corpus_distances, distances_by_topic, measured, pair_names
 from crosstopic.data.ordering import natural_order
 from crosstopic.errors import SettingError, check_choice
-from crosstopic.models.evidence import per_fit, term_sums, topic_usage
+from crosstopic.models.evidence import cells_of, per_fit, topic_usage
+from crosstopic.stats.distinctive import SURE_LEVEL
+from crosstopic.stats.likeness import correlation_errors, departure_noise, departures, own_evidence
+from crosstopic.stats.shuffles import family_bounds
 
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
-
-_statistics = per_fit(pair_statistics)
 
 
 def is_ordered(model: "MTM") -> bool:
@@ -28,67 +29,114 @@ def thin_corpora(model: "MTM", topic: int | None = None) -> np.ndarray:
 
 
 def corpus_words(model: "MTM", topic: int | None = None) -> pd.DataFrame:
-    """The evidence behind a heatmap, a row per corpus: corpus, words, documents, thin."""
-    counts = model.counts_
+    """The evidence behind a view, a row per corpus: corpus, words, documents, units, thin."""
+    usage = topic_usage(model)
     if topic is None:
-        words, documents = model.topic_tokens_.sum(axis=1), np.bincount(counts.corpus_index)
+        words, documents = model.topic_tokens_.sum(axis=1), np.bincount(model.counts_.corpus_index)
+        units = np.bincount(cells_of(model).group, minlength=len(words))
     else:
-        words, documents = model.topic_tokens_[:, topic], topic_usage(model).documents[:, topic]
-    columns = {"words": words.round().astype(int), "documents": documents, "thin": thin_corpora(model, topic)}
-    return pd.DataFrame({"corpus": model.corpora_} | columns)
+        words, documents, units = model.topic_tokens_[:, topic], usage.documents[:, topic], usage.units[:, topic]
+    sizes = {"words": words.round().astype(int), "documents": documents, "units": units}
+    return pd.DataFrame({"corpus": model.corpora_} | sizes | {"thin": thin_corpora(model, topic)})
 
 
-def corpus_pairs(
-    model: "MTM", topic: int | None = None, kind: str = "posterior", chance: Chance | None = None
-) -> pd.DataFrame:
-    """A row per pair: first, second, correlation, thin. `chance` adds chance_low, chance_high and stands_out."""
-    _check_field(model, topic)
-    check_choice("kind", kind, KINDS)
-    first, second = np.triu_indices(len(model.corpora_), 1)
-    observed, row = _statistics(model)[KINDS.index(kind)], -1 if topic is None else topic
-    thin = thin_corpora(model, topic)
-    names = np.array(model.corpora_, dtype=object)
-    frame = pd.DataFrame({"first": names[first], "second": names[second], "correlation": observed[row]})
-    frame["thin"] = thin[first] | thin[second]
-    if chance is None:
-        return frame
-    n_terms = [len(terms) for terms, _ in term_sums(model)[: model.n_topics]]
-    shuffled = _shuffled(model, chance)[:, KINDS.index(kind)]
-    low, high = (bound[row] for bound in correlation_range(observed, shuffled, np.append(n_terms, sum(n_terms))))
-    outside = (observed[row] < low) | (observed[row] > high)
-    return frame.assign(chance_low=low.clip(-1), chance_high=high.clip(max=1), stands_out=outside & ~frame["thin"])
+def corpus_correlations(model: "MTM", topic: int | None = None, kind: str = "posterior") -> pd.DataFrame:
+    """The cells of the heatmap, for one topic or by default for all. `kind` is as in `MTM.correlation`.
 
-
-def describe_pair(
-    model: "MTM", topic: int | None, first: str, second: str, kind: str = "posterior", chance: Chance | None = None
-) -> str:
-    """One cell of the heatmap, and what may be concluded from it."""
-    pairs = corpus_pairs(model, topic, kind, chance)
-    cell = pairs[pairs["first"].isin([first, second]) & pairs["second"].isin([first, second])].iloc[0]
-    value = f"They correlate at {cell['correlation']:z.2f}"
-    if cell["thin"]:
-        return "One of the two uses this topic too little to tell how alike they are."
-    if chance is None:
-        return f"{value}. This is not checked against chance yet."
-    verdict = "stands out" if cell["stands_out"] else "may be chance"
-    return f"{value}, which {verdict}: chance reaches from {cell['chance_low']:z.2f} to {cell['chance_high']:z.2f}."
-
-
-def wording_distances(model: "MTM", chance: Chance | None = None) -> pd.DataFrame:
-    """For two corpora, a row per topic: topic, distance, thin. `chance` adds chance_high and stands_out.
-
-    The distance is the share of the topic's words that would have to change for the two wordings to agree.
+    Returns
+    -------
+    DataFrame
+        first, second, correlation, low, high, and:
+        thin: one of the two has too little of the topic.
+        borrowed: the topic's own words say too little, so the value comes mostly from the other topics and the prior.
+        own_correlation: what the topic's own words give, with no prior. Chance reaches from chance_low to chance_high.
+        stands_out: that lies beyond chance, and the cell's interval lies on the same side of zero.
     """
+    _check_field(model, topic)
+    check_choice("kind", kind, ("posterior", "field"))
+    cells = model.correlation(topic, kind).to_numpy()[np.triu_indices(len(model.corpora_), 1)]
+    evidence = _evidence(model, topic)
+    z = np.arctanh(cells.clip(-0.999, 0.999))
+    low, high = np.minimum(np.tanh(z - evidence["error"]), cells), np.maximum(np.tanh(z + evidence["error"]), cells)
+    own, reach = evidence["own"], evidence["reach"]
+    return pair_names(model).assign(
+        correlation=cells,
+        low=low,
+        high=high,
+        thin=evidence["thin"],
+        borrowed=own.isna() & ~evidence["thin"],
+        own_correlation=own.clip(-1, 1),
+        chance_low=-reach.clip(upper=1),
+        chance_high=reach.clip(upper=1),
+        stands_out=(own.clip(-1, 1).abs() > reach) & np.where(own > 0, low > 0, high < 0),
+    )
+
+
+@per_fit
+def _evidence(model: "MTM", topic: int | None) -> pd.DataFrame:
+    """For each pair: thin, error (on Fisher's z), own and reach. The last two are missing where nothing is known."""
+    size, row = len(model.corpora_), -1 if topic is None else topic
+    part, overall = measured(model, "wording")[row], measured(model, "wording")[-1]
+    error, own, reach = np.full((size, size), np.inf), *np.full((2, size, size), np.nan)
+    if len(kept := np.flatnonzero(~part.thin)) > 2:
+        distances, cells = part.distances.among(kept), np.ix_(kept, kept)
+        error[cells] = correlation_errors(overall.distances.among(kept), None if topic is None else distances)
+        n_tests = len(kept) * (len(kept) - 1) // 2 * (1 if topic is None else model.n_topics)
+        evidence = own_evidence(distances, _shuffled_reach(model)[row][cells], part.luck[cells], n_tests)
+        own[cells], reach[cells] = np.where(evidence.known, [evidence.correlation, evidence.reach], np.nan)
+    pairs = first, second = np.triu_indices(size, 1)
+    thin = part.thin[first] | part.thin[second]
+    return pd.DataFrame({"thin": thin, "error": error[pairs], "own": own[pairs], "reach": reach[pairs]})
+
+
+@per_fit
+def _shuffled_reach(model: "MTM") -> np.ndarray:
+    """(topics + 1, corpora, corpora) how far shuffled labels take the `departures`, in any topic and pair."""
+    shuffled, noise = np.stack([_departures_and_noise(part) for part in measured(model, "wording")], axis=2)
+    size = len(model.corpora_)
+    ratios = np.abs(shuffled / np.where(noise > 0, noise, np.inf)).reshape(*shuffled.shape[:2], -1)
+    tested = (noise[0] > 0) & ~np.eye(size, dtype=bool)
+    return noise[0] * family_bounds(ratios[1:], tested.reshape(len(tested), -1), SURE_LEVEL).reshape(tested.shape)
+
+
+def _departures_and_noise(part: Measured) -> np.ndarray:
+    """(2, labellings, corpora, corpora), and 0 for thin corpora, whose noise would spread to all."""
+    result, kept = np.zeros((2, *part.shuffled.shape), np.float32), np.flatnonzero(~part.thin)
+    if len(kept) > 2:
+        rows, columns = np.ix_(kept, kept)
+        result[:, :, rows, columns] = departures(part.shuffled[:, rows, columns]), departure_noise(part.noise[:, kept])
+    return result
+
+
+def describe_pair(model: "MTM", topic: int | None, first: str, second: str, kind: str = "posterior") -> str:
+    """One cell of the heatmap and the distance behind it, with what may be concluded."""
+    cell, apart = (
+        table[table["first"].isin([first, second]) & table["second"].isin([first, second])].iloc[0]
+        for table in (corpus_correlations(model, topic, kind), corpus_distances(model, topic))
+    )
+    if cell["thin"]:
+        return "Too little evidence: one of the two has too few units, documents or words here."
+    if cell["borrowed"]:
+        source = "the prior" if topic is None else "the other topics"
+        likeness = f"Too little evidence for a correlation: the {cell['correlation']:z.2f} comes mostly from {source}."
+    else:
+        verdict = "stands out from chance" if cell["stands_out"] else "may be chance"
+        likeness = f"They correlate at {_with_interval(cell, 'correlation')}, which {verdict}."
+    verdict = "more than chance" if apart["significant"] else "too little evidence of a difference"
+    return f"{likeness} Their distance is {_with_interval(apart, 'distance')}: {verdict}."
+
+
+def _with_interval(row: pd.Series, column: str) -> str:
+    return f"{row[column]:z.2f} ({row['low']:z.2f} to {row['high']:z.2f})"
+
+
+def wording_distances(model: "MTM") -> pd.DataFrame:
+    """For two corpora, `distances_by_topic` without their names. `stands_out` is the same as `significant`."""
     model._check_fitted()
     if len(model.corpora_) != 2:
-        raise SettingError(f"Distances are for two corpora, not {len(model.corpora_)}. Use the correlation heatmap.")
-    observed = _statistics(model)[0]
-    thin = topic_usage(model).thin[:, : model.n_topics].any(axis=0)
-    frame = pd.DataFrame({"topic": range(model.n_topics), "distance": observed[:-1, 0], "thin": thin})
-    if chance is None:
-        return frame
-    high = chance_range(observed, _shuffled(model, chance)[:, 0])[1][:-1, 0]
-    return frame.assign(chance_high=high, stands_out=(frame["distance"] > high) & ~thin)
+        raise SettingError(f"This is for two corpora, not {len(model.corpora_)}. Use distances_by_topic.")
+    table = distances_by_topic(model).drop(columns=["first", "second"])
+    return table.assign(stands_out=table["significant"])
 
 
 def corpus_edges(model: "MTM", topic: int | None = None) -> pd.DataFrame:
@@ -99,10 +147,8 @@ def corpus_edges(model: "MTM", topic: int | None = None) -> pd.DataFrame:
 
 
 def farthest_pair(model: "MTM", topic: int) -> tuple[str, str]:
-    """The two corpora that word a topic least alike, among those that use it enough."""
-    if len(model.corpora_) == 2:
-        return model.corpora_[0], model.corpora_[1]
-    pair = corpus_pairs(model, topic).sort_values(["thin", "correlation"], kind="stable").iloc[0]
+    """The two corpora that word a topic most surely apart, among those that use it enough."""
+    pair = corpus_distances(model, topic).sort_values(["thin", "low"], ascending=[True, False], kind="stable").iloc[0]
     return pair["first"], pair["second"]
 
 
@@ -112,7 +158,7 @@ def similarity_order(model: "MTM", topic: int | None = None) -> list[str]:
 
     if is_ordered(model):
         return list(model.corpora_)
-    gaps = np.maximum(1 - corpus_pairs(model, topic)["correlation"].to_numpy(), 0)
+    gaps = np.maximum(1 - model.correlation(topic).to_numpy()[np.triu_indices(len(model.corpora_), 1)], 0)
     tree = hierarchy.linkage(gaps, "average", optimal_ordering=True)
     return [model.corpora_[place] for place in hierarchy.leaves_list(tree)]
 
@@ -120,12 +166,6 @@ def similarity_order(model: "MTM", topic: int | None = None) -> list[str]:
 def _check_field(model: "MTM", topic: int | None) -> None:
     model._check_fitted()
     if len(model.corpora_) < 3:
-        raise SettingError("Correlations need at least three corpora. For two, use wording_distances.")
+        raise SettingError("Correlations need at least three corpora. For two, use corpus_distances.")
     if topic is not None:
         model.correlation(topic)  # refuses an unknown or background topic
-
-
-def _shuffled(model: "MTM", chance: Chance) -> np.ndarray:
-    if chance.shuffled.shape[1:] != _statistics(model).shape:
-        raise SettingError("This check against chance belongs to another fit. Run check_chance on this model.")
-    return chance.shuffled

@@ -1,6 +1,6 @@
 """How corpora word a topic: ranked terms, two corpora term by term, and terms that rise or fall."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,14 +10,15 @@ from scipy import special
 from crosstopic.analysis.labels import largest
 from crosstopic.analysis.pairs import is_ordered
 from crosstopic.errors import SettingError, check_choice, check_integer
-from crosstopic.models.evidence import against_others, per_fit, term_sums, topic_usage
-from crosstopic.stats.attribution import Sums
-from crosstopic.stats.distinctive import contrast, discoveries
+from crosstopic.models.evidence import per_fit, row_sums, term_tests, tested_terms, topic_counts, topic_usage
+from crosstopic.stats.distinctive import Contrast
+from crosstopic.stats.shuffles import discoveries
+from crosstopic.stats.trends import trend_scores
+from crosstopic.stats.units import make_cells, membership
 
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
 
-MIN_TREND_DOCUMENTS = 10
 _LEANING_TERMS = 3
 
 
@@ -31,19 +32,39 @@ def corpus_place(model: "MTM", corpus: str) -> int:
     return model.corpora_.index(corpus)
 
 
+@per_fit
+def corpus_counts(model: "MTM", topic: int) -> tuple[np.ndarray, np.ndarray]:
+    """(corpora, tested terms) how often each is said within the topic, and (corpora, 1) all of the topic's words."""
+    counts, corpora = topic_counts(model)[topic], membership(model.counts_.corpus_index, len(model.corpora_))
+    return (corpora @ counts[:, tested_terms(model)[topic]]).toarray(), (corpora @ row_sums(counts))[:, None]
+
+
+def _said_in_topic(model: "MTM", topic: int, terms: np.ndarray) -> np.ndarray:
+    """(corpora, terms) whether any document of the corpus would be listed for the term in this topic."""
+    counts = model.counts_
+    entries = counts.matrix[:, terms].tocoo()
+    joint = model.doc_topics_[entries.row] * model.shared_terms_[:, terms[entries.col]].T
+    listed = topic_usage(model).uses[entries.row, topic] | (joint[:, topic] >= joint.sum(axis=1) / 2)
+    said = np.zeros((len(model.corpora_), len(terms)), bool)
+    said[counts.corpus_index[entries.row[listed]], entries.col[listed]] = True
+    return said
+
+
 def ranked_terms(model: "MTM", topic: int, n: int = 12, relevance: float = 1.0) -> pd.DataFrame:
-    """Each corpus's first `n` terms for a topic: corpus, rank, term, probability, peculiar, thin.
+    """Each corpus's first `n` terms for a topic: corpus, rank, term, probability, peculiar, thin, borrowed.
 
     `relevance` is Sievert and Shirley's λ. At 1 terms rank by probability, and at 0 by how much likelier they are
     in this topic than in all text. A peculiar term is one that the corpus says significantly more than the others.
+    A borrowed one it never says in this topic: the model gives it the term because the other corpora say it.
     """
+    model._check_topic(topic)
     check_integer("n", n, 1)
     if not 0 <= relevance <= 1:
         raise SettingError(f"relevance must lie from 0 to 1, not {relevance!r}.")
-    tested, result = against_others(model, topic)
+    tested, result = tested_terms(model)[topic], term_tests(model)[topic]
     probability = model.topic_terms_[:, topic]
     peculiar = np.zeros(probability.shape, bool)
-    peculiar[:, tested] = discoveries(result.p) & (result.log_ratio > 0)
+    peculiar[:, tested] = result.significant & (result.log_ratio > 0)
     score = probability
     if relevance < 1:
         overall = model.topic_tokens_.sum(axis=0) @ model.shared_terms_
@@ -53,6 +74,7 @@ def ranked_terms(model: "MTM", topic: int, n: int = 12, relevance: float = 1.0) 
     best = np.array([largest(row, n) for row in score])
     corpora, ranks = np.indices(best.shape).reshape(2, -1)
     terms = best.ravel()
+    distinct, places = np.unique(terms, return_inverse=True)
     return pd.DataFrame(
         {
             "corpus": pd.Index(model.corpora_)[corpora],
@@ -61,37 +83,48 @@ def ranked_terms(model: "MTM", topic: int, n: int = 12, relevance: float = 1.0) 
             "probability": probability[corpora, terms],
             "peculiar": peculiar[corpora, terms],
             "thin": topic_usage(model).thin[corpora, topic],
+            "borrowed": ~_said_in_topic(model, topic, distinct)[corpora, places],
         }
     )
 
 
-def leading_terms(model: "MTM", topic: int, n: int = 8) -> pd.DataFrame:
-    """The significant rows of `distinctive_terms`, cut to the surest `n` that each corpus says more, and less."""
+def significant_terms(model: "MTM", topic: int) -> pd.DataFrame:
+    """The significant rows of `distinctive_terms`, with how often the corpus and the others say each in this topic."""
     rows = model.distinctive_terms(topic).query("significant")
+    said, _ = corpus_counts(model, topic)
+    terms = term_names(model)[tested_terms(model)[topic]].get_indexer(rows["term"])
+    own = said[pd.Index(model.corpora_).get_indexer(rows["corpus"]), terms]
+    return rows.assign(count=own.round().astype(int), others_count=(said.sum(axis=0)[terms] - own).round().astype(int))
+
+
+def leading_terms(model: "MTM", topic: int, n: int = 8) -> pd.DataFrame:
+    """`significant_terms`, cut to the surest `n` that each corpus says more, and less."""
+    rows = significant_terms(model, topic)
     more, less = rows[rows["log_ratio"] > 0], rows[rows["log_ratio"] < 0][::-1]
     return pd.concat([side.groupby("corpus").head(n) for side in (more, less)], ignore_index=True)
 
 
 def compare_corpora(model: "MTM", topic: int, first: str, second: str) -> pd.DataFrame:
-    """Two corpora term by term: term, first_rate, second_rate, log_ratio, low, high, significant.
+    """Two corpora term by term: term, first_rate, second_rate, log_ratio, low, high, significant, and their counts.
 
     Rates are shares of the topic's words. The terms that `first` most surely says more come first.
     """
     model._check_topic(topic)
-    places = _pair(model, first, second)
-    terms, sums = term_sums(model)[topic]
-    one, other = (_group(sums, [place]) for place in places)
-    result = contrast(one, other)
-    columns = {
-        "first_rate": one.y / np.maximum(one.n, 1),
-        "second_rate": other.y / np.maximum(other.n, 1),
-        "log_ratio": result.log_ratio,
-        "low": result.low,
-        "high": result.high,
-        "significant": discoveries(result.p) & ~topic_usage(model).thin[places, topic].any(),
-    }
-    frame = pd.DataFrame({"term": term_names(model)[terms]} | {name: values[0] for name, values in columns.items()})
-    return frame.iloc[np.argsort(-result.score[0], kind="stable")].reset_index(drop=True)
+    one, other = places = _pair(model, first, second)
+    result, side = _apart(model, places)[topic], int(one > other)
+    said, words = corpus_counts(model, topic)
+    rates = said / np.maximum(words, 1)
+    frame = pd.DataFrame({"term": term_names(model)[tested_terms(model)[topic]]})
+    frame = frame.assign(first_rate=rates[one], second_rate=rates[other])
+    frame = frame.assign(**{name: getattr(result, name)[side] for name in ("log_ratio", "low", "high", "significant")})
+    frame = frame.assign(first_count=said[one].round().astype(int), second_count=said[other].round().astype(int))
+    return frame.iloc[np.argsort(-result.score[side], kind="stable")].reset_index(drop=True)
+
+
+def _apart(model: "MTM", places: list[int]) -> list[Contrast]:
+    """The two corpora against each other, the earlier first. Only their own units are shuffled."""
+    sides = dict(zip(sorted(places), (0, 1), strict=True))
+    return term_tests(model, tuple(sides.get(corpus, -1) for corpus in range(len(model.corpora_))))
 
 
 def pair_terms(model: "MTM", topics: Sequence[int], first: str, second: str, n: int = 10) -> pd.DataFrame:
@@ -107,30 +140,29 @@ def pair_terms(model: "MTM", topics: Sequence[int], first: str, second: str, n: 
     columns = ["side", "topic", "term", "log_ratio", "significant"]
     if not parts:
         return pd.DataFrame(columns=columns).astype({"significant": bool})
-    side, topic, term, log_ratio, p = (np.concatenate(column) for column in zip(*parts, strict=True))
-    order = np.flatnonzero(p < 0.05)[np.argsort(p[p < 0.05], kind="stable")]
-    sides = np.array(["second", "first", "neither", "both"])[side[order]]
-    values = sides, topic[order], term_names(model)[term[order]], log_ratio[order], discoveries(p)[order]
-    frame = pd.DataFrame(dict(zip(columns, values, strict=True)))
+    frame = pd.concat(parts).sort_values(["significant", "strength"], ascending=False, kind="stable")
     frame = frame.drop_duplicates(["side", "term"])
     rank = frame.groupby("side").cumcount()
-    return frame[rank < np.where(frame["significant"], n, _LEANING_TERMS)].reset_index(drop=True)
+    return frame.loc[rank < np.where(frame["significant"], n, _LEANING_TERMS), columns].reset_index(drop=True)
 
 
-def _pair_evidence(model: "MTM", topic: int, places: list[int]) -> Sequence[tuple[np.ndarray, ...]]:
-    terms, sums = term_sums(model)[topic]
-    one, other = (_group(sums, [place]) for place in places)
-    apart = contrast(one, other)
-    topics = np.full(len(terms), topic)
-    parts = [((apart.log_ratio[0] > 0).astype(int), topics, terms, apart.log_ratio[0], apart.p[0])]
-    rest = [place for place in range(len(model.corpora_)) if place not in places]
+def _pair_evidence(model: "MTM", topic: int, places: list[int]) -> Iterator[pd.DataFrame]:
+    def leaning(result: Contrast, row: int, more: str, less: str, agreed: np.ndarray | bool = True) -> pd.DataFrame:
+        kept = ((result.low[row] > 0) | (result.high[row] < 0)) & agreed
+        log_ratio, terms = result.log_ratio[row, kept], term_names(model)[tested_terms(model)[topic][kept]]
+        frame = pd.DataFrame({"side": np.where(log_ratio > 0, more, less), "topic": topic, "term": terms})
+        strength = np.abs(result.score[row, kept])
+        return frame.assign(log_ratio=log_ratio, significant=result.significant[row, kept], strength=strength)
+
+    yield leaning(_apart(model, places)[topic], int(places[0] > places[1]), "first", "second")
+    rest = [corpus for corpus in range(len(model.corpora_)) if corpus not in places]
     if not topic_usage(model).thin[rest, topic].all():
-        a, b = (contrast(side, _group(sums, rest)) for side in (one, other))
-        # Both must differ from the rest in one direction, so the weaker of the two decides.
-        weaker = np.where(np.abs(a.log_ratio) < np.abs(b.log_ratio), a.log_ratio, b.log_ratio)[0]
-        p = np.where(a.log_ratio * b.log_ratio > 0, np.maximum(a.p, b.p), 1.0)[0]
-        parts.append((2 + (weaker > 0), topics, terms, weaker, p))
-    return parts
+        together = term_tests(model, tuple(int(corpus in rest) for corpus in range(len(model.corpora_))))[topic]
+        said, words = corpus_counts(model, topic)
+        rates = (said[places] + 0.01) / words[places] / ((said[rest].sum(axis=0) + 0.01) / words[rest].sum())
+        # Neither may owe it to the other: each must by itself be at least half as far from the rest as both are.
+        agreed = (np.log(rates) * together.log_ratio[0] >= together.log_ratio[0] ** 2 / 2).all(axis=0)
+        yield leaning(together, 0, "both", "neither", agreed)
 
 
 def term_trends(model: "MTM", topic: int, n: int = 5) -> pd.DataFrame:
@@ -143,12 +175,12 @@ def term_trends(model: "MTM", topic: int, n: int = 5) -> pd.DataFrame:
     model._check_topic(topic)
     if not is_ordered(model):
         raise SettingError("Trends need three or more corpora in a natural order. Name the corpora by year or number.")
-    terms, sums = term_sums(model)[topic]
-    thin = topic_usage(model).thin[:, topic]
-    score = _trend_scores(sums, np.flatnonzero(~thin))
+    terms, thin = tested_terms(model)[topic], topic_usage(model).thin[:, topic]
+    score = _trend_scores(model, topic)
     significant = discoveries(2 * special.ndtr(-np.abs(score)))
-    near = sums.combine(np.eye(len(thin)) + (np.eye(len(thin), k=1) + np.eye(len(thin), k=-1)) / 2)
-    rate, probability = near.y / np.maximum(near.n, 1), model.topic_terms_[:, topic, terms]
+    near = np.eye(len(thin)) + (np.eye(len(thin), k=1) + np.eye(len(thin), k=-1)) / 2
+    said, words = corpus_counts(model, topic)
+    rate, probability = near @ said / np.maximum(near @ words, 1), model.topic_terms_[:, topic, terms]
     names = term_names(model)[terms]
     rows = [
         (names[place], direction, significant[place], corpus, rate[v, place], probability[v, place], thin[v])
@@ -160,26 +192,18 @@ def term_trends(model: "MTM", topic: int, n: int = 5) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["term", "direction", "significant", "corpus", "rate", "probability", "thin"])
 
 
-def _trend_scores(sums: Sums, places: np.ndarray) -> np.ndarray:
-    """Cochran and Armitage's z for a trend over these corpora, with a variance taken from the documents."""
-    if len(places) < 3:
-        return np.zeros(sums.y.shape[1])
-    sums = sums.combine(np.eye(len(sums.y))[places])
-    total = np.maximum(sums.y.sum(axis=0), 1e-9)
-    rate = total / sums.n.sum()
-    step = places - np.average(places, weights=sums.n[:, 0])
-    scatter = sums.scatter(rate)
-    spread = np.maximum(scatter.sum(axis=0) / total, 1.0)
-    variance = np.maximum(step**2 @ scatter, spread * rate * (step**2 @ sums.n))
-    # The normal approximation fails for a term that few documents use.
-    return np.where(total / spread >= MIN_TREND_DOCUMENTS, step @ sums.y / np.sqrt(variance), 0.0)
+def _trend_scores(model: "MTM", topic: int) -> np.ndarray:
+    counts, terms, thin = model.counts_, tested_terms(model)[topic], topic_usage(model).thin[:, topic]
+    if np.count_nonzero(~thin) < 3:
+        return np.zeros(len(terms))
+    groups = np.where(thin[counts.corpus_index], -1, counts.corpus_index)
+    words = topic_counts(model)[topic]
+    return trend_scores(
+        words[:, terms], row_sums(words), make_cells(counts.unit_index, groups, counts.lengths, len(thin))
+    )
 
 
 def _pair(model: "MTM", first: str, second: str) -> list[int]:
     if first == second:
         raise SettingError(f"Choose two different corpora, not {first!r} twice.")
     return [corpus_place(model, first), corpus_place(model, second)]
-
-
-def _group(sums: Sums, places: list[int]) -> Sums:
-    return sums.combine(np.isin(np.arange(len(sums.y)), places)[None].astype(float))

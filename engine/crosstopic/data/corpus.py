@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from crosstopic.data.columns import find_column, unit_numbers
+from crosstopic.data.dates import Dates, guess_time_column, read_dates
 from crosstopic.data.ordering import corpus_order
 from crosstopic.errors import InputError
 
@@ -22,12 +24,15 @@ class Collection:
     skipped: source, record, reason.
     sources: a row per file, saying how it was read.
     notes: remarks for the user, such as corpus names that were joined.
+    unit, time: the columns that `Counts` will take these from, if the user named them.
     """
 
     documents: pd.DataFrame
     skipped: pd.DataFrame
     sources: pd.DataFrame = field(default_factory=pd.DataFrame)
     notes: list[str] = field(default_factory=list)
+    unit: str | None = None
+    time: str | None = None
 
     def __repr__(self) -> str:
         corpora = self.documents["corpus"].nunique()
@@ -44,6 +49,9 @@ class Counts:
     dropped: id, corpus and reason of each document that preparing left out.
     steps: step, documents and terms after each step of preparing.
     preparation: what it takes to count new text the same way, as JSON values.
+    unit: the column that names what was sampled independently, such as the speech or the author. Without one, that is
+        the document, or for a passage the document that it was cut from.
+    time: the column of dates. Without one, it is a column called date or year, if there is one.
     """
 
     matrix: sparse.csr_matrix
@@ -52,20 +60,40 @@ class Counts:
     dropped: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["id", "corpus", "reason"]))
     steps: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["step", "documents", "terms"]))
     preparation: dict[str, Any] = field(default_factory=dict)
+    unit: str | None = None
+    time: str | None = None
 
     @classmethod
-    def from_matrix(cls, X: Any, vocabulary: Iterable[str], corpus: Iterable[Any]) -> Self:
+    def from_matrix(
+        cls,
+        X: Any,
+        vocabulary: Iterable[str],
+        corpus: Iterable[Any],
+        metadata: Any = None,
+        unit: str | Iterable[Any] | None = None,
+        time: str | Iterable[Any] | None = None,
+    ) -> Self:
         """Wrap a (documents, terms) matrix of counts, with a term per column and a corpus label per row.
 
-        Every row and column is kept, in order, empty ones too.
+        Every row and column is kept, in order, empty ones too. `metadata` is a table with a row per document.
+        `unit` and `time` each name one of its columns, or give a value for each row.
         """
         matrix = _as_counts(X)
         terms = _as_names(vocabulary, "vocabulary", matrix.shape[1], "column")
         labels = _as_names(corpus, "corpus", matrix.shape[0], "row")
         if repeated := [term for term, times in Counter(terms).items() if times > 1]:
             raise InputError(f"vocabulary holds {repeated[0]!r} twice. Give each column its own term.")
-        ids = [str(row) for row in range(len(labels))]
-        return cls(matrix, terms, pd.DataFrame({"id": ids, "corpus": labels}))
+        documents = pd.DataFrame({"id": [str(row) for row in range(len(labels))], "corpus": labels})
+        columns: dict[str, Any] = {"unit": unit, "time": time}
+        if metadata is not None:
+            documents = _with_columns(documents, metadata, "metadata")
+        for role, values in columns.items():
+            if values is not None and not isinstance(values, str):
+                documents = _with_columns(
+                    documents, {role: list(values) if isinstance(values, Iterable) else values}, role
+                )
+                columns[role] = role
+        return cls(matrix, terms, documents, **named_columns(documents, **columns))
 
     @cached_property
     def corpora(self) -> list[str]:
@@ -81,6 +109,30 @@ class Counts:
     def lengths(self) -> np.ndarray:
         """(documents,) the words counted in each row."""
         return np.asarray(self.matrix.sum(axis=1), dtype=np.int64).ravel()
+
+    @cached_property
+    def unit_index(self) -> np.ndarray:
+        """(documents,) each row's unit, numbered from 0. Tests, intervals, shuffles and folds all go by these."""
+        return unit_numbers(self.documents, self.unit)
+
+    @cached_property
+    def _time_column(self) -> str | None:
+        return self.time or guess_time_column(self.documents)
+
+    @cached_property
+    def _dates(self) -> Dates:
+        blank = pd.Series(np.nan, index=self.documents.index)
+        return read_dates(blank if self._time_column is None else self.documents[self._time_column])
+
+    @property
+    def dates(self) -> np.ndarray:
+        """(documents,) each row's day, or the first of its month or year if no more is known. NaT where none is."""
+        return self._dates.days
+
+    def _bare(self) -> "Counts":
+        """All that a refit needs. It leaves the texts out, since it may travel to other machines."""
+        documents = self.documents[["id", "corpus"]].assign(unit=self.unit_index)
+        return Counts(self.matrix, self.vocabulary, documents, unit="unit")
 
     def take(self, rows: np.ndarray) -> Self:
         """These rows (positions or a mask) alone, over the same vocabulary."""
@@ -103,6 +155,32 @@ class Counts:
     def __repr__(self) -> str:
         documents, terms = self.matrix.shape
         return f"<Counts: {documents} documents, {terms} terms, {len(self.corpora)} corpora>"
+
+
+def named_columns(documents: pd.DataFrame, unit: str | None, time: str | None) -> dict[str, Any]:
+    """The `unit` and `time` of a `Collection` or `Counts`, as the documents spell them. Refuses what cannot be used."""
+    if unit is not None:
+        unit = find_column(documents, unit, "unit")
+    if time is not None:
+        time = find_column(documents, time, "time")
+        if np.isnat(read_dates(documents[time]).days).all():
+            raise InputError(
+                f"The column {time!r} holds no dates. Write them as 2024-12-31 or 2024, or choose another."
+            )
+    return {"unit": unit, "time": time}
+
+
+def _with_columns(documents: pd.DataFrame, columns: Any, name: str) -> pd.DataFrame:
+    try:
+        table = pd.DataFrame(columns).reset_index(drop=True).rename(columns=str)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must have a row or a value for each row of X.") from error
+    if len(table) != len(documents):
+        raise InputError(f"{name} has {len(table)} rows but X has {len(documents)}. Give one for each row.")
+    if not table.columns.is_unique:
+        raise InputError(f"{name} has two columns of one name. Rename one.")
+    clashes = {own: f"{own} (column)" for own in ("id", "corpus")}
+    return documents.assign(**dict(table.rename(columns=clashes).items()))
 
 
 def _as_counts(X: Any) -> sparse.csr_matrix:

@@ -1,6 +1,7 @@
 """Which documents are held out."""
 
 import numpy as np
+from scipy import sparse
 
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import SettingError, check_integer
@@ -20,8 +21,13 @@ def check_folds(counts: Counts, folds: int) -> None:
 
 
 def assign_folds(counts: Counts, folds: int, seed: int = 0) -> np.ndarray:
-    """(documents,) the fold that holds each document out. Every corpus is dealt evenly over the folds."""
+    """(documents,) the fold that holds each document out. Every corpus is dealt evenly over the folds.
+
+    A unit is never parted. One that a corpus cannot do without is in every training set, and has the fold −1.
+    """
     check_folds(counts, folds)
+    if counts.unit_index.max() + 1 < len(counts.lengths):
+        return _deal_units(counts, folds, seed)[counts.unit_index]
     shuffled = np.random.default_rng([seed, 0]).permutation(len(counts.lengths))
     # Empty documents are dealt last, so that each fold gets its share of every corpus's real ones.
     order = np.lexsort((shuffled, counts.corpus_index, counts.lengths == 0))
@@ -30,7 +36,25 @@ def assign_folds(counts: Counts, folds: int, seed: int = 0) -> np.ndarray:
     return fold
 
 
+def _deal_units(counts: Counts, folds: int, seed: int) -> np.ndarray:
+    """(units,) each goes, in random order, to the fold that so far has the fewest words of its corpora."""
+    words = sparse.csr_matrix((counts.lengths, (counts.unit_index, counts.corpus_index)))
+    held = np.zeros((folds, len(counts.corpora)))
+    fold = np.empty(words.shape[0], np.int64)
+    for unit in np.random.default_rng([seed, 0]).permutation(len(fold)):
+        own = slice(words.indptr[unit], words.indptr[unit + 1])
+        corpora, sizes = words.indices[own], words.data[own]
+        fold[unit] = np.lexsort((held.sum(axis=1), held[:, corpora] @ sizes))[0]
+        held[fold[unit], corpora] += sizes
+    in_one_fold = np.count_nonzero(held, axis=0) == 1
+    fold[words @ in_one_fold > 0] = -1
+    if (usable := len(np.unique(fold[(fold >= 0) & (words @ np.ones(held.shape[1]) > 0)]))) < folds:
+        cure = f"Use at most {usable} folds" if usable > 1 else "Choose a smaller unit"
+        raise SettingError(f"There are too few units to fill {folds} folds without parting one. {cure}.")
+    return fold
+
+
 def split_fold(counts: Counts, fold: int = 0, folds: int = 5, seed: int = 0) -> tuple[Counts, Counts]:
-    """The training and the held-out documents of one fold, over the same vocabulary and corpora."""
+    """The training and the held-out documents of one fold, over the same vocabulary."""
     held_out = assign_folds(counts, folds, seed) == fold
     return counts.take(~held_out), counts.take(held_out)

@@ -100,6 +100,8 @@ def perplexity_curve(
 ) -> pd.DataFrame:
     """Held-out perplexity of each model at each number of topics, by cross-validation stratified by corpus.
 
+    A unit is held out whole.
+
     models: any of "mtm", "mtm-bg" (one more background topic), "lda", "lda-per-corpus" and
         "mtm-no-edges" (the paper's LDA-idv). All get the same folds, vocabulary and fold-in.
     measure: "completion" scores half of each document given the other half; "bound" is the paper's.
@@ -136,8 +138,7 @@ def run_sweep(
         sweep = replace(sweep, template=clone(sweep.template).set_params(n_jobs=1))
     points: dict[str, pd.DataFrame] = {}  # held here too, since a cache may evict one before the sweep ends
     cached_points(sweep, cache, points)
-    bare = Counts(counts.matrix, counts.vocabulary, counts.documents[["id", "corpus"]])
-    for trial, scored in run_tasks(_run_trial, bare, _missing(sweep, points), executor, progress):
+    for trial, scored in run_tasks(_run_trial, counts._bare(), _missing(sweep, points), executor, progress):
         for model, point in scored.items():
             name = sweep.point_name(model, trial.n_topics, trial.fold)
             cache[name] = points[name] = point
@@ -150,7 +151,9 @@ def check_sweep(counts: Counts, sweep: Sweep) -> None:
     check_fit(counts, 1, sweep.template.random_state)
     adjacency(sweep.template.structure, counts.corpora)
     folds = assign_folds(counts, options.folds, sweep.template.random_state)[counts.lengths > 0]
-    most = len(folds) - np.bincount(folds).max() - sweep.template.n_background - ("mtm-bg" in options.models)
+    most = (
+        len(folds) - np.bincount(folds[folds >= 0]).max() - sweep.template.n_background - ("mtm-bg" in options.models)
+    )
     if max(options.n_topics) > most:
         raise SettingError(
             f"The numbers of topics (n_topics) go up to {max(options.n_topics)}, but each fold trains on too few "
@@ -220,10 +223,11 @@ def _alpha(sweep: Sweep) -> float:
 
 def _score(name: str, model: TopicModel, train: Counts, test: Counts, trial: _Trial) -> pd.DataFrame:
     sweep = trial.sweep
+    topics = model.topic_terms_[pd.Index(model.corpora_).get_indexer(test.corpora)]  # one of few units may be missing
     if sweep.options.measure == "bound":
-        score = bound_score(model.topic_terms_, test, _alpha(sweep))
+        score = bound_score(topics, test, _alpha(sweep))
     else:
-        score = completion_score(model.topic_terms_, test, sweep.template.random_state, _alpha(sweep))
+        score = completion_score(topics, test, sweep.template.random_state, _alpha(sweep))
     point = pd.DataFrame(
         {"model": name, "n_topics": trial.n_topics, "fold": trial.fold, "corpus": [None, *test.corpora]}
     )

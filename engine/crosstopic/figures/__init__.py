@@ -7,9 +7,11 @@ __getattr__, _, _ = lazy_loader.attach_stub(__name__, __file__)
 # The others serve the app, and may change.
 __all__ = [
     "compare_corpora",
+    "corpus_distances",
     "corpus_graph",
     "corpus_perplexity_curves",
     "correlation_heatmap",
+    "distances_by_topic",
     "distinctive_terms",
     "perplexity_curves",
     "quality_curves",

@@ -3,10 +3,14 @@ from .curves import (
     perplexity_curves as perplexity_curves,
     quality_curves as quality_curves,
 )
+from .distances import (
+    corpus_distances as corpus_distances,
+    distances_by_topic as distances_by_topic,
+    wording_distances as wording_distances,
+)
 from .pairs import (
     corpus_graph as corpus_graph,
     correlation_heatmap as correlation_heatmap,
-    wording_distances as wording_distances,
 )
 from .shares import (
     share_intervals as share_intervals,

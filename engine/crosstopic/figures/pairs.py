@@ -1,6 +1,5 @@
 """Figures of which corpora are alike."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,7 +8,6 @@ import plotly.graph_objects as go
 
 from crosstopic.analysis import pairs as tables
 from crosstopic.analysis.chance import Chance
-from crosstopic.analysis.labels import topic_labels
 from crosstopic.figures import theme
 from crosstopic.figures.theme import escape
 
@@ -22,14 +20,15 @@ _LEAST_RANGE = 0.3  # so that correlations near zero stay pale, and are not stre
 def correlation_heatmap(
     model: "MTM", topic: int | None = None, kind: str = "posterior", chance: Chance | None = None
 ) -> go.Figure:
-    """The paper's Figure 4, for one topic or (None) for all. `chance` marks the cells that stand out."""
-    pairs = tables.corpus_pairs(model, topic, kind, chance)
+    """The paper's Figure 4, for one topic or (None) for all. `chance` is not needed."""
+    pairs = tables.corpus_correlations(model, topic, kind)
+    pairs["grey"] = pairs["thin"] | pairs["borrowed"]
     order = pd.Index(tables.similarity_order(model, topic))
     cells = pd.concat([pairs, pairs.rename(columns={"first": "second", "second": "first"})], ignore_index=True)
     rows, columns = (order.get_indexer(cells[side]).tolist() for side in ("first", "second"))
     size = len(order)
     values, thin = np.full((2, size, size), np.nan)
-    values[rows, columns], thin[rows, columns] = cells["correlation"].mask(cells["thin"]), cells["thin"]
+    values[rows, columns], thin[rows, columns] = cells["correlation"].mask(cells["grey"]), cells["grey"]
     bar = {
         "thickness": 10,
         "len": 0.7,
@@ -57,8 +56,8 @@ def outline_pair(heatmap: go.Figure, first: int, second: int) -> None:
 
 
 def _colour_range(model: "MTM", pairs: pd.DataFrame) -> dict[str, Any]:
-    """The diagonal and thin cells are left out of the range."""
-    values = pairs["correlation"] if pairs["thin"].all() else pairs["correlation"][~pairs["thin"]]
+    """The diagonal and grey cells are left out of the range."""
+    values = pairs["correlation"] if pairs["grey"].all() else pairs["correlation"][~pairs["grey"]]
     if model.estimator == "variational":
         return {"colorscale": theme.SEQUENTIAL, "zmin": values.min(), "zmax": max(values.max(), values.min() + 1e-3)}
     reach = max(values.abs().max(), _LEAST_RANGE)
@@ -66,51 +65,18 @@ def _colour_range(model: "MTM", pairs: pd.DataFrame) -> dict[str, Any]:
 
 
 def _cell_text(cell: dict[Any, Any], size: int) -> str:
-    number = f"{cell['correlation']:z.2f}".replace("-", "−") if size <= 10 and not cell["thin"] else ""
-    return f"<b>{number}*</b>" if cell.get("stands_out") else number
+    number = f"{cell['correlation']:z.2f}".replace("-", "−") if size <= 10 and not cell["grey"] else ""
+    return f"<b>{number}*</b>" if cell["stands_out"] else number
 
 
 def _cell_hover(cell: dict[Any, Any]) -> str:
-    text = theme.wrapped(f"{cell['first']} with {cell['second']}:") + f" <b>{cell['correlation']:z.2f}</b>"
+    names = theme.wrapped(f"{cell['first']} with {cell['second']}:")
     if cell["thin"]:
-        return f"{text}<br>Too little evidence to tell"
-    if "stands_out" not in cell:
-        return text
-    verdict = "Stands out from" if cell["stands_out"] else "Within"
-    return f"{text}<br>{verdict} chance ({cell['chance_low']:z.2f} to {cell['chance_high']:z.2f})"
-
-
-def wording_distances(
-    model: "MTM",
-    labels: Sequence[str] | None = None,
-    topics: Sequence[int] | None = None,
-    chance: Chance | None = None,
-) -> go.Figure:
-    """For two corpora: how far apart they word each topic, farthest first."""
-    table = tables.wording_distances(model, chance)
-    labels = labels or topic_labels(model)
-    table = table[table["topic"].isin(table["topic"] if topics is None else topics)]
-    if table.empty:
-        return theme.empty("Every topic is hidden.")
-    table = table.sort_values(["thin", "distance"], ascending=[True, False], ignore_index=True)
-    places, sure = table.index.tolist(), table.get("stands_out", ~table["thin"])
-    figure = theme.blank().add_bar(
-        x=table["distance"].tolist(),
-        y=places,
-        orientation="h",
-        marker_color=[theme.fade(theme.ACCENT, 0.85) if solid else theme.FAINT for solid in sure],
-        hovertext=[f"{escape(labels[row.topic])}: <b>{row.distance:.1%}</b>" for row in table.itertuples()],
-        hoverinfo="text",
-        customdata=[[topic] for topic in table["topic"]],
-        showlegend=False,
-    )
-    if chance is not None:
-        look = {"mode": "markers", "marker": {"symbol": "diamond", "size": 9, "color": theme.WARM}, "hoverinfo": "skip"}
-        figure.add_scatter(x=table["chance_high"].tolist(), y=places, name="As far as chance reaches", **look)
-    across = {"tickformat": "~%", "showgrid": True, "title": "Share of the topic's words that differ"}
-    down = theme.name_axis([labels[topic] for topic in table["topic"]], 36) | {"range": [len(table) - 0.5, -0.5]}
-    height = 100 + len(table) * (32 if len(table) <= 12 else 21)
-    return theme.style(figure, height, xaxis=across, yaxis=down, showlegend=chance is not None)
+        return f"{names}<br>Too little evidence to tell"
+    verdict = "Stands out from chance" if cell["stands_out"] else "May be chance"
+    if cell["borrowed"]:
+        verdict = "Too little evidence here: the value is borrowed"
+    return f"{names} <b>{cell['correlation']:z.2f}</b> ({cell['low']:z.2f} to {cell['high']:z.2f})<br>{verdict}"
 
 
 def corpus_graph(model: "MTM", topic: int | None = None) -> go.Figure:

@@ -70,7 +70,7 @@ def share_intervals(model: "MTM", topic: int) -> go.Figure:
         mode="markers",
         marker={"size": 11, "color": [theme.FAINT if row.thin else colours[row.corpus] for row in table.itertuples()]},
         error_x=theme.error_bars(table["share"], table["low"], table["high"], theme.MUTED),
-        hovertext=[f"{_hover(row)}<br>{row.documents:,} documents use it" for row in table.itertuples()],
+        hovertext=[f"{_hover(row)}<br>{row.units:,} units use it" for row in table.itertuples()],
         hoverinfo="text",
         customdata=[[place] for place in table.index],
     )

@@ -33,19 +33,26 @@ def distinctive_terms(model: "MTM", topic: int) -> go.Figure:
         marker={"size": 10, "color": [colours[corpus] for corpus in table["corpus"]]},
         error_x=theme.error_bars(table["log_ratio"], table["low"], table["high"], theme.MUTED),
         hovertext=[
-            f"<b>{escape(row.term)}</b> in {theme.wrapped(row.corpus)}<br>{_times(row)}" for row in table.itertuples()
+            f"<b>{escape(row.term)}</b> in {theme.wrapped(row.corpus)}<br>{_times(row, row.count, row.others_count)}"
+            for row in table.itertuples()
         ],
         hoverinfo="text",
         customdata=[[row.term, model.corpora_.index(row.corpus)] for row in table.itertuples()],
     )
     reach = min(table["high"].max(), table["log_ratio"].max() + 1) + 0.1
     across = _ratio_axis(0, reach) | {"title": "Times as often as in the other corpora"}
-    ticks = [f"{escape(names[row.corpus])} · <b>{escape(row.term[:30])}</b>" for row in table.itertuples()]
+    ticks = [
+        f"{escape(names[row.corpus])} · <b>{escape(row.term[:30])}</b>"
+        + f" ({row.count:,} to 0)" * (row.others_count == 0)
+        for row in table.itertuples()
+    ]
     down = theme.name_axis(table["term"]) | {"ticktext": ticks, "range": [len(table) - 0.5, -0.5]}
     return theme.style(figure, 90 + 21 * len(table), xaxis=across, yaxis=down)
 
 
-def _times(row: Any) -> str:
+def _times(row: Any, *counts: int) -> str:
+    if min(counts) == 0:
+        return f"{max(counts):,} times, against never"
     ratio, low, high = np.exp(np.sort(np.array([row.log_ratio, row.low, row.high]) * np.sign(row.log_ratio))[[1, 0, 2]])
     return f"{ratio:,.1f} times as often ({low:,.1f} to {high:,.1f})"
 
@@ -98,7 +105,8 @@ def compare_corpora(model: "MTM", topic: int, first: str, second: str) -> go.Fig
 def _term_dots(rows: pd.DataFrame, name: str, colour: str, corpora: list[str]) -> go.Scatter:
     first, second = map(escape, corpora)
     hover = [
-        f"<b>{escape(row.term)}</b><br>{first}: {row.first_rate:.2%}, {second}: {row.second_rate:.2%}<br>{_times(row)}"
+        f"<b>{escape(row.term)}</b><br>{first}: {row.first_rate:.2%}, {second}: {row.second_rate:.2%}<br>"
+        + _times(row, row.first_count, row.second_count)
         for row in rows.itertuples()
     ]
     marker = {"color": colour, "size": 6 if colour == theme.FAINT else 9}

@@ -128,15 +128,20 @@ def as_counts(counts: Documents, corpus: Labels = None, vocabulary: list[str] | 
             "with a row per document."
         )
     n_documents, n_terms = shape
-    if isinstance(counts, pd.DataFrame):
+    numbered = vocabulary is not None and vocabulary == _numbers(len(vocabulary))  # fitted to nameless columns
+    if isinstance(counts, pd.DataFrame) and not numbered:
         vocabulary = list(counts.columns)
     elif vocabulary is None:
-        vocabulary = [str(column) for column in range(n_terms)]
+        vocabulary = _numbers(n_terms)
     elif len(vocabulary) != n_terms:
         raise InputError(
             f"The matrix has {n_terms} columns, but the model was fitted to {len(vocabulary)}. Match them."
         )
     return Counts.from_matrix(counts, vocabulary, [ONLY_CORPUS] * n_documents if corpus is None else corpus)
+
+
+def _numbers(size: int) -> list[str]:
+    return [str(column) for column in range(size)]
 
 
 def chosen_start(y: Any, start: Any) -> Any:

@@ -1,6 +1,7 @@
-"""A fitted model's words, summed as the statistics need them. Each sum is made once for a fit."""
+"""A fitted model's words, arranged as the statistics need them. Each result is made once for a fit."""
 
 import functools
+import threading
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,33 +9,51 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from crosstopic.data.corpus import Counts
 from crosstopic.models.topic_model import TopicModel, expected_tokens
-from crosstopic.stats.attribution import Sums, count_ratio, membership
-from crosstopic.stats.distinctive import Contrast, contrast, discoveries
+from crosstopic.stats.attribution import attribute
+from crosstopic.stats.distances import Rates
+from crosstopic.stats.distinctive import Contrast, Table, contrasts
+from crosstopic.stats.units import MIN_UNITS, Cells, make_cells, membership
 
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
 
-T = TypeVar("T")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 MIN_TERM_WORDS = 15  # rarer terms can hardly pass a test, and each test raises the bar for the others
 THIN_WORDS = 100
 THIN_DOCUMENTS = 5
+_REMEMBERED = 64  # results of one function for one fit
 
 
-def per_fit(function: Callable[[Any], T]) -> Callable[[Any], T]:
-    """Remember `function(model)` until the model is fitted again or freed."""
-    results: weakref.WeakKeyDictionary[Any, tuple[np.ndarray, T]] = weakref.WeakKeyDictionary()
+def per_fit(function: Function) -> Function:
+    """Remember `function(model, *arguments)` until the model is fitted again or freed."""
+    fits: weakref.WeakKeyDictionary[Any, tuple[np.ndarray, Callable[..., Any], Any]] = weakref.WeakKeyDictionary()
 
     @functools.wraps(function)
-    def remembered(model: Any) -> T:
+    def remembered(model: Any, *arguments: Any) -> Any:
         model._check_fitted()
-        if model not in results or results[model][0] is not model.doc_topics_:
-            results[model] = model.doc_topics_, function(model)
-        return results[model][1]
+        if model not in fits or fits[model][0] is not model.doc_topics_:
+            weak = weakref.ref(model)  # or what is remembered of the model would keep it alive
+            cached = functools.lru_cache(_REMEMBERED)(lambda *given: function(weak(), *given))
+            fits[model] = model.doc_topics_, cached, threading.RLock()
+        _, compute, lock = fits[model]
+        with lock:  # a second tab waits for the first, and does not repeat its work
+            return compute(*arguments)
 
-    return remembered
+    return remembered  # type: ignore[return-value]
+
+
+def corpus_cells(counts: Counts) -> Cells:
+    return make_cells(counts.unit_index, counts.corpus_index, counts.lengths, len(counts.corpora))
+
+
+@per_fit
+def cells_of(model: TopicModel) -> Cells:
+    return corpus_cells(model.counts_)
 
 
 @dataclass(frozen=True)
@@ -43,60 +62,71 @@ class Usage:
 
     words: (documents, topics) expected words.
     uses: (documents, topics) whether that is a tenth of the document, or at least 20 words.
-    documents: (corpora, topics) how many documents use the topic.
-    thin: (corpora, topics) too few words or documents to tell how the corpus words the topic.
+    documents, units: (corpora, topics) how many use the topic.
+    thin: (corpora, topics) too few words, documents or units to tell how the corpus words the topic.
     """
 
     words: np.ndarray
     uses: np.ndarray
     documents: np.ndarray
+    units: np.ndarray
     thin: np.ndarray
 
 
 @per_fit
 def topic_usage(model: TopicModel) -> Usage:
-    counts = model.counts_
+    counts, cells = model.counts_, cells_of(model)
     words = expected_tokens(model.doc_topics_, counts.lengths, model.alpha_[counts.corpus_index])
     uses = words >= np.clip(0.1 * counts.lengths[:, None], 0.5, 20)
-    members = membership(counts.corpus_index, len(model.corpora_))
-    documents = (members @ uses).astype(int)
-    return Usage(words, uses, documents, (documents < THIN_DOCUMENTS) | (members @ words < THIN_WORDS))
+    corpora, using = membership(cells.group, cells.n_groups), cells.members @ uses
+    documents, units = (corpora @ using).astype(int), (corpora @ (using > 0)).astype(int)
+    thin = (documents < THIN_DOCUMENTS) | (units < MIN_UNITS) | (corpora @ cells.weighted_sums(words) < THIN_WORDS)
+    return Usage(words, uses, documents, units, thin)
+
+
+def few_units(model: TopicModel) -> np.ndarray:
+    """(corpora,) too few documents or units to trust anything of the corpus."""
+    cells = cells_of(model)
+    documents = np.bincount(cells.group, cells.members.getnnz(axis=1), cells.n_groups)
+    return (documents < THIN_DOCUMENTS) | (np.bincount(cells.group, minlength=cells.n_groups) < MIN_UNITS)
 
 
 @per_fit
-def term_sums(model: TopicModel) -> list[tuple[np.ndarray, Sums]]:
-    """For each topic, the terms that it uses often enough to test, and their sums in each corpus."""
-    counts = model.counts_
-    beta = np.ascontiguousarray(model.shared_terms_.T, dtype=np.float32)
-    often = model.shared_terms_ * model.topic_tokens_.sum(axis=0)[:, None] >= MIN_TERM_WORDS
-    topics, terms = np.nonzero(often)
-    corpora = []
-    for corpus in range(len(model.corpora_)):
-        rows = counts.corpus_index == corpus
-        theta = model.doc_topics_[rows].astype(np.float32)
-        ratio = count_ratio(counts.matrix[rows], theta, beta)  # y_dwk = ratio_dw θ_dk β_wk
-        n = theta * (ratio @ beta)
-        weight = beta[terms, topics].astype(np.float64)
-        y = weight * (ratio.T @ theta)[terms, topics]
-        yy = weight**2 * (ratio.power(2).T @ theta**2)[terms, topics]
-        yn = weight * (ratio.T @ (theta * n))[terms, topics]
-        corpora.append((y, yy, yn, n.sum(axis=0, dtype=np.float64), (n**2).sum(axis=0, dtype=np.float64)))
-    y, yy, yn, n, nn = (np.array(part) for part in zip(*corpora, strict=True))
-    runs = [slice(*np.searchsorted(topics, [topic, topic + 1])) for topic in range(len(often))]
-    return [(terms[run], Sums(y[:, run], yy[:, run], yn[:, run], n[:, [k]], nn[:, [k]])) for k, run in enumerate(runs)]
+def topic_counts(model: TopicModel) -> list[sparse.csr_matrix]:
+    """For each topic, (documents, terms) the expected occurrences in it."""
+    return attribute(model.counts_.matrix, model.doc_topics_, model.shared_terms_)
 
 
-def against_others(model: "MTM", topic: int) -> tuple[np.ndarray, Contrast]:
-    """The topic's tested terms, and each corpus against all others together.
+def row_sums(matrix: sparse.csr_matrix) -> np.ndarray:
+    return np.asarray(matrix.sum(axis=1, dtype=float)).ravel()
 
-    p is 1 where the evidence is thin, and in a background topic, which the model words alike everywhere.
+
+def wording_rates(counts: sparse.csr_matrix, cells: Cells) -> Rates:
+    """One topic's counts, over the terms that can occur in two units at all."""
+    rates = Rates.of(counts, row_sums(counts), cells)
+    return rates.part(np.flatnonzero(rates.common * rates.sizes.sum() >= 2))
+
+
+@per_fit
+def tested_terms(model: TopicModel) -> list[np.ndarray]:
+    """For each topic, the terms that it uses often enough to test."""
+    return [np.flatnonzero(np.asarray(counts.sum(axis=0)).ravel() >= MIN_TERM_WORDS) for counts in topic_counts(model)]
+
+
+@per_fit
+def term_tests(model: "MTM", sides: tuple[int, ...] | None = None) -> list[Contrast]:
+    """For each topic, each corpus against all others together. `sides` first joins corpora into groups, or with −1
+    leaves them out.
+
+    Nothing is flagged where the evidence is thin, or in a background topic, which the model words alike everywhere.
     """
-    model._check_topic(topic)
-    terms, sums = term_sums(model)[topic]
-    result = contrast(sums, sums.combine(1 - np.eye(len(model.corpora_))))
-    thin = topic_usage(model).thin[:, topic]
-    result.p[thin | (np.count_nonzero(~thin) < 2) | (topic >= model.n_topics)] = 1.0
-    return terms, result
+    counts, side = model.counts_, np.array(sides or range(len(model.corpora_)))
+    in_group = np.arange(side.max() + 1)[:, None] == side
+    tables = []
+    for topic, (words, terms) in enumerate(zip(topic_counts(model), tested_terms(model), strict=True)):
+        enough = in_group @ ~topic_usage(model).thin[:, topic]
+        tables.append(Table(words[:, terms], row_sums(words), enough & (enough.sum() > 1) & (topic < model.n_topics)))
+    return contrasts(tables, counts.unit_index, side[counts.corpus_index], counts.lengths)
 
 
 def distinctive_terms(model: "MTM", topic: int) -> pd.DataFrame:
@@ -104,12 +134,12 @@ def distinctive_terms(model: "MTM", topic: int) -> pd.DataFrame:
 
     Within a corpus, the terms that it most surely says more come first. One corpus alone has no rows.
     """
-    terms, result = against_others(model, topic)
+    terms, result = tested_terms(model)[topic], term_tests(model)[topic]
     order = np.argsort(-result.score, axis=1, kind="stable")[:, : None if len(model.corpora_) > 1 else 0]
-    numbers = {"log_ratio": result.log_ratio, "low": result.low, "high": result.high}
-    numbers["significant"] = discoveries(result.p)
-    names = {
+    columns = {
         "corpus": pd.Index(model.corpora_).repeat(order.shape[1]),
         "term": pd.Index([model.vocabulary_[term] for term in terms], dtype="str")[order.ravel()],
     }
-    return pd.DataFrame(names | {name: np.take_along_axis(part, order, 1).ravel() for name, part in numbers.items()})
+    for name in ("log_ratio", "low", "high", "significant"):
+        columns[name] = np.take_along_axis(getattr(result, name), order, 1).ravel()
+    return pd.DataFrame(columns)

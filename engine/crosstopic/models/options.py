@@ -5,5 +5,5 @@ ESTIMATORS = {"collapsed": "Collapsed (fast, recommended)", "variational": "Vari
 
 # A stored fit must always come back with the same topics. So whatever changes the topics that the same counts and
 # settings give is a new method, and the old ones stay callable. Each is listed with what it does better.
-METHODS = {1: "the first release's"}
+METHODS = {1: "the first release's", 2: "a heatmap that does not take small corpora for unrelated ones"}
 NEWEST_METHOD = max(METHODS)

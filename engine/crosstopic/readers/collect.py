@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
-from crosstopic.data.corpus import Collection
+import pandas as pd
+
+from crosstopic.data.corpus import Collection, named_columns
 from crosstopic.errors import InputError, SettingError
 from crosstopic.readers import names
 from crosstopic.readers.archives import unpack
@@ -39,6 +41,7 @@ def read(paths: Paths, text: str | None = None, corpus: str | None = None, **set
     rename : {old name: new name}. Corpora given the same name are merged.
     leave_out, largest : corpora to leave out, by their new names, and how many of the largest to keep.
     passage_words : split documents into passages of about this many words.
+    unit, time : the columns that give a document its unit of evidence and its date, as in `prepare`.
 
     Returns
     -------
@@ -71,7 +74,21 @@ def read_sources(
     notes += _at_most([f"{part.name}: {note}" for part in parts for note in part.table.notes])
     skipped = skipped_frame(parts, lacking | problems)
     progress_between(progress)(1.0, "Reading")
-    return Collection(documents, skipped, sources_frame(parts, lacking, problems), notes)
+    unit, time = (_kept_as(wanted, documents, usable) for wanted in (options.unit, options.time))
+    sources_read = sources_frame(parts, lacking, problems)
+    return Collection(documents, skipped, sources_read, notes, **named_columns(documents, unit, time))
+
+
+def _kept_as(wanted: str | None, documents: pd.DataFrame, parts: list[Part]) -> str | None:
+    """The name that a file's column has among the documents, where it may have become the title, year or id."""
+    if wanted is None:
+        return None
+    for part in parts:
+        if column := find(part.table, wanted):
+            roles = [role for role in ("title", "year", "doi", "id") if getattr(part.roles, role) == column]
+            roles += ["corpus"] * (column == part.grouping)
+            return next((name for name in (f"{column} (column)", column, *roles) if name in documents), wanted)
+    return "source" if wanted == "file" else wanted
 
 
 def _read_parts(sources: Sequence[Source], options: ReadOptions, report: Progress) -> tuple[list[Part], dict[str, str]]:

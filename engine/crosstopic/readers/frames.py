@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from crosstopic.data.columns import PASSAGE_OF
 from crosstopic.data.corpus import Collection
 from crosstopic.readers import names
 from crosstopic.readers.options import GROUPINGS
@@ -87,7 +88,7 @@ def column_names(collection: Collection) -> list[str]:
     """The files' own columns that hold anything, under the names that they have there."""
     chosen = [name for role in ("text", "title", "year", "doi") for name in chosen_columns(collection, role)]
     chosen += [name for name in chosen_columns(collection, "corpus") if name not in GROUPINGS]
-    others = [name.removesuffix(" (column)") for name in collection.documents if name not in OWN_COLUMNS]
+    others = [name.removesuffix(" (column)") for name in collection.documents if name not in (*OWN_COLUMNS, PASSAGE_OF)]
     return sorted({names.key(name): name for name in others + chosen}.values(), key=str.casefold)
 
 

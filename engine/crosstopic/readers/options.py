@@ -43,9 +43,17 @@ class ReadOptions:
         low=20,
         unset="Keep whole",
     )
+    unit: str | None = setting(
+        None,
+        "Unit of evidence",
+        "What was sampled independently: the speech that a passage is from, or the author of a post. "
+        "Every test and interval counts these, so that one speaker's habit does not pass for a party's.",
+        unset="Each document",
+    )
+    time: str | None = setting(None, "Date", unset="Guess")
 
     def __post_init__(self) -> None:
-        for name in ("text", "corpus", "title", "year", "doi"):
+        for name in ("text", "corpus", "title", "year", "doi", "unit", "time"):
             if not isinstance(getattr(self, name), str | None):
                 raise SettingError(f"{name} must be the name of a column, not {getattr(self, name)!r}.")
         check_settings(self)

@@ -4,6 +4,8 @@ import re
 
 import pandas as pd
 
+from crosstopic.data.columns import PASSAGE_OF
+
 _SENTENCE = re.compile(r".+?(?:[.!?][\"'”’)]?\s+|[。！？।]\s*|\n\s*\n|$)", re.DOTALL)
 # Scripts without spaces take about two (Chinese, Japanese) or four (Thai) characters to a word.
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}\s*|[\u0e00-\u0e7f]{1,4}\s*|[^\s\u0e00-\u0e7f\u3040-\u9fff]+\s*")
@@ -18,6 +20,7 @@ def split_documents(documents: pd.DataFrame, words: int) -> pd.DataFrame:
         for number in range(len(parts))
     ]
     rows = documents.loc[documents.index.repeat([len(parts) for parts in passages])]
+    rows = rows if PASSAGE_OF in rows else rows.assign(**{PASSAGE_OF: rows["id"]})
     return rows.assign(id=ids, text=[part for parts in passages for part in parts]).reset_index(drop=True)
 
 

@@ -2,54 +2,56 @@
 
 from typing import TYPE_CHECKING
 
-from crosstopic.analysis.pairs import corpus_pairs
+from crosstopic.analysis.pairs import corpus_correlations
+from crosstopic.figures.distances import MOST_PAIRS
 
 if TYPE_CHECKING:
-    from crosstopic.analysis.chance import Chance
     from crosstopic.models.mtm.model import MTM
 
 HOW_TO_READ = {
     "topic_shares": "Each cell is the share of a corpus's words that belong to a topic, so a column sums to 100% "
-    "over all topics. A grey column has too few documents to tell.",
+    "over all topics. A grey column has too few units or documents to tell.",
     "share_intervals": "A dot is the share of a corpus's words in this topic, and its line the 95% interval. "
-    "Where two lines overlap, the difference may be chance. Grey corpora have too few documents to tell.",
+    "Where two lines overlap, the difference may be chance. Grey corpora have too few units or documents to tell.",
     "shares_over_time": "The share of each year's words in this topic, with 95% intervals. "
-    "Grey dots rest on fewer than five documents.",
+    "Grey dots rest on fewer than five documents or three units.",
     "correlation_heatmap": "Blue: two corpora depart from the shared wording in the same direction. "
-    "Orange: in opposite directions. Unrelated corpora can be pale blue, and values are relative to those loaded. "
-    "Grey: one of the two uses the topic too little to tell.",
-    "wording_distances": "A bar is the share of a topic's words that would have to change for the two corpora to "
-    "word it alike, by the model's cautious estimate. Chance alone gives some distance. "
-    "Grey: too little evidence, or no more than chance.",
+    "Orange: in opposite directions. Values are relative to the corpora loaded.",
+    "wording_distances": "How far apart the two corpora word each topic, with 95% intervals. Two samples of one source "
+    "would be at 0, whatever their sizes. Grey: too little evidence of a difference.",
+    "corpus_distances": "How far apart two corpora are, with 95% intervals. Two samples of one source would be at 0, "
+    "whatever their sizes. Grey, or no dot: too little evidence of a difference.",
+    "distances_by_topic": "Orange marks the topics that two corpora word differently, with their distance. "
+    "A blank cell has too little evidence of a difference, and a grey one too little text to test.",
     "corpus_graph": "A line joins two corpora that stay alike once all the others are allowed for. "
     "Thicker is stronger, and a dotted link is zero or negative. In a full graph, only the strongest are drawn.",
     "distinctive_terms": "Terms that a corpus says more often than the others within this topic, with 95% intervals. "
-    "Only terms that pass the test appear, and on average at most one in twenty of them is chance.",
+    "Only terms that pass the test appear, and over all topics at most one in twenty of them is chance, on average.",
     "compare_corpora": "Each dot is a term of this topic. The higher it lies, the more the first corpus says it; "
     "the lower, the more the second does. Coloured terms pass the test, and grey ones may be chance.",
     "term_trends": "Each line is a term's share of the topic's words, smoothed over neighbouring corpora. "
     "Coloured terms pass a test for trend. Grey, dotted ones only lean that way, and may be chance. "
     "Corpora with too little of the topic are left out.",
 }
-_PALE = 0.05
-_ALL_PALE = (
-    "Every value is near zero: no two corpora share a wording of their own here. "
-    "Fewer topics or larger corpora would give each cell more evidence."
-)
 _RESCALED = (
     "Stronger blue: two corpora depart from the shared wording more alike. The paper's estimator makes every pair "
-    "correlate highly, so colours are rescaled from the lowest pair to the highest, and only the order counts. "
-    "Grey: one of the two uses the topic too little to tell."
+    "correlate highly, so colours are rescaled from the lowest pair to the highest, and only the order counts."
 )
 
 
-def heatmap_reading(model: "MTM", topic: int | None, kind: str, chance: "Chance | None") -> str:
-    """The heatmap's sentence, for this estimator and for what has been checked."""
+def heatmap_reading(model: "MTM", topic: int | None, kind: str) -> str:
+    cells = corpus_correlations(model, topic, kind)
+    if (cells["thin"] | cells["borrowed"]).all():
+        return (
+            "Too little evidence: no pair can be measured here. Fewer topics or more units would give each cell more."
+        )
     scale = _RESCALED if model.estimator == "variational" else HOW_TO_READ["correlation_heatmap"]
-    if (corpus_pairs(model, topic, kind)["correlation"].abs() < _PALE).all():
-        scale = f"{_ALL_PALE} {scale}"
     view = " These are the correlations of the fitted field, before any one term is seen." * (kind == "field")
-    if chance is None:
-        return f"{scale}{view} No cell has been checked against chance yet."
-    fits = f"{len(chance.shuffled)} fits to shuffled labels"
-    return f"{scale}{view} A star marks a cell that stands out both from {fits} and from the typical pair."
+    grey = "too little evidence" + ", so the value would only be borrowed from other topics" * (topic is not None)
+    return f"{scale}{view} A star: beyond chance. Grey: {grey}."
+
+
+def pairs_reading(name: str, model: "MTM") -> str:
+    size = len(model.corpora_)
+    some = " Of so many pairs, this shows each corpus with its neighbour in the heatmap. The table has all."
+    return HOW_TO_READ[name] + some * (size * (size - 1) // 2 > MOST_PAIRS)

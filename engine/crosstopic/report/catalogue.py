@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from crosstopic import figures
-from crosstopic.analysis import pairs, shares, terms, word_graph
+from crosstopic.analysis import distances, pairs, shares, terms, word_graph
 from crosstopic.evaluation.curves import by_corpus, overall, summarise
 from crosstopic.evaluation.verdicts import suggest_topics
 from crosstopic.figures.curves import HOW_TO_READ as CURVE_CAPTIONS
@@ -17,7 +17,7 @@ from crosstopic.figures.pairs import outline_pair
 from crosstopic.figures.word_graph import HOW_TO_READ as GRAPH_CAPTION, HOW_TO_READ_SUPPORT, support_bars, with_choice
 from crosstopic.models.apm.model import APM
 from crosstopic.models.evidence import per_fit
-from crosstopic.report.captions import HOW_TO_READ, heatmap_reading
+from crosstopic.report.captions import HOW_TO_READ, heatmap_reading, pairs_reading
 from crosstopic.report.results import Results
 from crosstopic.report.views import Exhibit, Subject, View
 
@@ -50,7 +50,7 @@ def _term_in_corpus(subject: Subject, point: list) -> tuple[int | None, list[str
 
 
 def _heatmap(subject: Subject, kind: str) -> go.Figure:
-    figure = figures.correlation_heatmap(subject.model, subject.topic, kind, subject.results.chance)
+    figure = figures.correlation_heatmap(subject.model, subject.topic, kind)
     if subject.pair:
         outline_pair(figure, *map(subject.model.corpora_.index, subject.pair))
     return figure
@@ -63,8 +63,8 @@ def _heatmap_view(name: str, title: str, kind: str) -> View:
         "both",
         "correlations/heatmap",
         partial(_heatmap, kind=kind),
-        lambda on: pairs.corpus_pairs(on.model, on.topic, kind, on.results.chance),
-        lambda on: heatmap_reading(on.model, on.topic, kind, on.results.chance),
+        lambda on: pairs.corpus_correlations(on.model, on.topic, kind),
+        lambda on: heatmap_reading(on.model, on.topic, kind),
         applies=_has_field,
     )
 
@@ -107,9 +107,9 @@ VIEWS = [
         "wording_distances",
         "How far apart the two corpora word each topic",
         "all",
-        "correlations/distances",
-        lambda on: figures.wording_distances(on.model, on.results.labels, on.results.topics, on.results.chance),
-        lambda on: on.shown(pairs.wording_distances(on.model, on.results.chance)),
+        "correlations/topics",
+        lambda on: figures.wording_distances(on.model, on.results.labels, on.results.topics),
+        lambda on: on.shown(pairs.wording_distances(on.model)),
         HOW_TO_READ["wording_distances"],
         applies=lambda on: on.n_corpora == 2,
     ),
@@ -168,6 +168,26 @@ VIEWS = [
     ),
     _heatmap_view("correlations", "Which corpora are alike in wording", "posterior"),
     _heatmap_view("field_correlations", "Correlations of the fitted field", "field"),
+    View(
+        "distances_by_topic",
+        "On which topics two corpora part",
+        "all",
+        "correlations/topics",
+        lambda on: figures.distances_by_topic(on.model, on.results.labels, on.results.topics),
+        lambda on: on.shown(distances.distances_by_topic(on.model)),
+        lambda on: pairs_reading("distances_by_topic", on.model),
+        applies=lambda on: on.n_corpora > 2,
+    ),
+    View(
+        "corpus_distances",
+        "How far apart the corpora are",
+        "all",
+        "correlations/distances",
+        lambda on: figures.corpus_distances(on.model),
+        lambda on: distances.distances_of_each_kind(on.model),
+        lambda on: pairs_reading("corpus_distances", on.model),
+        applies=has_wordings,
+    ),
     View(
         "corpus_graph",
         "Links between corpora",

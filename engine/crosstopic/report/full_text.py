@@ -1,9 +1,18 @@
 """Leave the full text, which is often licensed, out of what is shared. Its copies and excerpts go with it."""
 
+import hashlib
 import re
+from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+
+from crosstopic.data.columns import PASSAGE_OF, unit_numbers
+from crosstopic.data.corpus import Collection, Counts
+from crosstopic.data.dates import read_dates
+
+Record = TypeVar("Record", Collection, Counts)
 
 _LONGEST_METADATA = 300
 _PIECE = 12  # letters that must run alike to count as quoted
@@ -22,7 +31,9 @@ def without_text(documents: pd.DataFrame) -> pd.DataFrame:
         return documents
     documents = documents.reset_index(drop=True)
     kept = documents.assign(text="")
-    for name in documents.columns.difference(["id", "corpus", "text"]):
+    if _ids_quote(documents):
+        kept = _with_neutral_ids(kept)
+    for name in documents.columns.difference(["id", "corpus", "text", PASSAGE_OF]):
         if not pd.api.types.is_string_dtype(documents[name].dtype):
             continue
         cells = documents[name].astype("str").fillna("")
@@ -33,6 +44,39 @@ def without_text(documents: pd.DataFrame) -> pd.DataFrame:
     return kept
 
 
+def record_without_text(record: Record) -> Record:
+    """A collection or counts without the text. A unit or time in a column that goes is kept, as bare values."""
+    documents = without_text(record.documents)
+    if record.unit is not None and not documents.get(record.unit, pd.Series()).equals(record.documents[record.unit]):
+        documents[record.unit] = unit_numbers(record.documents, record.unit)
+    if record.time is not None and record.time not in documents:
+        documents[record.time] = read_dates(record.documents[record.time]).days
+    if isinstance(record, Counts):
+        return replace(record, documents=documents, dropped=dropped_without_text(record))  # type: ignore[call-arg]
+    return replace(record, documents=documents)
+
+
+def dropped_without_text(counts: Counts) -> pd.DataFrame:
+    """The list of dropped documents, whose ids and reasons name documents too."""
+    if "text" not in counts.documents or not _ids_quote(counts.documents):
+        return counts.dropped
+    return _with_neutral_ids(counts.dropped).assign(
+        reason=counts.dropped["reason"].str.replace(" of .*", "", regex=True, flags=re.DOTALL)
+    )
+
+
+def _ids_quote(documents: pd.DataFrame) -> bool:
+    ids = _originals(documents)
+    return ids.str.len().max() > _LONGEST_METADATA or _repeats_the_text(documents, ids, is_title=True)
+
+
+def _with_neutral_ids(table: pd.DataFrame) -> pd.DataFrame:
+    def neutral(name: object) -> str:
+        return hashlib.sha256(str(name).encode(errors="replace")).hexdigest()[:16]
+
+    return table.assign(**{name: table[name].map(neutral) for name in ("id", PASSAGE_OF) if name in table})
+
+
 def shared_columns(documents: pd.DataFrame) -> tuple[list[str], list[str]]:
     """The columns that an export without the text holds, and those that it leaves out."""
     kept = [str(name) for name in without_text(documents).columns if name != "text"]
@@ -41,7 +85,7 @@ def shared_columns(documents: pd.DataFrame) -> tuple[list[str], list[str]]:
 
 def _originals(documents: pd.DataFrame) -> pd.Series:
     """Which document each row is a passage of. Passages repeat its cells, though only one may hold the quoted words."""
-    return documents["id"].astype("str").str.replace(r"#\d+$", "", regex=True)
+    return documents[PASSAGE_OF if PASSAGE_OF in documents else "id"].astype("str")
 
 
 def _repeats_the_text(documents: pd.DataFrame, cells: pd.Series, is_title: bool) -> bool:
@@ -55,19 +99,29 @@ def _repeats_the_text(documents: pd.DataFrame, cells: pd.Series, is_title: bool)
         copies = [_is_quoted(cell, _without_heading(text, cell), 2 * _PIECE) for cell, text in pairs]
     else:
         copies = [_is_quoted(cell, text, _PIECE) or _has_its_words(cell, text) for cell, text in pairs]
-    return sum(copies) > len(copies) / 2
+    return sum(copies) > len(copies) / 2 or (not is_title and _quotes_other_rows(documents["text"], firsts))
+
+
+def _quotes_other_rows(texts: pd.Series, cells: pd.Series) -> bool:
+    """As a column does that holds the post which each row replies to."""
+    tried = cells.drop_duplicates()
+    tried = tried.iloc[:: len(tried) // 15 + 1]
+    pieces = tried[tried.str.len() >= 60].str[10:60]
+    return sum(texts.str.contains(piece, regex=False).any() for piece in pieces) > max(len(tried) / 2, 2)
 
 
 def _quoting_cells(documents: pd.DataFrame, cells: pd.Series, is_title: bool) -> np.ndarray:
     lengths, texts = cells.str.len(), documents["text"]
     found = np.array(lengths > _LONGEST_METADATA)
     near_in_length = lengths >= 0.5 * texts.str.len()
-    possible = ~found & (lengths > 0) & (near_in_length | ((lengths >= _SHORTEST_EXCERPT) & (not is_title)))
+    shortest = _SHORTEST_EXCERPT * (2 if is_title else 1)
+    possible = ~found & (lengths > 0) & (near_in_length | (lengths >= shortest))
+    pairs = zip(cells[possible], texts[possible], strict=True)
     found[possible] = [
-        _is_quoted(cell, text, _SHORTEST_EXCERPT) for cell, text in zip(cells[possible], texts[possible], strict=True)
+        _is_quoted(cell, _without_heading(text, cell) if is_title else text, shortest) for cell, text in pairs
     ]
-    pairs = pd.MultiIndex.from_arrays([_originals(documents), cells])
-    return pairs.isin(pairs[found])
+    places = pd.MultiIndex.from_arrays([_originals(documents), cells])
+    return places.isin(places[found])
 
 
 def _is_quoted(cell: str, text: str, shortest: int) -> bool:

@@ -9,7 +9,7 @@ import jinja2
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
-from crosstopic.analysis.corpora import cautions, corpus_table
+from crosstopic.analysis.corpora import cautions, corpus_table, has_units, unit_sentence
 from crosstopic.analysis.documents import matching_documents
 from crosstopic.analysis.findings import NO_FINDINGS, strongest_findings
 from crosstopic.analysis.terms import ranked_terms
@@ -40,6 +40,8 @@ def html_report(results: Results, full_text: bool = True, shown: list[Exhibit] |
         cautions=[*cautions(counts), *model.warnings_],
         findings=strongest_findings(model, results.labels, results.topics, results.chance),
         no_findings=NO_FINDINGS,
+        has_units=has_units(counts),
+        unit_sentence=unit_sentence(counts),
         corpora=corpus_table(counts).to_dict("records"),
         topics=[
             _topic(results, row, full_text) for row in topic_table(results).iloc[results.topics].to_dict("records")

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from typing import Any
 
 import pandas as pd
 
@@ -42,6 +43,8 @@ def _tables(results: Results, topic: int, n: int) -> list[str]:
         caption = f"Top terms of topic {escape(results.labels[topic])}{', continued' if part else ''}."
         if group["peculiar"].any():
             caption += " A corpus says its bold terms significantly more than the others do."
+        if group["borrowed"].any():
+            caption += " It never says a term in brackets within this topic: that is borrowed from the others."
         if group["thin"].any():
             caption += r" $\dagger$: the corpus barely uses this topic."
         tables.append(_table(group, caption, f"tab:topic-{topic}" + (f"-{part + 1}" if part else "")))
@@ -52,8 +55,7 @@ def _table(terms: pd.DataFrame, caption: str, label: str) -> str:
     head, columns = [], []
     for corpus, rows in terms.groupby("corpus", sort=False):
         head.append(_heading(str(corpus)) + (r"$^\dagger$" if rows["thin"].any() else ""))
-        cells = zip(rows["term"], rows["peculiar"], strict=True)
-        columns.append([rf"\textbf{{{escape(term)}}}" if peculiar else escape(term) for term, peculiar in cells])
+        columns.append([_term(row) for row in rows.itertuples()])
     lines = [
         r"\begin{table}[htbp]",
         r"\centering\small",
@@ -69,6 +71,12 @@ def _table(terms: pd.DataFrame, caption: str, label: str) -> str:
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _term(row: Any) -> str:
+    if row.peculiar:
+        return rf"\textbf{{{escape(row.term)}}}"
+    return f"({escape(row.term)})" if row.borrowed else escape(row.term)
 
 
 def _heading(corpus: str) -> str:

@@ -7,8 +7,8 @@ from importlib.metadata import version
 import pandas as pd
 
 import crosstopic
-from crosstopic.analysis.corpora import language_summary
-from crosstopic.analysis.findings import METHODS as INTERVALS
+from crosstopic.analysis import pairs
+from crosstopic.analysis.corpora import describe_units, language_summary
 from crosstopic.evaluation.options import MODEL_NAMES
 from crosstopic.report.results import Results
 
@@ -20,6 +20,8 @@ _REFERENCES = {
     "practical and powerful approach to multiple testing. Journal of the Royal Statistical Society B, 57(1).",
     "Blei et al., 2003": "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet allocation. Journal of "
     "Machine Learning Research, 3.",
+    "Gentzkow et al., 2019": "Gentzkow, M., Shapiro, J. M. and Taddy, M. (2019). Measuring group differences in "
+    "high-dimensional choices: method and application to congressional speech. Econometrica, 87(4).",
     "Inouye et al., 2014": "Inouye, D., Ravikumar, P. and Dhillon, I. (2014). Admixture of Poisson MRFs: a topic model "
     "with word dependencies. ICML.",
     "Mimno et al., 2011": "Mimno, D., Wallach, H. M., Talley, E., Leenders, M. and McCallum, A. (2011). Optimizing "
@@ -128,6 +130,8 @@ def _estimator(results: Results) -> str:
         )
     dense = isinstance(results.model.structure, str) and results.model.structure == "dense"
     shift = "the shift common to all corpora is fixed so that unrelated corpora correlate at 0, " * dense
+    if results.model.method > 1 and len(results.model.corpora_) > 2:
+        shift += "the field is shrunk toward the likeness that the distances between corpora support, "
     return (
         f"In place of the paper's variational EM we used Crosstopic's collapsed estimator, started from {start}. "
         "It departs from the paper in that each term has its own posterior covariance, the shared topic is integrated "
@@ -137,19 +141,25 @@ def _estimator(results: Results) -> str:
 
 
 def _evidence(results: Results) -> list[str]:
-    size, chance = len(results.model.corpora_), results.chance
-    sentences = [INTERVALS] if size > 1 else []
+    size, counts = len(results.model.corpora_), results.counts
+    sentences = [f"We took {describe_units(counts)} as the independent units of every test, interval and fold."]
+    if size > 1:
+        sentences += [
+            "Topic shares are shares of words, with 95% Wilson intervals from a jackknife over units.",
+            "To compare terms, we attributed words to the topics shared by all corpora, scaled down any unit more than "
+            "five times the usual length, and divided the deviance of each term's counts by its dispersion over units.",
+            "The threshold came from shuffles of the units' corpus labels, at a false discovery rate of 5%.",
+            "Distances between corpora leave out each unit's product with itself, so that they do not depend on size "
+            "(compare Gentzkow et al., 2019), and were tested against the same shuffles at a family-wise level of 5%.",
+        ]
     if size > 2:
-        sentences.append("We compared corpora by the correlations of each topic's posterior covariance.")
-    what = "These" if size > 2 else "Distances between the two wordings"
-    if size > 1 and chance is None:
-        sentences.append(f"{what} were not checked against chance.")
-    elif size > 1 and chance is not None:
         sentences.append(
-            f"{what} were compared with {len(chance.shuffled)} fits to shuffled corpus labels, by a maximum test "
-            "at a family-wise level of 5%."
+            "Likeness is the correlation of each topic's posterior covariance, with intervals from a wild bootstrap."
         )
-    if chance is not None:
+    if pairs.is_ordered(results.model):
+        sentences.append("Trends of terms were tested at a false discovery rate of 5% (Benjamini and Hochberg, 1995).")
+    sentences.append("Intervals and tests take the fitted topics as given.")
+    if results.chance is not None:
         sentences.append("A topic's stability is its mean overlap with its counterpart in fits from other seeds.")
     return sentences
 

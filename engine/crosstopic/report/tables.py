@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 
 import pandas as pd
 
-from crosstopic.analysis import pairs, shares, terms
+from crosstopic.analysis import distances, pairs, shares, terms
 from crosstopic.analysis.corpora import corpus_table, vocabulary_table
 from crosstopic.analysis.word_graph import edge_table, support_table
 from crosstopic.evaluation.curves import by_corpus, overall, summarise
+from crosstopic.report.full_text import dropped_without_text
 from crosstopic.report.results import Results
 
 TOP_TERMS = 30
@@ -32,7 +33,10 @@ def all_tables(results: Results, full_text: bool = True) -> dict[str, pd.DataFra
         tables |= sweep_tables(results.sweep)
     tables = {name: results.labelled(table) for name, table in tables.items()}
     tables |= {"document_topics": document_topics(results, full_text), "vocabulary": vocabulary_table(counts)}
-    tables |= {"preparation": counts.steps, "dropped_documents": counts.dropped}
+    tables |= {
+        "preparation": counts.steps,
+        "dropped_documents": counts.dropped if full_text else dropped_without_text(counts),
+    }
     if results.collection is not None:
         tables["skipped_records"] = results.collection.skipped
     return tables
@@ -64,16 +68,18 @@ def sweep_tables(points: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 
 def _comparisons(results: Results) -> dict[str, pd.DataFrame]:
-    model, chance, size = results.model, results.chance, len(results.model.corpora_)
+    model, size = results.model, len(results.model.corpora_)
     every, fields = range(len(results.labels)), [None, *range(model.n_topics)]
     tables = {}
     if size > 1:
-        tables["distinctive_terms"] = _stack(every, lambda topic: model.distinctive_terms(topic).query("significant"))
+        tables["distinctive_terms"] = _stack(every, lambda topic: terms.significant_terms(model, topic))
+        tables["corpus_distances"] = distances.distances_of_each_kind(model)
     if size == 2:
-        tables["wording_distances"] = pairs.wording_distances(model, chance)
+        tables["wording_distances"] = pairs.wording_distances(model)
     if size > 2:
-        tables["correlations"] = _stack(fields, lambda topic: pairs.corpus_pairs(model, topic, chance=chance))
-        tables["field_correlations"] = _stack(fields, lambda topic: pairs.corpus_pairs(model, topic, "field", chance))
+        tables["correlations"] = _stack(fields, lambda topic: pairs.corpus_correlations(model, topic))
+        tables["field_correlations"] = _stack(fields, lambda topic: pairs.corpus_correlations(model, topic, "field"))
+        tables["distances_by_topic"] = distances.distances_by_topic(model)
         tables["corpus_edges"] = _stack(fields, lambda topic: pairs.corpus_edges(model, topic))
     if pairs.is_ordered(model):
         tables["term_trends"] = _stack(every, lambda topic: terms.term_trends(model, topic))

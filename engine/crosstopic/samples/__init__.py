@@ -1,22 +1,23 @@
 """The samples that a first visit offers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from crosstopic.readers import Source, gather
+from crosstopic.readers import ReadOptions, Source, gather
 from crosstopic.samples.state_of_the_union import state_of_the_union
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Files that need no settings, and a number of topics that suits them."""
+    """Files, how to read them, and a number of topics that suits them."""
 
     title: str
     description: str
     credit: str
     n_topics: int
     sources: Callable[[], list[Source]]
+    read: ReadOptions = field(default_factory=ReadOptions)
 
 
 def bundled(name: str) -> Path:
@@ -33,6 +34,7 @@ SAMPLES = {
         "Real speeches, from the American Presidency Project.",
         10,
         state_of_the_union,
+        ReadOptions(unit="speech", time="date"),
     ),
     "conferences": Sample(
         "Synthetic conferences",

@@ -25,10 +25,12 @@ def state_of_the_union() -> list[Source]:
         name = _NAMES.get(term["president_full"].iloc[0], term["president"].iloc[0])
         first, last = term["year"].min(), term["year"].max()
         corpus = f"{name} {first}" + (f"–{last}" if last > first else "")
-        for year, text in zip(term["year"], term["text"], strict=True):
-            for number, passage in enumerate(split_text(_spoken(text), _PASSAGE_WORDS), 1):
-                rows.append((f"{year}-{number}", corpus, year, f"{name}, {year}, passage {number}", passage))
-    table = pd.DataFrame(rows, columns=["id", "president", "year", "title", "text"])
+        for speech in term.itertuples():
+            facts = corpus, speech.party, f"{name}, {speech.year}", speech.date, speech.year
+            for number, passage in enumerate(split_text(_spoken(speech.text), _PASSAGE_WORDS), 1):
+                rows.append((f"{speech.year}-{number}", *facts, f"{name}, {speech.year}, passage {number}", passage))
+    table = pd.DataFrame(rows, columns=["id", "corpus", "party", "speech", "date", "year", "title", "text"])
+    table.insert(2, "president", table["corpus"].str.replace(r" [\d–]+$", "", regex=True))
     return [Source("state-of-the-union.csv", table.to_csv(index=False, lineterminator="\n").encode())]
 
 

@@ -1,51 +1,67 @@
-"""Which topic each word belongs to, summed so that documents can serve as the units of evidence.
+"""Which topic each word belongs to.
 
 The corpora's own topics were fitted to the corpus labels, so words attributed through them would confirm whatever
 the fit found. Here a word goes to topic k in proportion to θ_dk β_kw, with β the topic shared by all corpora.
+Labels can then be shuffled without a refit.
 """
 
-from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
+from numba import njit
 from scipy import sparse
 
-_CHUNK = 2048  # entries of the count matrix at a time, so that their rows of θ and β stay in the cache
+LEAST_SHARE = 0.05
+"""A smaller share of a word is left out. It is mostly the prior, and would make memory grow with words times topics."""
 
 
-def membership(groups: np.ndarray, n_groups: int) -> sparse.csr_matrix:
-    """(groups, documents): multiplying by it sums the documents of each group."""
-    return sparse.csr_matrix((np.ones(len(groups)), (groups, np.arange(len(groups)))), shape=(n_groups, len(groups)))
+def attribute(matrix: sparse.csr_matrix, doc_topics: np.ndarray, topic_terms: np.ndarray) -> list[sparse.csr_matrix]:
+    """For each topic, (documents, terms) the expected occurrences in it."""
+    arrays = (
+        matrix.indptr.astype(np.int64),
+        matrix.indices.astype(np.int32, copy=False),
+        matrix.data.astype(np.float32),
+        np.ascontiguousarray(doc_topics, np.float32),
+        np.ascontiguousarray(topic_terms.T, np.float32),
+    )
+    ends = np.zeros((len(topic_terms), matrix.shape[0] + 1), np.int64)
+    _attribute(*arrays, ends, np.zeros(len(ends), np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32))
+    starts = np.concatenate([[0], np.cumsum(ends[:, -1])])
+    terms, values = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
+    _attribute(*arrays, ends, starts[:-1].copy(), terms, values)
+    return [
+        sparse.csr_matrix((values[start:stop], terms[start:stop], ends[topic] - start), shape=matrix.shape)
+        for topic, (start, stop) in enumerate(pairwise(starts))
+    ]
 
 
-@dataclass(frozen=True)
-class Sums:
-    """Sums over the documents of each group, within one topic.
-
-    y is how often a document uses a term in the topic, and n how many of its words are in the topic.
-    y, yy and yn are (groups, terms); n and nn are (groups, 1).
-    """
-
-    y: np.ndarray
-    yy: np.ndarray
-    yn: np.ndarray
-    n: np.ndarray
-    nn: np.ndarray
-
-    def combine(self, weights: np.ndarray) -> "Sums":
-        """Join the groups into new ones, given a (new groups, groups) matrix of weights."""
-        return Sums(*(weights @ part for part in (self.y, self.yy, self.yn, self.n, self.nn)))
-
-    def scatter(self, rate: np.ndarray) -> np.ndarray:
-        """Σ (y − rate · n)²: how far the documents lie from using each term at this rate."""
-        return np.maximum(self.yy - 2 * rate * self.yn + rate**2 * self.nn, 0.0)
-
-
-def count_ratio(matrix: sparse.csr_matrix, theta: np.ndarray, beta: np.ndarray) -> sparse.csr_matrix:
-    """Each count over its probability Σ_k θ_dk β_wk."""
-    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-    probability = np.empty(matrix.nnz, np.float32)
-    for start in range(0, matrix.nnz, _CHUNK):
-        part = slice(start, start + _CHUNK)
-        probability[part] = np.einsum("ik,ik->i", theta.take(rows[part], 0), beta.take(matrix.indices[part], 0))
-    values = matrix.data.astype(np.float32) / np.maximum(probability, 1e-12)
-    return sparse.csr_matrix((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+@njit(cache=True, nogil=True, error_model="numpy")
+def _attribute(
+    indptr: np.ndarray,
+    terms: np.ndarray,
+    repeats: np.ndarray,
+    doc_topics: np.ndarray,
+    term_topics: np.ndarray,
+    ends: np.ndarray,
+    places: np.ndarray,
+    out_terms: np.ndarray,
+    out_values: np.ndarray,
+) -> None:
+    """Write each topic's entries from its place in `places` on, and where each row ends. With no room, only count."""
+    n_topics = len(places)
+    for k in range(n_topics):
+        ends[k, 0] = places[k]
+    for row in range(len(indptr) - 1):
+        for entry in range(indptr[row], indptr[row + 1]):
+            term, total = terms[entry], np.float32(1e-30)
+            for k in range(n_topics):
+                total += doc_topics[row, k] * term_topics[term, k]
+            for k in range(n_topics):
+                joint = doc_topics[row, k] * term_topics[term, k]
+                if joint >= LEAST_SHARE * total:
+                    if len(out_terms):
+                        out_terms[places[k]] = term
+                        out_values[places[k]] = repeats[entry] * joint / total
+                    places[k] += 1
+        for k in range(n_topics):
+            ends[k, row + 1] = places[k]

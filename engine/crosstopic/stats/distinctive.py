@@ -1,83 +1,176 @@
-"""Which terms a corpus says more or less than others within a topic, with the document as the unit of evidence.
+"""Which terms a group says more or less than the others, with the unit as the witness.
 
-If two groups of documents use a term at one rate, its occurrences split between them like the topic's words do.
-That is a binomial test, but words come in bursts. So counts are first divided by their dispersion over documents
-(a quasi-binomial test): twenty occurrences in one document then weigh about as much as one.
+If groups use a term at one rate, its occurrences split between them as all their words do. The statistic is the
+deviance of that split over the term's dispersion, so that twenty occurrences in one unit weigh about as much as one.
+No formula gives its distribution when units are few, so shuffles do.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+from scipy import sparse, special
 
-from crosstopic.stats.attribution import Sums
+from crosstopic.stats.shares import wilson
+from crosstopic.stats.shuffles import Sums, discovery_threshold, family_threshold, group_sums, labellings
+from crosstopic.stats.units import Cells, make_cells
 
-FALSE_DISCOVERY_RATE = 0.05
-Z_95 = 1.959964
+SURE_LEVEL = 0.05 / 3
+"""The chance of any false finding of one kind. There are three kinds."""
+
 _TINY = 1e-9
+_LEAST_WITNESSES = 1.5  # what the cells that say a term must be worth, in equal ones
+_LEAST_SCORE = 4.0  # about two standard errors. Nothing below it is ever flagged
+
+
+@dataclass(frozen=True)
+class Table:
+    """One topic's counts, as (documents, terms), and each document's words in the topic.
+
+    tested: (groups,) those with enough of the topic to be flagged.
+    """
+
+    counts: sparse.csr_matrix
+    sizes: np.ndarray
+    tested: np.ndarray
 
 
 @dataclass(frozen=True)
 class Contrast:
-    """First against second, as (groups, terms) arrays.
+    """Each group against the others, as (groups, terms) arrays.
 
     log_ratio, low, high: the natural log of the ratio of their rates, with its 95% interval.
-    score: the difference in standard errors, for ranking.
-    p: two-sided, and 1 wherever the interval holds zero.
+    score: the statistic, below zero for a term that is said less.
+    significant: at a false discovery rate of 5% over all tables. sure: beyond all that shuffles give, as a finding is.
     """
 
     log_ratio: np.ndarray
     low: np.ndarray
     high: np.ndarray
     score: np.ndarray
-    p: np.ndarray
+    significant: np.ndarray
+    sure: np.ndarray
 
 
-def contrast(first: Sums, second: Sums) -> Contrast:
-    share = np.clip(first.n / np.maximum(first.n + second.n, _TINY), _TINY, 1 - _TINY)
-    spread = dispersion(first, second, share)
-    a, b = first.y / spread, second.y / spread
+def contrasts(tables: Sequence[Table], units: np.ndarray, groups: np.ndarray, lengths: np.ndarray) -> list[Contrast]:
+    """Test all tables as one family. units, groups, lengths: (documents,). The group −1 is left out."""
+    n_groups = len(tables[0].tested)
+    designs = list(_designs(units, groups, lengths, n_groups))
+    entries = sum(table.counts.nnz + 30 * n_groups * table.counts.shape[1] for table in tables) * len(designs)
+    labels = [labellings(cells.group, entries) for cells in designs]
+    estimates, scores = [], []
+    for table in tables:
+        parts = [_scores(table, cells, each) for cells, each in zip(designs, labels, strict=True)]
+        keep = slice(None) if len(designs) == 1 else slice(1)
+        estimate, score = (np.concatenate([part[at][:, keep] for part in parts], axis=1) for at in (0, 1))
+        estimates.append(estimate)
+        scores.append(_Scores.of(score, table.tested))
+    return _calibrated(estimates, scores, n_groups)
+
+
+def _designs(units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, n_groups: int) -> Iterator[Cells]:
+    """One set of cells serves all groups, unless units lie in several.
+
+    Then each group gets its own, in which a unit is one witness among the others however many of them it lies in.
+    A unit on both sides makes them more alike than shuffles assume, which errs toward finding nothing.
+    """
+    cells = make_cells(units, groups, lengths, n_groups)
+    if n_groups == 2 or not cells.crossed:
+        yield cells
+        return
+    for group in range(n_groups):
+        yield make_cells(units, np.where(groups < 0, -1, groups != group), lengths, 2)
+
+
+def _scores(table: Table, cells: Cells, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(3, groups, terms) the real log ratios and their ends, and (labellings, groups, terms) the statistic."""
+    counts, sizes = cells.weighted_sums(table.counts), cells.weighted_sums(table.sizes)
+    scores = [deviance_score(sums) for sums in group_sums(counts, sizes, labels, cells.n_groups)]
+    (real,) = group_sums(counts, sizes, labels[:1], cells.n_groups)
+    return np.concatenate(log_ratios(real)), np.concatenate(scores, dtype=np.float32)
+
+
+def deviance_score(sums: Sums) -> np.ndarray:
+    total, share = _total(sums.y), _share(sums)
+    others = np.maximum(total - sums.y, 0)
+    deviance = 2 * (special.rel_entr(sums.y, total * share) + special.rel_entr(others, total * (1 - share)))
+    more = sums.y > total * share
+    said, squares = np.where(more, sums.y, others), np.where(more, sums.yy, _total(sums.yy) - sums.yy)
+    several = said**2 >= _LEAST_WITNESSES * squares  # on the side that says it more
+    return np.where(more, 1, -1) * several * deviance / dispersion(sums)
+
+
+def dispersion(sums: Sums) -> np.ndarray:
+    """How many times more a term's count varies between cells than independent words would. At least 1.
+
+    The scatter is about each group's own rate: about the pooled rate it would swallow the very difference tested.
+    """
+    n = np.maximum(sums.n, _TINY)
+    scatter = sums.scatter(sums.y / n) / np.maximum(1 - sums.nn / n**2, 0.05)  # fitting the rate used some of it up
+    total, all_scatter, share = _total(sums.y), _total(scatter), _share(sums)
+    own = scatter / np.maximum(sums.y, _TINY)
+    others = np.maximum(all_scatter - scatter, 0) / np.maximum(total - sums.y, 0.01)
+    # A burst in a small group drowns in the pooled figure, yet it is the smaller side that decides the test.
+    return np.maximum(np.maximum(all_scatter / total, (1 - share) * own + share * others), 1.0)
+
+
+def log_ratios(sums: Sums) -> list[np.ndarray]:
+    """Each group's rate over that of the others, then its low and high end."""
+    share, spread = _share(sums), dispersion(sums)
     # One added occurrence, split evenly by size, keeps ratios finite and draws rare terms toward no difference.
-    size = a + b + 1
-    fraction = (a + share) / size
-    log_ratio, low, high = (
-        special.logit(np.clip(value, _TINY**2, 1 - 1e-15)) - special.logit(share)
-        for value in (fraction, *wilson(fraction, size, Z_95))
+    size = _total(sums.y) / spread + 1
+    fraction = (sums.y / spread + share) / size
+    freedom = np.maximum(_total(sums.cells) - sums.n.shape[1], 1)
+    ends = wilson(fraction, size, special.stdtrit(freedom, 0.975))
+    return [special.logit(np.clip(value, _TINY**2, 1 - 1e-15)) - special.logit(share) for value in (fraction, *ends)]
+
+
+def _total(values: np.ndarray) -> np.ndarray:
+    return np.maximum(values.sum(axis=1, keepdims=True), _TINY)
+
+
+def _share(sums: Sums) -> np.ndarray:
+    return np.clip(sums.n / _total(sums.n), _TINY, 1 - _TINY)
+
+
+@dataclass(frozen=True)
+class _Scores:
+    """A table's real statistics, and of all labellings only those that could be flagged: size, labelling and group."""
+
+    real: np.ndarray
+    size: np.ndarray
+    labelling: np.ndarray
+    group: np.ndarray
+    n_shuffles: int
+    tested: np.ndarray
+
+    @classmethod
+    def of(cls, scores: np.ndarray, tested: np.ndarray) -> "_Scores":
+        large = np.nonzero((np.abs(scores) >= _LEAST_SCORE) & tested[:, None])
+        return cls(scores[0].copy(), np.abs(scores[large]), large[0], large[1], len(scores) - 1, tested)
+
+
+def _calibrated(estimates: list[np.ndarray], scores: list[_Scores], n_groups: int) -> list[Contrast]:
+    size, labelling, group = (
+        np.concatenate([getattr(s, name) for s in scores]) for name in ("size", "labelling", "group")
     )
-    score = (fraction - share) * np.sqrt(size / (share * (1 - share)))
-    p = np.ones_like(score)
-    share = np.broadcast_to(share, p.shape)
-    more, less = low > 0, high < 0
-    p[more] = 2 * _upper_tail(a[more], b[more], share[more])
-    p[less] = 2 * _upper_tail(b[less], a[less], 1 - share[less])
-    return Contrast(log_ratio, low, high, score, np.minimum(p, 1.0))
+    n_shuffles = scores[0].n_shuffles
+    # A group of three units has far wilder statistics than one of thirty, and would set the bar for all.
+    # So each is measured against what it reaches itself, about twice in a labelling.
+    scale = np.array([_nth_largest(size[group == own], 2 * (n_shuffles + 1)) for own in range(n_groups)])
+    size = size / scale[group]
+    maxima = np.zeros(n_shuffles + 1)
+    np.maximum.at(maxima, labelling, size)
+    bar = discovery_threshold(size[labelling == 0], size[labelling > 0], n_shuffles)
+    sure_bar = family_threshold(maxima[1:], SURE_LEVEL)
+    results = []
+    for (log_ratio, low, high), table in zip(estimates, scores, strict=True):
+        relative = np.abs(table.real) / scale[:, None]
+        clear = table.tested[:, None] & (np.abs(table.real) >= _LEAST_SCORE) & ((low > 0) | (high < 0))
+        significant = clear & (relative >= bar)
+        results.append(Contrast(log_ratio, low, high, table.real, significant, significant & (relative > sure_bar)))
+    return results
 
 
-def _upper_tail(a: np.ndarray, b: np.ndarray, share: np.ndarray) -> np.ndarray:
-    """The binomial mid-p of `a` or more out of `a + b`. The beta function extends it to fractional counts."""
-    return (special.betainc(a, b + 1, share) + special.betainc(a + 1, b + _TINY, share)) / 2
-
-
-def dispersion(first: Sums, second: Sums, share: np.ndarray) -> np.ndarray:
-    """How many times more a term's count varies between documents than independent words would. At least 1."""
-    total = np.maximum(first.y + second.y, _TINY)
-    rate = total / np.maximum(first.n + second.n, _TINY)
-    pooled = (first.scatter(rate) + second.scatter(rate)) / total
-    # A burst in a small corpus drowns in the pooled figure, yet it is the smaller side that decides the test.
-    own = [side.scatter(side.y / np.maximum(side.n, _TINY)) / np.maximum(side.y, _TINY) for side in (first, second)]
-    return np.maximum(np.maximum(pooled, (1 - share) * own[0] + share * own[1]), 1.0)
-
-
-def wilson(fraction: np.ndarray, size: np.ndarray, z: float | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Wilson's interval for a fraction of `size` trials. It lies inside 0 to 1."""
-    pull = z**2 / size
-    half = np.sqrt(pull * fraction * (1 - fraction) + pull**2 / 4)
-    low, high = ((fraction + pull / 2 + side * half) / (1 + pull) for side in (-1, 1))
-    return np.clip(low, 0, fraction), np.clip(high, fraction, 1)
-
-
-def discoveries(p: np.ndarray) -> np.ndarray:
-    """Which of these p-values pass Benjamini and Hochberg's procedure."""
-    ordered = np.sort(p[p <= FALSE_DISCOVERY_RATE])
-    passing = ordered[ordered <= FALSE_DISCOVERY_RATE * np.arange(1, len(ordered) + 1) / max(p.size, 1)]
-    return p <= passing.max(initial=-1.0)
+def _nth_largest(values: np.ndarray, n: int) -> float:
+    return float(np.partition(values, -n)[-n]) if len(values) >= n else _LEAST_SCORE

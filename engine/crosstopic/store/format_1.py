@@ -1,11 +1,15 @@
-"""Records of format 1, as today's. They are upgraded as they are read, and rewritten only when next edited.
+"""Records and results of format 1, as today's. They are upgraded as they are read, and rewritten only when next edited.
 
 Nothing here may follow today's code: it repeats how the first release made its keys, from the stored JSON alone.
 """
 
 import hashlib
 import json
+from dataclasses import replace
 from typing import Any
+
+from crosstopic.data.columns import PASSAGE_OF
+from crosstopic.data.corpus import Collection, Counts
 
 Record = dict[str, Any]
 
@@ -31,6 +35,16 @@ def upgrade(kind: str, record: Record) -> Record:
     return _settings(record) if kind == "settings" and set(record) == _GROUPS else record
 
 
+def with_passage_units(result: Any) -> Any:
+    """A stored result of split documents, in which each passage names its document. Format 1 had only ids like a#2."""
+    if isinstance(result, Collection | Counts) and PASSAGE_OF not in result.documents:
+        originals = result.documents["id"].str.replace(r"#\d+$", "", regex=True)
+        return replace(result, documents=result.documents.assign(**{PASSAGE_OF: originals}))
+    if hasattr(result, "counts_"):
+        result.counts_ = with_passage_units(result.counts_)
+    return result
+
+
 def _project(record: Record) -> Record:
     fits = {fit: entry | {"key": _keys(entry["study"])["fit"]} for fit, entry in record["fits"].items()}
     imported = [record["imported"]] if "imported" in record else []
@@ -39,12 +53,19 @@ def _project(record: Record) -> Record:
     return {
         "name": record["name"],
         "owner": record["owner"],
+        "came_without_text": bool(imported) and not record["imported"]["files"],
         "draft": _snapshot(record["current"]),
-        "fits": {fit: entry | {"study": _snapshot(entry["study"])} for fit, entry in fits.items()},
+        "fits": {fit: _fit(entry) for fit, entry in fits.items()},
         "last_fit": _keys(record["current"])["fit"][:12],
         "results": list(results.values()),
         "imported": _keys(record["imported"]) if imported else {},
     }
+
+
+def _fit(entry: Record) -> Record:
+    """A note now holds only the fields that were written."""
+    topics = {topic: {name: value for name, value in note.items() if value} for topic, note in entry["topics"].items()}
+    return entry | {"study": _snapshot(entry["study"]), "topics": topics}
 
 
 def _snapshot(snapshot: Record) -> Record:

@@ -5,7 +5,7 @@ files/         the uploads, named by their hashes
 outlines/      each fit's leading terms, to carry names from a fit whose result was evicted
 imported/      the results that came in a project file
 
-The record holds `name`, `owner`, `include_text` and:
+The record holds `name`, `owner`, `include_text`, `came_without_text` and:
 
 draft      the files and settings that the next fit will use. No fit changes it, and it changes no fit
 fits       by id: the fit's own files and settings, its key, its name, and its topics' names and notes
@@ -57,7 +57,10 @@ class Project:
 
     def create(self, name: str, owner: str | None, draft: dict[str, Any], imported: dict[str, str]) -> None:
         name = name.strip()[:NAME_LENGTH] or "Untitled"
-        self.write({"name": name, "owner": owner, "draft": draft, "fits": {}, "results": [], "imported": imported})
+        contents = {"draft": draft, "fits": {}, "results": [], "imported": imported}
+        self.write(
+            {"name": name, "owner": owner, "came_without_text": bool(imported) and not draft["files"], **contents}
+        )
 
     def record_if_any(self) -> dict[str, Any]:
         """The record, which is empty before the project is created and after it is deleted."""

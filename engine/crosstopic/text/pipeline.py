@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from crosstopic.data.corpus import Collection, Counts
+from crosstopic.data.corpus import Collection, Counts, named_columns
 from crosstopic.errors import InputError, SettingError
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.text.counting import Rules
@@ -20,12 +20,16 @@ from crosstopic.text.vocabulary import choose_forms, content_words, prune
 from crosstopic.text.words import Stream, read_words
 
 
-def prepare(collection: Collection | pd.DataFrame, **settings: Any) -> Counts:
+def prepare(
+    collection: Collection | pd.DataFrame, *, unit: str | None = None, time: str | None = None, **settings: Any
+) -> Counts:
     """Clean the texts, drop duplicates and count terms.
 
     Parameters
     ----------
     collection : what `read` returned, or a DataFrame with corpus and text columns.
+    unit : the column that names what was sampled independently, such as the speech or the author.
+    time : the column of dates. By default both are what `read` was given.
     language : a code such as "de", for stop words and word forms. Detected by default.
     stop_words, keep_words : words to leave out, and words to keep whatever the lists and thresholds say.
     drop_filler : also leave out words such as "propose" and "paper". True.
@@ -41,17 +45,24 @@ def prepare(collection: Collection | pd.DataFrame, **settings: Any) -> Counts:
     """
     known = [field.name for field in fields(TextOptions)]
     if unknown := [name for name in settings if name not in known]:
-        raise SettingError(f"prepare has no setting {unknown[0]!r}. Its settings are {', '.join(known)}.")
-    return prepare_with(collection, TextOptions(**settings))
+        raise SettingError(f"prepare has no setting {unknown[0]!r}. Its settings are unit, time, {', '.join(known)}.")
+    return prepare_with(collection, TextOptions(**settings), unit=unit, time=time)
 
 
 def prepare_with(
-    collection: Collection | pd.DataFrame, options: TextOptions, progress: Progress | None = None
+    collection: Collection | pd.DataFrame,
+    options: TextOptions,
+    progress: Progress | None = None,
+    unit: str | None = None,
+    time: str | None = None,
 ) -> Counts:
     """`prepare`, with the settings as one record."""
     report = progress_between(progress)
     documents = as_documents(collection)
     check_corpora(documents["corpus"])
+    if isinstance(collection, Collection):
+        unit, time = collection.unit if unit is None else unit, collection.time if time is None else time
+    columns_named = named_columns(documents, unit, time)
     stream = read_words(documents["text"].tolist(), options.phrases, progress_between(progress, 0, 0.7))
     ledger = _Ledger(documents)
 
@@ -83,7 +94,7 @@ def prepare_with(
     preparation = {"options": _as_json(options), "languages": languages, **_rules_for(vocabulary, rules)}
     kept_documents = documents.iloc[distinct[rows]].reset_index(drop=True)
     matrix = matrix[rows][:, columns].sorted_indices()
-    return Counts(matrix, vocabulary, kept_documents, ledger.dropped(), ledger.steps(), preparation)
+    return Counts(matrix, vocabulary, kept_documents, ledger.dropped(), ledger.steps(), preparation, **columns_named)
 
 
 class _Ledger:

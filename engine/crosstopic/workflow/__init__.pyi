@@ -1,6 +1,5 @@
 from .draft import (
     add_files as add_files,
-    adopt_model as adopt_model,
     change_settings as change_settings,
     named_apart as named_apart,
     remove_file as remove_file,
@@ -18,6 +17,7 @@ from .forecasts import (
     finished_points as finished_points,
     fit_cost as fit_cost,
     graphs_cost as graphs_cost,
+    last_sweep as last_sweep,
     sweep_seconds as sweep_seconds,
 )
 from .housekeeping import (

@@ -33,11 +33,6 @@ def change_settings(seen: Study, changes: Mapping[str, Any]) -> None:
     _edit(seen, change)
 
 
-def adopt_model(study: Study) -> None:
-    """Make a study's model and seed those of the draft."""
-    _edit(study, lambda draft: draft.with_settings(model=study.settings.model, seed=study.settings.seed))
-
-
 def add_files(study: Study, sources: Iterable[Source]) -> dict[str, str]:
     """Add uploads to the draft. Returns the new name and the old of each that had to be renamed."""
     renamed: dict[str, str] = {}

@@ -29,7 +29,7 @@ def listed_fits(store: Store, project: Project) -> list[ListedFit]:
     """The newest first."""
     fits = []
     for fit, entry in project.record()["fits"].items():
-        named = sum(bool(note["name"]) for note in entry["topics"].values())
+        named = sum(bool(note.get("name")) for note in entry["topics"].values())
         study = Study.from_snapshot(store, project, entry["study"])
         fits.append(ListedFit(fit, entry["name"], entry["created"], named, study))
     return sorted(fits, key=lambda fit: -fit.created)
@@ -55,22 +55,32 @@ def describe_model(settings: Settings, with_topics: bool = True) -> str:
 
 
 def fitted_again(fit: Study, draft: Study) -> Study:
-    """The fit's model on the draft's documents and vocabulary, by the newest method."""
-    return replace(
-        draft, settings=replace(draft.settings, model=fit.settings.model, seed=fit.settings.seed)
-    ).with_newest_method()
+    """The draft, by the newest method. Its model is the draft's for the fit in hand, and an earlier fit's own."""
+    if fit.fit_id != fit_in_hand(fit.project):
+        draft = replace(draft, settings=replace(draft.settings, model=fit.settings.model, seed=fit.settings.seed))
+    return draft.with_newest_method()
 
 
 def changes_since(fit: Study, draft: Study) -> list[str]:
-    """How the draft's files, reading and preparing differ from those of a fit."""
+    """How the draft's files, reading and preparing differ from those of a fit, and if they do, its model too."""
     added = [file.name for file in draft.files if file not in fit.files]
     removed = [file.name for file in fit.files if file not in draft.files]
     changes = _list_changes("Files", added, removed)
-    for group in ("read", "text"):
-        before, after = getattr(fit.settings, group), getattr(draft.settings, group)
-        for name, setting in declared(after).items():
-            changes += _setting_changes(setting, getattr(before, name), getattr(after, name))
+    changes += _group_changes(fit.settings.read, draft.settings.read) + _group_changes(
+        fit.settings.text, draft.settings.text
+    )
+    if changes:  # trying other models is how the page is used, and needs no notice by itself
+        changes += _group_changes(fit.settings.model, draft.settings.model) + _group_changes(
+            fit.settings, draft.settings
+        )
     return changes
+
+
+def _group_changes(before: Any, after: Any) -> list[str]:
+    settings = declared(after).items()
+    return [
+        line for name, one in settings for line in _setting_changes(one, getattr(before, name), getattr(after, name))
+    ]
 
 
 def newer_methods(fit: Study) -> list[str]:

@@ -1,7 +1,7 @@
 """A project's list of fits, with the names, notes and hidden flags of their topics."""
 
 import time
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -39,12 +39,17 @@ def read_notes(project: Project, fit: str) -> dict[int, TopicNote]:
     return {int(topic): build(TopicNote, note, "note") for topic, note in topics.items()}
 
 
-def annotate(project: Project, fit: str, topic: int, changes: dict[str, Any]) -> None:
+def annotate(project: Project, fit: str, topic: int, changes: dict[str, Any], seen: TopicNote | None = None) -> None:
+    """`seen` is the note as the user saw it. What another tab has written in it since is kept above her words."""
     with project.editing() as record:
         if fit not in record["fits"]:
             raise StoreError("This fit was deleted, so nothing can be noted on it. Open another on the Projects page.")
         entry = record["fits"][fit]
-        entry["topics"][str(topic)] = asdict(replace(TopicNote(**entry["topics"].get(str(topic), {})), **changes))
+        written = entry["topics"].get(str(topic), {})
+        if seen and "note" in changes and written.get("note", "") not in ("", seen.note, changes["note"]):
+            changes = changes | {"note": f"{written['note']}\n{changes['note']}".strip()}
+        TopicNote(**written | changes)  # refuses what is too long
+        entry["topics"][str(topic)] = written | changes
         entry["edited"] = time.time()
 
 
@@ -91,15 +96,19 @@ def _inherit(project: Project, fits: dict[str, Any], fit: str, say_unmatched: bo
         theirs = _read_outline(project, other)
         matches = match_topics(*theirs, *outline) if theirs and outline else {}
         for topic, note in fits[other]["topics"].items():
-            label = f"“{note['name']}”" if note["name"] else f"topic {topic}"
+            label = f"“{note['name']}”" if note.get("name") else f"topic {topic}"
             match = matches.get(int(topic))
-            taken = note["name"] and note["name"] in (mine["name"] for mine in own.values())
-            if match is not None and str(match) not in own and not taken:
-                own[str(match)] = note  # an emptied note too, so that an older one does not come back
-                carried += [f"{label} is now topic {match}"] * any(note.values())
-            elif match is None and other == others[0] and any(note.values()):
-                unmatched.append(label)
-    named = {f"“{note['name']}”" for note in own.values()}
+            if match is None:
+                unmatched += [label] * (other == others[0] and any(note.values()))
+                continue
+            # Field by field. An emptied field is copied too, so that an older value does not come back.
+            new = {name: value for name, value in note.items() if name not in own.get(str(match), {})}
+            if new.get("name") in {mine.get("name") or "" for mine in own.values()} - {""}:
+                del new["name"]
+            if new:
+                own[str(match)] = own.get(str(match), {}) | new
+                carried += [f"{label} is now topic {match}"] * any(new.values())
+    named = {f"“{note.get('name')}”" for note in own.values()}
     return _notice(carried, [label for label in unmatched if say_unmatched and label not in named])
 
 

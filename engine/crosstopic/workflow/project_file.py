@@ -17,7 +17,7 @@ from crosstopic.data.corpus import Collection, Counts
 from crosstopic.errors import CrosstopicError, StoreError
 from crosstopic.models.estimator import Estimator
 from crosstopic.readers import Source
-from crosstopic.report.full_text import without_text
+from crosstopic.report.full_text import record_without_text
 from crosstopic.store import Project, Store, StoredFile
 from crosstopic.store.home import MB
 from crosstopic.store.records import build, dump_record, parse_record, write_durably
@@ -102,7 +102,7 @@ def _unpack(archive: zipfile.ZipFile, name: str, study: Study, owner: str | None
     for step in steps:
         study.list_result(step, results[step])
     for topic, note in topics.items() if "fit" in results else ():
-        study.annotate(topic, **asdict(note))
+        study.annotate(topic, **{field: value for field, value in asdict(note).items() if value})
     return study
 
 
@@ -139,7 +139,7 @@ def _sound_counts(counts: Counts) -> bool:
 
 def _without_text(result: Any) -> Any:
     if isinstance(result, Collection | Counts):
-        return replace(result, documents=without_text(result.documents))
+        return record_without_text(result)  # type: ignore[type-var]
     if isinstance(result, Estimator):
         result = copy.copy(result)
         vars(result).update({name: _without_text(value) for name, value in vars(result).items()})

@@ -106,11 +106,11 @@ STEPS = {
     "fit": Step("topics", "counts", ("model", "seed"), _fit, read=lambda path: crosstopic.MTM.load(path)),
     "graphs": Step("word graphs", "fit", ("graph",), _fit_graphs, read=lambda path: crosstopic.APM.load(path)),
     "chance": Step(
-        "check against chance",
+        "stability check",
         "fit",
         ("chance",),
         _check_chance,
-        read=lambda path: Chance(**read_bundle(path, "chance")),
+        read=lambda path: Chance(read_bundle(path, "chance")["stability"]),
         distributed=True,
     ),
     "sweep": Step(

@@ -15,6 +15,7 @@ from crosstopic.readers import Source
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.store import Project, Store, StoredFile
 from crosstopic.store.cache import PartialResults, digest
+from crosstopic.store.format_1 import with_passage_units
 from crosstopic.store.records import build, locked
 from crosstopic.workflow import notes
 from crosstopic.workflow.keys import listed_results, step_keys, with_result
@@ -95,7 +96,11 @@ class Study:
     @property
     def has_text(self) -> bool:
         """False for a project file that came without its text."""
-        return bool(self.files) or not self.origin
+        return bool(self.files) or not self._record.get("came_without_text")
+
+    @property
+    def is_empty(self) -> bool:
+        return self.has_text and not self.files
 
     def sources(self) -> list[Source]:
         if not self.has_text:
@@ -174,7 +179,7 @@ class Study:
             self.store.cache.discard(self.key(step))
             raise StoreError(f"The saved copy of the {STEPS[step].title} is missing or damaged.") from error
         self.store.cache.touch(self.key(step))
-        return result
+        return with_passage_units(result) if self.settings.read.passage_words else result
 
     def run(self, step: str, progress: Progress | None = None, executor: Executor | None = None) -> Any:
         """The step's result, from the cache or else computed. A fit or an optional result is then listed."""
@@ -227,9 +232,9 @@ class Study:
     def topic_notes(self) -> dict[int, notes.TopicNote]:
         return notes.read_notes(self.project, self.fit_id)
 
-    def annotate(self, topic: int, **changes: Any) -> None:
+    def annotate(self, topic: int, seen: notes.TopicNote | None = None, **changes: Any) -> None:
         """Change a topic's `name`, `note` or `hidden` flag, and nothing else."""
-        notes.annotate(self.project, self.fit_id, topic, changes)
+        notes.annotate(self.project, self.fit_id, topic, changes, seen)
 
     def results(self, load: Callable[[str], Any] | None = None, steps: Iterable[str] = EXPORTED_STEPS) -> "Results":
         """The fit, and those of `steps` that are ready. `load` may be a faster way to a step's result, or to None."""

@@ -64,7 +64,7 @@ def loaded(draft: Study) -> None:
 
 
 opened = session.draft() if session.project() else None
-if opened is None or not (opened.files or opened.origin):
+if opened is None or opened.is_empty:
     welcome()
 else:
     loaded(opened)

@@ -15,7 +15,7 @@ from crosstopic.workflow import (
     propose_merges,
     remove_file,
 )
-from crosstopic_app.state import jobs
+from crosstopic_app.state.server import job_queue
 from crosstopic_app.views.corpora.uploads import upload_box
 from crosstopic_app.widgets.controls import control
 from crosstopic_app.widgets.text import number_columns, plain, show_table
@@ -46,7 +46,7 @@ def files_tab(draft: Study, collection: Collection | None) -> None:
                 width=300,
             )
             if st.button("Remove", disabled=name is None, icon=":material/delete:") and name:
-                remove_file(draft, name, jobs.busy_studies(draft.project))
+                remove_file(draft, name, job_queue().spare(draft.project))
                 st.rerun()
         if draft.project.record()["fits"]:
             st.caption("A fit keeps its own copy of a removed file, until you delete that fit on the Projects page.")
@@ -54,7 +54,9 @@ def files_tab(draft: Study, collection: Collection | None) -> None:
 
 def columns_tab(draft: Study, collection: Collection | None, columns: list[str]) -> None:
     labels = {"text": "Text", "title": "Title", "year": "Year", "doi": "DOI"}
-    *places, last = st.columns(5)
+    *places, date, last = st.columns(6)
+    with date:
+        control(draft, "read.time", {name: name for name in columns} or {None: "Guess"})
     for role, place in zip(labels, places, strict=True):
         with place:
             control(draft, f"read.{role}", _guessed(draft, collection, role) | {name: name for name in columns})
@@ -90,6 +92,8 @@ def grouping_tab(draft: Study, collection: Collection | None, columns: list[str]
         control(draft, "read.largest", largest, label="Keep")
         passages = {size: f"Split into about {size} words" for size in (50, 100, 200, 500, 1000)}
         control(draft, "read.passage_words", passages, label="Long documents")
+        whole = {None: "Each document, with its passages"} if options.passage_words else {}
+        control(draft, "read.unit", whole | {"file": "Each file"} | {name: f"Column: {name}" for name in columns})
     with names:
         if collection is not None:
             _edit_names(draft, collection.documents["corpus"].value_counts())

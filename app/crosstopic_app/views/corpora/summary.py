@@ -7,7 +7,7 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.figures import short_names
 from crosstopic.workflow import NoText, ReadOptions, Study, TooManyCorpora, change_settings
 from crosstopic_app.state import session
-from crosstopic_app.widgets.text import number_columns, plain, show_table
+from crosstopic_app.widgets.text import message, number_columns, plain, show_table
 
 _LARGEST = 8
 _PROBLEMS_SHOWN = 3
@@ -15,6 +15,7 @@ _PROBLEMS_SHOWN = 3
 
 def show_corpora(draft: Study, collection: Collection, counts: Counts) -> None:
     table = session.remember((draft.key("counts"), "corpora"), lambda: analysis.corpus_table(counts))
+    table = table if analysis.has_units(counts) else table.drop(columns="units")
     table = table.rename(columns=lambda name: name.replace("_", " ").capitalize())
     table["Corpus"] = short_names(table["Corpus"], 36)  # or long names would push the numbers out of sight
     help_text = "Words per document, counting only those in the vocabulary."
@@ -23,6 +24,24 @@ def show_corpora(draft: Study, collection: Collection, counts: Counts) -> None:
     show_table(table, column_config=columns, height="auto" if len(table) <= 8 else 320)
     for caution in analysis.cautions(counts):
         st.caption(f":material/info: {plain(caution)}")
+    _show_unit(draft, counts)
+
+
+def _show_unit(draft: Study, counts: Counts) -> None:
+    proposal = session.remember((draft.key("counts"), "unit"), lambda: analysis.proposed_unit(counts))
+    if analysis.has_units(counts):
+        st.caption(plain(analysis.unit_sentence(counts)))
+    if proposal and draft.has_text:
+        column, size = proposal
+        with st.container(horizontal=True, vertical_alignment="center"):
+            message(
+                "info",
+                f"The documents fall into {size:,} groups by “{column}”. If those of a group are related, "
+                "as one speech's passages are, counting them as independent overstates the evidence.",
+            )
+            st.button(
+                plain(f"Use “{column}” as the unit"), on_click=change_settings, args=(draft, {"read.unit": column})
+            )
 
 
 def show_unread_files(draft: Study, collection: Collection) -> None:
@@ -46,6 +65,14 @@ def show_failure(draft: Study, error: CrosstopicError) -> None:
         if isinstance(error, TooManyCorpora):
             label, largest = f"Keep the {_LARGEST} largest corpora", {"read.largest": _LARGEST}
             st.button(label, type="primary", on_click=change_settings, args=(draft, largest))
+        for role in ("unit", "time"):
+            if f"for the {role}" in str(error) or (role == "time" and "holds no dates" in str(error)):
+                st.button(
+                    f"Go on without a {role} column",
+                    type="primary",
+                    on_click=change_settings,
+                    args=(draft, {f"read.{role}": None}),
+                )
         if draft.settings.read != ReadOptions():
             guesses = {f"read.{name}": value for name, value in vars(ReadOptions()).items()}
             st.button("Go back to the guessed columns", on_click=change_settings, args=(draft, guesses))

@@ -62,7 +62,7 @@ def sample_cards() -> None:
         column.markdown(f"**{sample.title}**  \n{sample.description}")
         column.caption(sample.credit)
         if column.button(f"Open {sample.title}", key=f"sample-{key}", icon=":material/play_arrow:"):
-            _open_sample(sample.title, sample.sources(), sample.n_topics)
+            _open_sample(sample.title, sample.sources(), Settings(sample.read, model=ModelOptions(sample.n_topics)))
 
 
 def offer_twin(draft: Study) -> None:
@@ -80,12 +80,12 @@ def offer_twin(draft: Study) -> None:
         st.button("Keep the new one", on_click=st.session_state.pop, args=(f"twin-{draft.project.id}",))
 
 
-def _open_sample(title: str, sources: list[Source], n_topics: int) -> None:
+def _open_sample(title: str, sources: list[Source], settings: Settings) -> None:
     store = Store.default()
     study = find_project(store, sources, visitor(), exactly=True)
     if study and (fit := fit_in_hand(study.project)):
         address.go("overview", project=study.project.id, fit=fit, topic=None)
-    study = study or Study.create(store, title, sources, Settings(model=ModelOptions(n_topics)), visitor())
+    study = study or Study.create(store, title, sources, settings, visitor())
     jobs.fit_and_show(study.with_newest_method())
 
 

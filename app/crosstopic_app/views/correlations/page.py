@@ -4,17 +4,23 @@ from itertools import combinations
 
 import streamlit as st
 
-from crosstopic.analysis import corpus_words, describe_pair, is_background, matching_documents, pair_terms
+from crosstopic.analysis import (
+    corpus_words,
+    describe_pair,
+    is_background,
+    matching_documents,
+    pair_terms,
+    unit_sentence,
+)
 from crosstopic.figures import corpus_colours, short_names
 from crosstopic.report import Results, Subject, exhibits_at
 from crosstopic_app.state import address, session
-from crosstopic_app.widgets.chance import chance_panel
 from crosstopic_app.widgets.charts import show_exhibit, show_views
 from crosstopic_app.widgets.documents import documents_query, show_documents, show_links
 from crosstopic_app.widgets.required import require_fit
 from crosstopic_app.widgets.term_tables import corpus_link, show_pair_terms
 from crosstopic_app.widgets.text import message, page_header, plain
-from crosstopic_app.widgets.topics import pick_topic, unhidden_topics
+from crosstopic_app.widgets.topics import pick_topic, pick_view, unhidden_topics
 
 KINDS = {"posterior": "Posterior", "field": "Fitted field"}
 KIND_HELP = (
@@ -94,11 +100,10 @@ def many_corpora(results: Results) -> None:
     with right:
         pick_pair(results)
         if pair:
-            st.markdown(plain(describe_pair(results.model, topic, pair[0], pair[1], kind, results.chance)))
+            st.markdown(plain(describe_pair(results.model, topic, pair[0], pair[1], kind)))
             show_terms(results, topic, *pair)
         with st.expander("Corpus graph") if pair else st.container():
             show_views("correlations/links", Subject(results, topic))
-    chance_panel(results)
     if pair:
         show_pair_documents(results, topic, pair)
 
@@ -107,9 +112,9 @@ def two_corpora(results: Results) -> None:
     st.markdown("Two corpora have no correlation to speak of. Here is how far apart their wordings are, and on what.")
     left, right = st.columns([3, 2], gap="large")
     with left:
-        (distances,) = exhibits_at("correlations/distances", Subject(results)).values()
-        if bar := show_exhibit(distances, on_click="Click a bar for its terms."):
-            address.set_query(topic=bar[0])
+        (distances,) = exhibits_at("correlations/topics", Subject(results)).values()
+        if dot := show_exhibit(distances, on_click="Click a dot for its terms."):
+            address.set_query(topic=dot[0])
             st.rerun()  # so that the sidebar's links carry the topic
     with right:
         topic = pick_topic(results, allow_all=True)
@@ -118,12 +123,23 @@ def two_corpora(results: Results) -> None:
         else:
             show_terms(results, topic, *results.model.corpora_)
     show_evidence(results, topic)
-    chance_panel(results)
+    st.subheader("Over all topics", anchor=False)
+    show_views("correlations/distances", Subject(results))
     show_pair_documents(results, topic, results.model.corpora_)
 
 
+def all_pairs(results: Results, view: str) -> None:
+    """A click leads to the heatmap, with that pair's terms."""
+    (exhibit,) = exhibits_at(f"correlations/{view}", Subject(results)).values()
+    if point := show_exhibit(exhibit, on_click="Click for the terms behind it."):
+        *topic, first, second = point
+        pair = "\n".join(results.model.corpora_[place] for place in (first, second))
+        address.set_query(view=None, topic=topic[0] if topic else None, pair=pair)
+        st.rerun()
+
+
 page_header("Correlations", "Which corpora are alike on a topic, and on which words?")
-results = require_fit("chance")
+results = require_fit()
 if len(results.model.corpora_) == 1:
     message("info", "There is one corpus, so there is nothing to compare it with. Topics and word graphs still work.")
     if st.button("Add a corpus, or split this one by a column", type="primary"):
@@ -131,4 +147,8 @@ if len(results.model.corpora_) == 1:
 elif len(results.model.corpora_) == 2:
     two_corpora(results)
 else:
-    many_corpora(results)
+    view, tab = pick_view({"heatmap": "Heatmap", "topics": "All topics at once", "distances": "Distances"})
+    with tab:
+        many_corpora(results) if view == "heatmap" else all_pairs(results, view)
+if len(results.model.corpora_) > 1:
+    st.caption(plain(unit_sentence(results.counts)))

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from crosstopic import CrosstopicError
-from crosstopic.analysis import describe_nearest, find_terms, matching_documents, place_text, term_topics
+from crosstopic.analysis import describe_nearest, find_terms, nearest_matches, place_text, term_topics
 from crosstopic.figures import corpus_colours
 from crosstopic.report import Results
 from crosstopic_app.state import address
@@ -76,12 +76,10 @@ def browse(results: Results) -> None:
         if order == RANDOM and st.button("Draw again", icon=":material/shuffle:"):
             st.session_state["draw"] = st.session_state.get("draw", 0) + 1
         seed = st.session_state.get("draw", 0) if order == RANDOM else None
-        rows = matching_documents(results.model, topic, corpora, terms, seed)
+        rows, topic, widened = nearest_matches(results.model, topic, corpora, terms, seed)
         st.caption(f"{len(rows):,} document{'s' * (len(rows) != 1)}", help=ORDER_HELP, width="content")
-    if not len(rows):
-        message("info", "No document matches all of these choices.")
-        st.button("Look in all topics and corpora", on_click=address.set_query, kwargs={"topic": None, "corpus": None})
-        return
+    if widened:
+        message("info", widened)
     key = f"shown-{topic, corpora, terms, seed}"
     shown = st.session_state.get(key, PAGE)
     show_documents(results, rows[:shown], topic, terms)

@@ -11,12 +11,13 @@ from crosstopic.workflow import (
     change_settings,
     describe_model,
     finished_points,
+    last_sweep,
     parse_topic_numbers,
     sweep_seconds,
 )
 from crosstopic_app.state import jobs, session
 from crosstopic_app.widgets.charts import show_exhibit
-from crosstopic_app.widgets.controls import control
+from crosstopic_app.widgets.controls import bound, control
 from crosstopic_app.widgets.progress import duration, show_jobs, start_button
 from crosstopic_app.widgets.required import require_files
 from crosstopic_app.widgets.text import message, page_header, plain, show_table
@@ -32,20 +33,27 @@ def points_seen(study: Study) -> dict[str, pd.DataFrame]:
     return st.session_state.setdefault(f"sweep-points-{parts.parent}-{parts.scope}", {})
 
 
-def curves_at(place: str, study: Study, points: pd.DataFrame) -> dict[str, Exhibit]:
-    return session.remember((study.key("sweep"), len(points), place), lambda: exhibits_at(place, points))
+def curves_at(place: str, key: str, points: pd.DataFrame) -> dict[str, Exhibit]:
+    return session.remember((key, len(points), place), lambda: exhibits_at(place, points))
 
 
 def choose_options(draft: Study) -> None:
     setting, saved = draft.settings.at("sweep.n_topics")
-    shown = ", ".join(map(str, saved))
-    typed = st.text_input(setting.label, shown, key=f"sweep-{draft.project.id}-{shown}", help=setting.help, width=300)
+    key = f"sweep-topics-{draft.project.id}"
+
+    def save(typed: str) -> None:
+        try:
+            change_settings(draft, {"sweep.n_topics": parse_topic_numbers(typed)})
+        except CrosstopicError as error:
+            st.session_state[f"{key}-mistake"] = error
+
+    st.text_input(setting.label, help=setting.help, width=300, **bound(key, ", ".join(map(str, saved)), save))
     with st.popover("Advanced"), st.container(width=380):
         for path in draft.settings.paths("sweep"):
             if path != "sweep.n_topics":
                 control(draft, path)
-    if typed != shown:
-        change_settings(draft, {"sweep.n_topics": parse_topic_numbers(typed)})
+    if mistake := st.session_state.pop(f"{key}-mistake", None):
+        raise mistake
 
 
 def offer_start(wanted: Study) -> None:
@@ -64,15 +72,18 @@ def show_live(study: Study) -> None:
     """One chart only: polling shares the processor with the sweep."""
     st.caption("Points appear as they finish. You can change pages, reload or cancel: finished points are kept.")
     if len(points := finished_points(study, points_seen(study))):
-        show_exhibit(curves_at("number_of_topics/prediction", study, points)["perplexity_curves"], key="live-curves")
+        show_exhibit(
+            curves_at("number_of_topics/prediction", study.key("sweep"), points)["perplexity_curves"], key="live-curves"
+        )
 
 
-def last_curves(wanted: Study) -> tuple[Study, pd.DataFrame]:
-    """The last finished sweep of these documents, or else the points so far of the wanted one."""
-    for study in wanted.finished("sweep"):
-        if (points := session.result(study, "sweep")) is not None:
-            return study, points
-    return wanted, pd.DataFrame() if jobs.running("sweep") else finished_points(wanted, points_seen(wanted))
+def last_curves(wanted: Study) -> tuple[str, pd.DataFrame]:
+    """The key and points of the project's last finished sweep, or else the points so far of the wanted one."""
+    if finished := last_sweep(wanted):
+        return finished
+    return wanted.key("sweep"), pd.DataFrame() if jobs.running("sweep") else finished_points(
+        wanted, points_seen(wanted)
+    )
 
 
 def show_verdicts(draft: Study, points: pd.DataFrame) -> None:
@@ -86,16 +97,17 @@ def show_verdicts(draft: Study, points: pd.DataFrame) -> None:
         for n_topics in sorted(set(points["n_topics"])):
             best = suggestion is not None and n_topics == suggestion.n_topics
             if st.button(f"Fit {n_topics} topic{'s' * (n_topics > 1)}", type="primary" if best else "secondary"):
-                jobs.fit_and_show(draft.with_options("model", n_topics=int(n_topics)))
+                change_settings(draft, {"model.n_topics": int(n_topics)})
+                jobs.fit_and_show(session.draft())
 
 
-def show_curves(study: Study, points: pd.DataFrame) -> None:
-    prediction = curves_at("number_of_topics/prediction", study, points)
+def show_curves(key: str, points: pd.DataFrame) -> None:
+    prediction = curves_at("number_of_topics/prediction", key, points)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Prediction", anchor=False)
         relative = "perplexity_ratios" in prediction and st.toggle("Relative to pooled LDA")
     show_exhibit(prediction["perplexity_ratios" if relative else "perplexity_curves"])
-    for exhibit in curves_at("number_of_topics", study, points).values():
+    for exhibit in curves_at("number_of_topics", key, points).values():
         st.subheader(exhibit.title, anchor=False)
         show_exhibit(exhibit)
     with st.expander("The numbers"):
@@ -120,8 +132,8 @@ with news:
     show_jobs("sweep", live=show_live)
 shown, points = last_curves(session.draft())
 if len(points):
-    if shown.key("sweep") != draft.key("sweep"):
-        st.caption("These curves were made with other settings. They stay until the new ones are finished.")
+    if shown != draft.key("sweep"):
+        st.caption("These curves were made with other files or settings. They stay until the new ones are finished.")
     with st.container(border=True):
         show_verdicts(draft, points)
     show_curves(shown, points)

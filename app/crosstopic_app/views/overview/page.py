@@ -5,13 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.analysis import NO_FINDINGS, Finding, key_terms, strongest_findings, topic_summary
+from crosstopic.analysis import NO_FINDINGS, Finding, key_terms, strongest_findings, topic_summary, unit_sentence
 from crosstopic.report import Results, Subject
 from crosstopic_app.state import address, session
-from crosstopic_app.widgets.chance import STABILITY_HELP, chance_panel, stability_note
 from crosstopic_app.widgets.charts import show_views
 from crosstopic_app.widgets.documents import documents_query, show_links, term_link
 from crosstopic_app.widgets.required import require_fit
+from crosstopic_app.widgets.stability import STABILITY_HELP, stability_note, stability_panel
 from crosstopic_app.widgets.term_tables import share_bar, table
 from crosstopic_app.widgets.text import action, message, page_header, plain
 from crosstopic_app.widgets.topics import unhidden_topics
@@ -40,12 +40,13 @@ def show_findings(results: Results) -> None:
         return
     st.subheader("Strongest findings", anchor=False)
     with st.spinner("Weighing the evidence"):
-        arguments = results.model, results.labels, unhidden_topics(results), results.chance
+        arguments = results.model, results.labels, unhidden_topics(results)
         findings = session.remember_of(results, ("findings", *results.hidden), lambda: strongest_findings(*arguments))
     if findings:
         show_links(f'<div class="cards">{"".join(map(finding_card, findings))}</div>', "findings")
     else:
         message("info", NO_FINDINGS)
+    st.caption(plain(unit_sentence(results.counts)))
 
 
 def show_topics(results: Results) -> None:
@@ -90,6 +91,6 @@ for warning in results.model.warnings_:
 show_topics(results)
 if results.hidden:
     show_hidden(results.labels, sorted(results.hidden))
-chance_panel(results)
+stability_panel(results)
 with opening:
     show_findings(results)

@@ -22,7 +22,7 @@ from crosstopic.workflow import (
     fit_in_hand,
     listed_fits,
 )
-from crosstopic_app.state import address, jobs
+from crosstopic_app.state import address
 from crosstopic_app.state.server import job_queue, shared_mode
 from crosstopic_app.state.visitor import visitor
 from crosstopic_app.widgets.text import message, plain
@@ -138,7 +138,8 @@ def _delete_project(store: Store, project: Project) -> None:
 
 
 def _delete_fit(study: Study, fit: str) -> None:
-    delete_fit(study.store, study.project, fit, jobs.busy_studies(study.project))
+    job_queue().abandon(study.project, study)
+    delete_fit(study.store, study.project, fit, job_queue().spare(study.project))
     if (study.project.id, fit) == (address.query("project"), address.query("fit")):
         address.set_query(fit=None, topic=None)
 

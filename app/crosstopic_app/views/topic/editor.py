@@ -15,7 +15,7 @@ def topic_editor(topic: int) -> None:
 
     def field(name: str) -> dict[str, Any]:
         def save(value: object) -> None:
-            study.annotate(topic, **{name: value})
+            study.annotate(topic, saved, **{name: value})
             address.set_query(topic=topic)  # or hiding it would make another topic the page's first
 
         return bound(f"topic-{name}-{study.project.id}-{study.fit_id}-{topic}", getattr(saved, name), save)

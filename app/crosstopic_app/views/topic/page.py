@@ -10,15 +10,16 @@ from crosstopic.analysis import (
     matching_documents,
     ranked_terms,
     topic_summary,
+    unit_sentence,
 )
 from crosstopic.figures import corpus_colours
 from crosstopic.report import Results, Subject, exhibits_at
 from crosstopic_app.state import session
 from crosstopic_app.views.topic.editor import topic_editor
-from crosstopic_app.widgets.chance import STABILITY_HELP, stability_note
 from crosstopic_app.widgets.charts import show_views
 from crosstopic_app.widgets.documents import open_documents, show_documents
 from crosstopic_app.widgets.required import require_fit
+from crosstopic_app.widgets.stability import STABILITY_HELP, stability_note
 from crosstopic_app.widgets.term_tables import show_leading_terms, show_shared_terms, show_top_terms
 from crosstopic_app.widgets.text import message, page_header, plain
 from crosstopic_app.widgets.topics import pick_topic, pick_view
@@ -60,6 +61,7 @@ def top_terms(results: Results, topic: int) -> None:
             reading.caption(
                 "Each corpus's top terms for this topic, best first. A highlighted term is one that the corpus says "
                 "significantly more than the others. Grey terms rest on too little text. "
+                "It never says a term in brackets here: the model borrows that from the others. "
                 "Click a term or a corpus to read its documents."
             )
     st.subheader("Most typical documents", anchor=False)
@@ -69,8 +71,8 @@ def top_terms(results: Results, topic: int) -> None:
 def distinctive(results: Results, topic: int) -> None:
     terms = leading_terms(results.model, topic)
     if terms.empty:
-        message("info", "No corpus says any term of this topic more or less than the others, beyond what chance gives.")
-        st.caption("The corpora may word it alike, or have too few documents on it. Fewer topics give each more.")
+        message("info", "Too little evidence: no corpus says a term of this topic more or less than chance would give.")
+        st.caption("Differences may be there, and too small for this much text. Fewer topics give each more.")
         return
     show_views("topic/distinctive", Subject(results, topic))
     show_leading_terms(terms, corpus_words(results.model, topic), corpus_colours(results.model.corpora_), topic)
@@ -121,3 +123,5 @@ with tab:
         draw(results, topic)
     else:
         show_views(f"topic/{view}", subject)
+if view != "terms":
+    st.caption(plain(unit_sentence(results.counts)))

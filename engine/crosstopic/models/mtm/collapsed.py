@@ -17,6 +17,7 @@ from crosstopic.models.mtm.kernels import update_terms
 from crosstopic.models.topic_model import TopicFit
 from crosstopic.runtime.progress import Progress
 from crosstopic.runtime.threads import ThreadMap, even_ranges
+from crosstopic.stats.likeness import correlation, pin_common_shift
 
 _USUAL_ROUNDS = 40
 _MAX_VARIANCE = 2.0  # unbounded, a corpus can take a small topic over for a theme of its own
@@ -25,7 +26,7 @@ _LEARN_AFTER = 15  # rounds with a dense field, before a structure is chosen fro
 _TOLERANCE = 3e-4  # change in the mean log probability of a token, per round
 _FIELD_TOLERANCE = 5e-3  # root mean square change in the field's correlations, per round
 _START_VARIANCE = 0.2
-_PRIOR_TERMS = 20  # the field is shrunk toward independence as if by this many terms
+_PRIOR_TERMS = 20  # the field is shrunk toward its `likeness` as if by this many terms
 _FLOOR = 0.2  # of the probability that a topic gives a term it has never seen
 _DOCUMENT_PASSES = 2
 _TERMS_PER_SHARD = 1000
@@ -67,7 +68,7 @@ class Topics:
         self._shards = even_ranges(np.ones(n_terms), min(32, -(-n_terms // _TERMS_PER_SHARD)))
         self.deviation, self.weight, self.slope = simd.zeros(*shape), simd.zeros(*shape), simd.zeros(*shape)
         self.norms = np.ones((size, width))  # Z
-        self.edges = problem.edges
+        self.edges, self._likeness = problem.edges, problem.likeness
         self.covariance = np.tile(_START_VARIANCE * np.eye(size), (problem.n_fields, 1, 1))
         self.precision = np.linalg.inv(self.covariance)
 
@@ -93,9 +94,9 @@ class Topics:
     def update_field(self, learn: bool = False) -> float:
         """Re-estimate Σ from the frequent terms. Returns how far its correlations moved."""
         size = len(self.edges)
-        # Only the variance is borrowed from the other topics: their correlations would leak in.
+        # Only the variance is borrowed from the other topics' fields: their noise would be taken for a pattern.
         usual = np.median(np.einsum("kvv->k", self.covariance)) / size
-        scatter = self.spread + self.uncertainty + _PRIOR_TERMS * usual * np.eye(size)
+        scatter = self.spread + self.uncertainty + _PRIOR_TERMS * usual * self._likeness
         terms = self.n_frequent + _PRIOR_TERMS
         # EM creeps when the posterior is mostly prior. Dividing its step by the largest share of variance that the
         # data explain keeps its fixed point, and keeps the matrix positive definite.
@@ -104,14 +105,14 @@ class Topics:
         target = self.covariance + step
         # Missing links already fix the common shift. Pinning it as well would wear the links down, round by round.
         if structure.is_dense(self.edges):
-            target = structure.pin_common_shift(target)
+            target = pin_common_shift(target)
         variance = np.einsum("kvv->k", target) / size
         target *= np.minimum(1, _MAX_VARIANCE / variance)[:, None, None]
         if learn:
             self.edges = structure.learn_edges(target, self.n_frequent.ravel())
         self.precision = structure.fit_precision(target, self.edges, tolerance=1e-6)
         before, self.covariance = self.covariance, np.linalg.inv(self.precision)
-        return float(np.sqrt(np.mean((structure.correlation(self.covariance) - structure.correlation(before)) ** 2)))
+        return float(np.sqrt(np.mean((correlation(self.covariance) - correlation(before)) ** 2)))
 
     def topic_terms(self) -> np.ndarray:
         topics = self.weight[:, :, : self._n_topics].transpose(0, 2, 1).astype(np.float64, order="C")

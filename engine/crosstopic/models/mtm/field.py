@@ -15,6 +15,7 @@ class Problem:
     alpha: np.ndarray  # (corpora, topics)
     edges: np.ndarray  # (corpora, corpora)
     learn_edges: bool
+    likeness: np.ndarray  # (n_fields, corpora, corpora) the correlations that a field is shrunk toward
 
 
 @dataclass(frozen=True)

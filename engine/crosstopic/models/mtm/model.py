@@ -11,7 +11,7 @@ from scipy.special import entr
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import SettingError, check_choice, check_integer
 from crosstopic.models.estimator import Documents, Labels, as_counts, check_fit, chosen_start
-from crosstopic.models.evidence import distinctive_terms
+from crosstopic.models.evidence import corpus_cells, distinctive_terms, wording_rates
 from crosstopic.models.lda.model import LDA
 from crosstopic.models.mtm import structure as structures
 from crosstopic.models.mtm.cautions import split_topics
@@ -23,6 +23,9 @@ from crosstopic.models.topic_model import TopicModel, corpus_priors, reordered, 
 from crosstopic.runtime.memory import check_memory
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import threads
+from crosstopic.stats.attribution import attribute
+from crosstopic.stats.distances import measure
+from crosstopic.stats.likeness import correlation, field_priors
 
 
 class MTM(TopicModel):
@@ -154,14 +157,14 @@ class MTM(TopicModel):
         self._check_fitted()
         check_choice("kind", kind, ("posterior", "field"))
         covariance = self.posterior_covariance_ if kind == "posterior" else self.covariance_
-        values = self._of_topic(structures.correlation(covariance), topic)
+        values = self._of_topic(correlation(covariance), topic)
         np.fill_diagonal(values, 1)
         return pd.DataFrame(values, index=self.corpora_, columns=self.corpora_)
 
     def corpus_graph(self, topic: int | None = None) -> nx.Graph:
         """The field's links between corpora. An edge's weight is their partial correlation."""
         self._check_fitted()
-        weight = self._of_topic(-structures.correlation(self.precision_), topic)
+        weight = self._of_topic(-correlation(self.precision_), topic)
         graph = nx.Graph()
         graph.add_nodes_from(self.corpora_)
         for a, b in np.argwhere(np.triu(self.edges_[topic or 0])):
@@ -207,7 +210,15 @@ class MTM(TopicModel):
             alpha=priors[:, None].repeat(len(topic_terms), axis=1),
             edges=structures.adjacency(self.structure, counts.corpora),
             learn_edges=isinstance(self.structure, str) and self.structure == "learned",
+            likeness=self._likeness(counts, doc_topics, topic_terms),
         )
+
+    def _likeness(self, counts: Counts, doc_topics: np.ndarray, topic_terms: np.ndarray) -> np.ndarray:
+        """How alike the corpora word the start's topics, which were fitted without their labels."""
+        if self.method == 1 or len(counts.corpora) < 3:
+            return np.eye(len(counts.corpora))
+        cells, topics = corpus_cells(counts), attribute(counts.matrix, doc_topics, topic_terms)[: self.n_topics]
+        return field_priors([measure(wording_rates(words, cells), cells) for words in topics])
 
     def _keep_field(self, field: Field, order: np.ndarray) -> None:
         self.precision_, self.posterior_covariance_ = field.precision[order], field.posterior_covariance[order]

@@ -9,6 +9,7 @@ from scipy.optimize import nnls
 
 from crosstopic.data.ordering import natural_order
 from crosstopic.errors import SettingError
+from crosstopic.stats.likeness import correlation, pin_common_shift
 
 STRUCTURES = ("dense", "chain", "none", "learned")
 _MAX_CLIQUES = 2000
@@ -83,24 +84,6 @@ def learn_edges(covariance: np.ndarray, n_terms: np.ndarray) -> np.ndarray:
     detour = np.minimum(strength[:, :, None], strength[None]).max(axis=1)
     chance = 1.5 / np.sqrt(max(n_terms.sum(), 1))
     return strength > np.maximum(max(_MIN_PARTIAL_CORRELATION, chance), _DETOUR_SHARE * detour)
-
-
-def pin_common_shift(covariance: np.ndarray) -> np.ndarray:
-    """Replace the variance of a shift common to all corpora, which no data can tell from the topic's mean.
-
-    It gets the mean variance of the other directions, so that unrelated corpora correlate at 0.
-    """
-    size = covariance.shape[-1]
-    if size == 1:
-        return covariance
-    centre = np.eye(size) - 1 / size
-    centred = centre @ covariance @ centre
-    return centred + np.einsum("kvv->k", centred)[:, None, None] / (size * (size - 1))
-
-
-def correlation(covariance: np.ndarray) -> np.ndarray:
-    deviation = np.sqrt(np.einsum("...vv->...v", covariance))
-    return covariance / (deviation[..., :, None] * deviation[..., None, :])
 
 
 def symmetric(matrices: np.ndarray) -> np.ndarray:

@@ -12,7 +12,9 @@ from typing import Literal
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.store import Project
+from crosstopic.workflow.housekeeping import forget_unused
 from crosstopic.workflow.jobs.process import WorkerDied, WorkerProcess
+from crosstopic.workflow.steps import lineage
 from crosstopic.workflow.study import Study
 
 MAX_WAITING = 32
@@ -25,6 +27,7 @@ class Job:
     """`stage` describes the work while it runs, and holds the message once it has failed.
 
     followers: the studies of other projects that asked for the same result, and list it too when it is done.
+    spared: whether a deletion left something for this job, which must go when it ends.
     """
 
     study: Study
@@ -36,6 +39,7 @@ class Job:
     stage: str = "Starting"
     ended_at: float = math.inf
     followers: list[Study] = field(default_factory=list)
+    spared: bool = False
     finished: threading.Event = field(default_factory=threading.Event)
 
     @property
@@ -93,16 +97,25 @@ class JobQueue:
             if self._jobs.get(job.key) is job and not job.active:
                 del self._jobs[job.key]
 
-    def abandon(self, project: Project) -> None:
-        """Stop the work of a project that is being deleted, unless another project waits for it too."""
+    def spare(self, project: Project) -> list[Study]:
+        """What a deletion in this project must leave for its jobs. It is erased when they end."""
+        with self._changed:
+            jobs = [job for job in self.of_project(project) if job.active]
+            for job in jobs:
+                job.spared = True
+            return [study for job in jobs if (study := job.study_of(project))]
+
+    def abandon(self, project: Project, fit: Study | None = None) -> None:
+        """Stop the work of a project, or of one fit, that is being deleted, unless another project waits for it too."""
         with self._changed:
             for job in self.of_project(project):
-                job.followers = [study for study in job.followers if study.project != project]
-                if job.study.project != project:
+                if fit and not ("fit" in lineage(job.step) and job.study.key("fit") == fit.key("fit")):
                     continue
-                if job.followers and job.active:
+                job.followers = [study for study in job.followers if study.project != project]
+                job.spared = True  # it may finish before it hears of this
+                if job.study.project == project and job.followers and job.active:
                     job.study = job.followers.pop(0)
-                else:
+                elif job.study.project == project:
                     self._finish(job, "cancelled")
 
     def active(self) -> list[Job]:
@@ -117,8 +130,11 @@ class JobQueue:
         """Stop a job, unless another visitor is waiting for the same result."""
         with self._changed:
             job.visitors.discard(visitor)
+            never_ran = job.state == "waiting"
             if not job.visitors:
                 self._finish(job, "cancelled")
+        if never_ran and not job.active:
+            self._tidy(job)
 
     def close(self) -> None:
         with self._changed:
@@ -151,9 +167,15 @@ class JobQueue:
             except (WorkerDied, OSError):
                 self._finish(job, "failed", _DIED)
                 worker.kill()
+            self._tidy(job)
             if not self._closed:
                 worker.start(["fit"])
         worker.kill()
+
+    def _tidy(self, job: Job) -> None:
+        for study in [job.study, *job.followers] if job.spared else []:
+            with suppress(CrosstopicError):  # the whole project may be gone
+                forget_unused(study.store, study.project, self.spare(study.project))
 
     def _take(self, number: int) -> Job | None:
         """The longest waiting job, once no worker with a lower number is free to take it."""

@@ -78,6 +78,7 @@ def warm_up(steps: list[str]) -> None:
 
     counts = simulate(n_corpora=3, n_topics=2, n_terms=40, n_documents=20, length=20).counts
     model = crosstopic.MTM(n_topics=2).fit(counts)
+    model.distinctive_terms(0)  # the server then finds the tests' kernels compiled
     if "graphs" in steps:
         crosstopic.APM(n_topics=2, n_terms=10).fit(counts, start=model)
         model.transform(counts)

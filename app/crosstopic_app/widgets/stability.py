@@ -1,4 +1,4 @@
-"""The offer to check a fit against chance, and what a check says about a topic."""
+"""The offer to check how stable a fit's topics are, and what the check says of one."""
 
 import streamlit as st
 
@@ -13,20 +13,19 @@ STABILITY_HELP = (
 )
 
 
-def chance_panel(results: Results) -> None:
+def stability_panel(results: Results) -> None:
     """Nothing, once the fit is checked."""
     if results.chance is not None:
         return
-    study, model = session.fit(), results.model
-    options = study.settings.chance
-    seeds = f"{options.n_seeds} times from other seeds, to see which topics come back"
-    shuffles = f"{options.n_shuffles} times with the corpus labels shuffled, to see how alike corpora look by luck"
-    plan = f"{shuffles}, and {seeds}" if len(model.corpora_) > 1 else seeds
+    study = session.fit()
     with st.container(border=True):
         text, button = st.columns([5, 2], vertical_alignment="center")
-        text.markdown(f"**Is it real?** Refit the model {plan}. You can keep reading meanwhile.")
+        text.markdown(
+            f"**Do the topics come back?** Fit them {study.settings.chance.n_seeds} more times from other seeds. "
+            "You can keep reading meanwhile."
+        )
         with button, st.container(horizontal_alignment="right"):
-            start_button(study, "chance", "Check against chance", disabled=jobs.running("chance", study.key("chance")))
+            start_button(study, "chance", "Check stability", disabled=jobs.running("chance", study.key("chance")))
         show_jobs("chance", awaited=False)
 
 

@@ -1,0 +1,148 @@
+"""How far apart corpora are: in their wording of the topics, in their use of them, and in total."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from crosstopic.errors import SettingError, check_choice
+from crosstopic.models.evidence import cells_of, few_units, per_fit, topic_counts, topic_usage, wording_rates
+from crosstopic.stats.distances import Distances, Rates, mean_over_topics, measure, topic_weights, under_shuffles
+from crosstopic.stats.likeness import term_luck
+from crosstopic.stats.shuffles import family_bounds, labellings
+from crosstopic.stats.units import Cells
+
+if TYPE_CHECKING:
+    from crosstopic.models.mtm.model import MTM
+
+KINDS = {"wording": "In wording", "use": "In use of topics", "total": "In total"}
+
+
+@dataclass(frozen=True)
+class Measured:
+    """The distances of one topic, or of all, with what shuffled labels give in their place.
+
+    shuffled: (labellings, corpora, corpora). noise: (labellings, corpora). The real labelling comes first.
+    thin: (corpora,) too little evidence. luck: see `term_luck`.
+    """
+
+    distances: Distances
+    shuffled: np.ndarray
+    noise: np.ndarray
+    thin: np.ndarray
+    luck: np.ndarray
+
+
+def corpus_distances(model: "MTM", topic: int | None = None, kind: str = "wording") -> pd.DataFrame:
+    """How far apart each pair of corpora is, on a scale that does not depend on their sizes.
+
+    Parameters
+    ----------
+    topic : int, optional
+        One topic, or by default all together.
+    kind : {"wording", "use", "total"}
+        How they word the topics, how much they use them, or their words whatever the topic.
+
+    Returns
+    -------
+    DataFrame
+        first, second, distance, low, high, significant, thin, chance_high. The distance is 0 for two samples of one
+        source, and can fall below that by chance. `thin` marks too little evidence, and `chance_high` is what shuffled
+        labels reach. It is missing where a corpus has a single unit.
+    """
+    model._check_fitted()
+    check_choice("kind", kind, list(KINDS))
+    if len(model.corpora_) < 2:
+        raise SettingError("Distances need at least two corpora. Add one, or group the documents by a column.")
+    if topic is not None:
+        model._check_topic(topic)
+    row = -1 if topic is None else topic
+    return pair_table(model, measured(model, kind)[row], _chance_reach(model, kind)[row])
+
+
+def pair_table(model: "MTM", part: Measured, reach: np.ndarray) -> pd.DataFrame:
+    pairs = first, second = np.triu_indices(len(model.corpora_), 1)
+    known = (part.distances.presence[first] > 0) & (part.distances.presence[second] > 0)
+    values = (np.where(known, values[pairs], np.nan) for values in (part.distances.value, *part.distances.interval()))
+    table = pair_names(model).assign(**dict(zip(["distance", "low", "high"], values, strict=True)))
+    thin = part.thin[first] | part.thin[second]
+    significant = ~thin & (table["distance"] > reach) & (table["low"] > 0)
+    return table.assign(significant=significant, thin=thin, chance_high=np.where(thin, np.nan, reach))
+
+
+def pair_names(model: "MTM") -> pd.DataFrame:
+    first, second = np.triu_indices(len(model.corpora_), 1)
+    return pd.DataFrame({"first": pd.Index(model.corpora_)[first], "second": pd.Index(model.corpora_)[second]})
+
+
+def distances_by_topic(model: "MTM") -> pd.DataFrame:
+    """`corpus_distances` in wording for every topic that has wordings, with a topic column."""
+    parts = [corpus_distances(model, topic).assign(topic=topic) for topic in range(model.n_topics)]
+    table = pd.concat(parts, ignore_index=True)
+    return table[["topic", *table.columns[:-1]]]
+
+
+def distances_of_each_kind(model: "MTM") -> pd.DataFrame:
+    """`corpus_distances` over all topics, with a kind column."""
+    table = pd.concat([corpus_distances(model, None, kind).assign(kind=kind) for kind in KINDS], ignore_index=True)
+    return table[["kind", *table.columns[:-1]]]
+
+
+@per_fit
+def measured(model: "MTM", kind: str) -> list[Measured]:
+    """For each topic, and last for all together."""
+    cells, usage = cells_of(model), topic_usage(model)
+    rates = rates_of(model, kind, cells)
+    work = sum(part.counts.nnz + 10 * cells.n_groups * part.counts.shape[1] for part in rates)
+    labels = labellings(cells.group, work)
+    if kind != "wording":
+        return [_measure(part, cells, labels, few_units(model)) for part in rates]
+    parts = [_measure(part, cells, labels, usage.thin[:, topic]) for topic, part in enumerate(rates)]
+    return [*parts, _mean(parts[: model.n_topics])]
+
+
+def rates_of(model: "MTM", kind: str, cells: Cells) -> list[Rates]:
+    """What is compared in each topic. For use and total, the last holds all topics."""
+    counts = model.counts_
+    if kind == "wording":
+        return [wording_rates(words, cells) for words in topic_counts(model)]
+    if kind == "use":
+        whole = Rates.of(sparse.csr_matrix(topic_usage(model).words), counts.lengths, cells)
+        return [*(whole.part(np.array([topic])) for topic in range(len(whole.common))), whole]
+    whole = Rates.of(counts.matrix, counts.lengths, cells)
+    parts = [Rates.of(words, counts.lengths, cells) for words in topic_counts(model)]
+    # A topic's words as a share of all words, weighted as in the whole.
+    parts = [Rates(part.counts, part.sizes, part.common, whole.weights) for part in parts]
+    return [*(part.part(np.flatnonzero(part.common * part.sizes.sum() >= 2)) for part in parts), whole]
+
+
+def _measure(rates: Rates, cells: Cells, labels: np.ndarray, thin: np.ndarray) -> Measured:
+    distances = measure(rates, cells)
+    thin = thin | (distances.presence == 0)
+    return Measured(distances, *under_shuffles(rates, cells, labels), thin, term_luck(rates, cells, ~thin))
+
+
+def _mean(parts: list[Measured]) -> Measured:
+    distances = [part.distances for part in parts]
+    weights = topic_weights(distances)
+    return Measured(
+        mean_over_topics(distances),
+        np.einsum("kab,klab->lab", weights, [part.shuffled for part in parts]),
+        np.einsum("kaa,kla->la", weights, [part.noise for part in parts]),
+        np.all([part.thin for part in parts], axis=0),
+        np.einsum("kab,kab->ab", weights**2, [part.luck for part in parts]),
+    )
+
+
+@per_fit
+def _chance_reach(model: "MTM", kind: str) -> np.ndarray:
+    """(topics + 1, pairs) the distance that shuffled labels exceed, in any topic and pair, once in twenty."""
+    parts = measured(model, kind)
+    first, second = np.triu_indices(len(model.corpora_), 1)
+    # A corpus that barely uses a topic is noisier there than shuffles make it, so each is measured against its noise.
+    noise = np.stack([part.noise[:, first] + part.noise[:, second] + 1e-12 for part in parts], axis=1)
+    shuffled = np.stack([part.shuffled[:, first, second] for part in parts], axis=1) / noise
+    tested = np.array([~(part.thin[first] | part.thin[second]) for part in parts])
+    return noise[0] * family_bounds(shuffled[1:], tested)

@@ -1,0 +1,62 @@
+"""Terms that are only a corpus's own name. That CVPR says "computer vision" is true, and no finding."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from crosstopic.models.evidence import per_fit, term_tests, tested_terms
+from crosstopic.text import term_spans
+
+if TYPE_CHECKING:
+    from crosstopic.models.mtm.model import MTM
+
+_TEXTS = 40  # are enough to tell a set phrase
+_LETTERS = 3000  # of each
+
+
+@per_fit
+def is_own_name(model: "MTM", corpus: int, term: str) -> bool:
+    """Whether the term is in the corpus's name, or seems to be what a letter of its acronym stands for."""
+    name = model.corpora_[corpus]
+    words = re.findall(r"[^\W\d_]{2,}", name.casefold())
+    if any(part in (word, word.removesuffix("s"), word + "s") for part in term.split() for word in words):
+        return True
+    acronyms = [word.casefold() for word in re.findall(r"[^\W\d_]{2,8}", name) if sum(map(str.isupper, word)) > 1]
+    if any(term in acronym for acronym in acronyms):
+        return True
+    if " " in term:
+        return any(_initials(term.split()) in acronym for acronym in acronyms)
+    if not any(term[0] in acronym for acronym in acronyms):
+        return False
+    return _said_in_any_topic(model, corpus, term) or _stands_in_acronym(model, corpus, term, acronyms)
+
+
+def _said_in_any_topic(model: "MTM", corpus: int, term: str) -> bool:
+    """As WWW says "web" more than the others do, whatever the topic."""
+    column, results = model.vocabulary_.index(term), zip(tested_terms(model), term_tests(model), strict=True)
+    return (
+        sum((result.significant & (result.score > 0))[corpus, terms == column].any() for terms, result in results) >= 3
+    )
+
+
+def _stands_in_acronym(model: "MTM", corpus: int, term: str, acronyms: list[str]) -> bool:
+    """Whether it often stands in a phrase whose initials are in the acronym."""
+    counts = model.counts_
+    if "text" not in counts.documents:
+        return False
+    rows = counts.matrix[:, counts.vocabulary.index(term)].nonzero()[0]
+    phrases: Counter[tuple[str, ...]] = Counter()
+    uses = 0
+    for text in counts.documents["text"].iloc[rows[counts.corpus_index[rows] == corpus][:_TEXTS]]:
+        spans = term_spans(counts, text[:_LETTERS])
+        uses += sum(found == term for *_, found in spans)
+        for (_, end, first), (start, _, second) in pairwise(spans):
+            if start - end == 1 and term in (first, second):
+                phrases[first, second] += 1
+    spelled = [times for phrase, times in phrases.items() if any(_initials(phrase) in word for word in acronyms)]
+    return max(spelled, default=0) >= max(uses / 10, 3)
+
+
+def _initials(words: list[str] | tuple[str, ...]) -> str:
+    return "".join(word[0] for word in words)

@@ -1,0 +1,43 @@
+"""Shares of words, with intervals that treat the units as a sample."""
+
+import numpy as np
+from scipy import special
+
+from crosstopic.stats.units import membership
+
+Z_95 = 1.959964
+_SHORT_CELL = 100  # words
+
+
+def share_intervals(
+    words: np.ndarray, lengths: np.ndarray, groups: np.ndarray, n_groups: int, level: float = 0.95
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(groups, columns) each group's share of words in each column, with its low and high end.
+
+    words: (cells, columns). lengths, groups: (cells,). The variance is the jackknife's over cells. Wilson's interval
+    for as many independent words as would give this variance keeps the ends inside 0 to 1, as Korn and Graubard do.
+    """
+    members, n = membership(groups, n_groups), lengths[:, None].astype(float)
+    total, cells = np.maximum(members @ n, 1.0), members @ np.ones_like(n)
+    share = np.clip(members @ words / total, 0, 1)
+    left_out = (words - share[groups] * n) / np.maximum(total[groups] - n, 1.0)  # how far the share moves without it
+    variance = (cells - 1) / np.maximum(cells, 1) * (members @ left_out**2)
+    # A group may have missed the long or odd cells, so one is added that is as far out as those of all groups are.
+    mixing = share * (1 - share)
+    usual = np.square(words - share[groups] * n).sum(axis=0) / np.maximum((cells * mixing).sum(axis=0), 1e-9)
+    # And a quarter of a short one at each extreme: ten cells without a topic do not prove that its share is zero.
+    extreme = (1 - 2 * mixing) / 4 * np.minimum(members @ n**2 / np.maximum(cells, 1), _SHORT_CELL**2)
+    variance += (usual * mixing + extreme) / total**2
+    steady = (share * cells + 0.25) / (cells + 0.5)
+    size = steady * (1 - steady) / np.maximum(variance, 1e-12)
+    freedom = np.maximum(total**2 / np.maximum(members @ n**2, 1) - 1, 1)  # Kish's, for cells of unequal length
+    low, high = wilson(share, size, special.stdtrit(freedom, (1 + level) / 2))
+    return share, np.where(cells > 1, low, 0.0), np.where(cells > 1, high, 1.0)
+
+
+def wilson(fraction: np.ndarray, size: np.ndarray, z: float | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Wilson's interval for a fraction of `size` trials. It lies inside 0 to 1."""
+    pull = z**2 / size
+    half = np.sqrt(pull * fraction * (1 - fraction) + pull**2 / 4)
+    low, high = ((fraction + pull / 2 + side * half) / (1 + pull) for side in (-1, 1))
+    return np.clip(low, 0, fraction), np.clip(high, fraction, 1)

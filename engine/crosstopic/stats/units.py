@@ -1,0 +1,56 @@
+"""Documents summed into cells. A cell holds one unit's documents in one group, and is one witness."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+MIN_UNITS = 3
+"""With fewer, a group's own variation cannot be told from a difference."""
+
+_LONGEST = 5  # times the usual cell. A longer one is scaled down to that
+
+
+@dataclass(frozen=True)
+class Cells:
+    """members: (cells, documents) sums documents. unit, group, lengths: (cells,).
+
+    weight: (cells,) 1, or less for a very long cell, so that no single text decides a test.
+    """
+
+    members: sparse.csr_matrix
+    unit: np.ndarray
+    group: np.ndarray
+    lengths: np.ndarray
+    weight: np.ndarray
+    n_groups: int
+
+    @property
+    def crossed(self) -> bool:
+        """Whether some unit lies in several groups, as an author may."""
+        return len(np.unique(self.unit)) < len(self.unit)
+
+    def weighted_sums(self, values: Any) -> Any:
+        """(cells, columns), from dense or sparse (documents, columns)."""
+        return (sparse.diags(self.weight) @ self.members).tocsr() @ values
+
+
+def make_cells(units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, n_groups: int) -> Cells:
+    """From each document's unit, group and words. Documents of the group −1, and empty ones, are left out."""
+    rows = np.flatnonzero((groups >= 0) & (lengths > 0))
+    codes, cell = np.unique(units[rows].astype(np.int64) * n_groups + groups[rows], return_inverse=True)
+    members = sparse.csr_matrix((np.ones(len(rows)), (cell, rows)), shape=(len(codes), len(groups)))
+    unit, group = np.divmod(codes, n_groups)
+    words = pd.Series(members @ lengths)
+    # A group of long texts among groups of short ones is judged by its own kind.
+    usual = (
+        words.groupby(group).transform("median").where(np.bincount(group)[group] >= MIN_UNITS, 0).clip(words.median())
+    )
+    return Cells(members, unit, group, words.to_numpy(), np.minimum(1, _LONGEST * usual / words).to_numpy(), n_groups)
+
+
+def membership(groups: np.ndarray, n_groups: int) -> sparse.csr_matrix:
+    """(groups, rows): multiplying by it sums the rows of each group."""
+    return sparse.csr_matrix((np.ones(len(groups)), (groups, np.arange(len(groups)))), shape=(n_groups, len(groups)))

@@ -1,0 +1,58 @@
+"""Findings are worth reading, and every term that is shown leads to documents."""
+
+import re
+
+import numpy as np
+import pytest
+
+import crosstopic as ct
+from crosstopic.analysis import matching_documents, nearest_matches, ranked_terms, strongest_findings
+from crosstopic.analysis.own_names import is_own_name
+from crosstopic.report import Results, all_tables, latex_tables
+from planted_study import planted_documents, theme
+
+
+@pytest.fixture(scope="module")
+def worded():
+    """On the sea, KDX alone says its name, "kelp diving" and "mermaid"."""
+    documents = planted_documents(names=["KDX", "Sailors", "Third"])
+    at_sea = (documents["text"].str.count("sea") > 40) & (documents["corpus"] == "KDX")
+    documents.loc[at_sea, "text"] += " kelp diving kdx kelp diving kdx mermaid"
+    documents.loc[documents["text"].str.count("sea").gt(40) & documents["corpus"].eq("Sailors"), "text"] += (
+        " sailor" * 3
+    )
+    return ct.MTM(3, n_jobs=1).fit(ct.prepare(documents)), int(at_sea.sum())
+
+
+def test_a_term_that_the_others_never_say_is_counted_and_a_name_is_no_finding(worded):
+    model, times = worded
+    findings = strongest_findings(model)
+    assert f"KDX says “mermaid” {times} times, and the other corpora never." in " ".join(f.sentence for f in findings)
+    terms = [term for finding in findings for term in finding.terms]
+    assert not {"kelp", "diving", "kdx", "sailor"} & set(terms)
+    assert len(terms) == len(set(terms))
+
+
+def test_real_venues_do_not_report_their_own_names(conference_model):
+    for venue, term in (("WWW", "web"), ("SIGIR", "retrieval"), ("ICML", "machine")):
+        assert is_own_name(conference_model, conference_model.corpora_.index(venue), term)
+    assert not is_own_name(conference_model, conference_model.corpora_.index("KDD"), "tutorial")
+    findings = strongest_findings(conference_model)
+    assert len({(finding.kind, finding.topic, finding.corpora) for finding in findings}) == len(findings) == 6
+
+
+def test_borrowed_terms_are_those_without_documents_and_are_marked_in_the_exports(worded):
+    model, _ = worded
+    sea = theme(model, "sea")
+    table = ranked_terms(model, sea, 40)
+    empty = [not len(matching_documents(model, sea, [row.corpus], [row.term])) for row in table.itertuples()]
+    assert table["borrowed"].tolist() == empty
+    assert table.query("term == 'mermaid'").set_index("corpus")["borrowed"].to_dict() == {
+        "KDX": False,
+        "Sailors": True,
+        "Third": True,
+    }
+    rows, _, notice = nearest_matches(model, sea, ["Third"], ["mermaid"])
+    assert (set(model.counts_.documents["corpus"][rows]), "of the other corpora" in notice) == ({"KDX"}, True)
+    assert re.search(r"& \(mermaid\)", latex_tables(Results(model), n=40))
+    assert np.any(all_tables(Results(model))["top_terms"]["borrowed"])
