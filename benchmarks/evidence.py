@@ -23,7 +23,7 @@ from dealing import coverage, deal, of_one_venue, significant_terms, unequal_pai
 
 K = 10
 NEWSGROUPS = ["comp.graphics", "rec.autos", "rec.motorcycles", "sci.med", "talk.politics.guns"]
-VENUE_SETS = [["ICML", "KDD", "AAAI", "WWW"], ["CVPR", "NIPS", "ICLR", "CIKM"]]
+VENUE_SETS = [["ICML", "KDD", "AAAI", "WWW"], ["CVPR", "NIPS", "IJCAI", "AISTATS"]]
 
 
 def real_and_dealt(name: str, counts: ct.Counts, deals: int, n_groups: int | None = None) -> dict[str, object]:
@@ -97,7 +97,8 @@ def main() -> None:
     print_table([real_and_dealt(name, counts, args.deals, groups) for name, counts, groups in data_sets(args.folder)])
     print_table([planted_camps()])
     if args.folder:
-        recent = ct.read(args.folder / "conferences_large.csv.gz").documents.query("year >= 2020")
+        recent = ct.read(args.folder / "conferences_large.csv.gz").documents
+        recent = recent[recent["year"] >= 2020]
         print_table([row for venues in VENUE_SETS for seed in (0, 1) for row in unequal_sizes(recent, venues, seed)])
 
 

@@ -6,6 +6,8 @@ import zipfile
 import numpy as np
 import pandas as pd
 
+import crosstopic as ct
+from crosstopic.analysis import ranked_terms
 from crosstopic.readers import Source
 from crosstopic.store import Store
 from crosstopic.workflow import ModelOptions, Settings, Study
@@ -65,7 +67,9 @@ def passage(**options):
 
 def shown_terms(model, topic):
     """What the Topic page's table should hold."""
-    return model.top_terms(topic).to_dict("list")
+    rows = ranked_terms(model, topic)
+    shown = rows["term"].where(~rows["borrowed"], "(" + rows["term"] + ")")
+    return {corpus: list(shown[rows["corpus"] == corpus]) for corpus in model.corpora_}
 
 
 def topic_of(model, theme):
@@ -76,3 +80,11 @@ def topic_of(model, theme):
 
 def contents(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def counts(**options):
+    return ct.prepare(table(**options).rename(columns={"venue": "corpus", "abstract": "text"}))
+
+
+def theme_of(text):
+    return next(theme for theme, words in THEMES.items() if text.split()[0] in words.split())

@@ -15,14 +15,15 @@ def start(study: Study, step: str) -> None:
         job_queue().submit(study, step, visitor())
 
 
-def fit_and_show(study: Study) -> None:
-    """Go to the study's topics, fitting them first if need be."""
+def fit_and_show(study: Study, topic: int | None = None) -> None:
+    """Go to the study's topics, or to one of them, fitting them first if need be."""
     listed = study.is_fitted
     if listed:
         return_to_fit(study.project, study.fit_id)
     else:
         start(study, "fit")
-    address.go("overview", project=study.project.id, fit=study.fit_id if listed else None, topic=None)
+    page = "overview" if topic is None else "topic"
+    address.go(page, project=study.project.id, fit=study.fit_id if listed else None, topic=topic)
 
 
 def of_project(*steps: str) -> list[Job]:

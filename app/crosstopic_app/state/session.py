@@ -29,7 +29,7 @@ def project() -> Project | None:
 
 def draft() -> Study:
     """The files and settings of the next fit."""
-    return Study.open(Store.default(), _open_project()).with_newest_method()
+    return Study.open(Store.default(), _open_project()).afresh()
 
 
 def fit() -> Study:

@@ -5,6 +5,7 @@ from itertools import pairwise
 import pandas as pd
 import streamlit as st
 
+from crosstopic.analysis import proposed_topics
 from crosstopic.errors import CrosstopicError
 from crosstopic.workflow import Study, change_settings, fit_cost
 from crosstopic_app.state import jobs, session
@@ -12,10 +13,16 @@ from crosstopic_app.widgets.controls import control
 from crosstopic_app.widgets.progress import show_cost
 from crosstopic_app.widgets.text import message
 
+_PROPOSAL_HELP = (
+    "As many themes as stand out from chance, but no more than this much text can word well. "
+    "It is a first guess: the Number of topics page compares fits."
+)
+
 
 def fit_panel(draft: Study) -> None:
     counts = session.prepared(draft, "counts")
     control(draft, "model.n_topics")
+    proposal = st.container(horizontal=True, vertical_alignment="center")  # filled last, so that nothing waits for it
     with st.expander("Advanced"):
         for path in [*draft.settings.paths("model"), "seed"]:
             if path == "model.edges":
@@ -34,6 +41,13 @@ def fit_panel(draft: Study) -> None:
         blocked = True
     if st.button("Show topics" if done else "Fit topics", type="primary", width="stretch", key="fit", disabled=blocked):
         jobs.fit_and_show(draft)
+    proposed = session.remember((draft.key("counts"), "proposed"), lambda: proposed_topics(counts))
+    with proposal:
+        st.caption(f"About {proposed} suit these documents.", help=_PROPOSAL_HELP, width="content")
+        if proposed != draft.settings.model.n_topics:
+            st.button(
+                f"Use {proposed}", type="tertiary", on_click=change_settings, args=(draft, {"model.n_topics": proposed})
+            )
 
 
 def _edit_links(draft: Study, corpora: list[str]) -> None:

@@ -18,8 +18,8 @@ def show_fit_notices(fit: Study) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             message("warning", f"These results are from before your changes. {'. '.join(changes)}.")
             _offer_fit(again)
-    elif (gains := newer_methods(fit)) and not fit.with_newest_method().is_fitted:
-        _offer_newer_method(fit.with_newest_method(), gains)
+    elif (gains := newer_methods(fit)) and not fit.afresh().is_fitted:
+        _offer_newer_method(fit.afresh(), gains)
 
 
 def _offer_newer_method(again: Study, gains: list[str]) -> None:

@@ -30,6 +30,8 @@ from .pairs import (
     describe_pair as describe_pair,
     farthest_pair as farthest_pair,
 )
+from .proposal import proposed_topics as proposed_topics
+from .quality import Mark as Mark, quality_marks as quality_marks
 from .shares import topic_shares as topic_shares, topic_summary as topic_summary
 from .sweeps import (
     against_lda as against_lda,
@@ -38,7 +40,12 @@ from .sweeps import (
     sweep_summaries as sweep_summaries,
     verdicts as verdicts,
 )
-from .terms import leading_terms as leading_terms, pair_terms as pair_terms, ranked_terms as ranked_terms
+from .terms import (
+    RELEVANCE as RELEVANCE,
+    leading_terms as leading_terms,
+    pair_terms as pair_terms,
+    ranked_terms as ranked_terms,
+)
 from .word_graph import (
     MAX_EDGES as MAX_EDGES,
     best_edge as best_edge,

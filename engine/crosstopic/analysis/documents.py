@@ -10,11 +10,11 @@ from urllib.parse import quote
 import numpy as np
 import pandas as pd
 
-from crosstopic.analysis.labels import largest
 from crosstopic.analysis.terms import corpus_place, term_names
 from crosstopic.errors import InputError
 from crosstopic.models.evidence import topic_usage
 from crosstopic.models.fold_in import fold_in
+from crosstopic.models.ranking import largest
 from crosstopic.models.topic_model import expected_tokens
 from crosstopic.stats.shares import Z_95
 from crosstopic.text import count_like, term_spans

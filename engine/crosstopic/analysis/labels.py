@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from crosstopic.models.ranking import relevant_terms
+
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
 
 CLEAR_MATCH = 0.6
 CLEAR_LEAD = 0.1
-_LABEL_RELEVANCE = 0.4
+_LEADING = 4
+_LABEL_LENGTH = 38
 
 
 def is_background(model: "MTM", topic: int) -> bool:
@@ -19,32 +22,22 @@ def is_background(model: "MTM", topic: int) -> bool:
 
 
 def key_terms(model: "MTM", n: int) -> list[list[str]]:
-    """Each topic's `n` most probable terms, over all corpora."""
-    terms = model.shared_terms_
-    return [[model.vocabulary_[term] for term in largest(row, n)] for row in terms]
-
-
-def _telling_terms(model: "MTM") -> list[list[str]]:
-    """Three of each topic's top terms, chosen by relevance, so that a word common to all topics names none."""
-    terms, sizes = model.shared_terms_, model.topic_tokens_.sum(axis=0)
-    tops = [largest(row, 12) for row in terms]
-    scores = [
-        row[top] / (sizes @ terms[:, top]) ** (1 - _LABEL_RELEVANCE) for row, top in zip(terms, tops, strict=True)
-    ]
-    return [[model.vocabulary_[w] for w in top[largest(score, 3)]] for top, score in zip(tops, scores, strict=True)]
-
-
-def largest(values: np.ndarray, n: int) -> np.ndarray:
-    """The places of the `n` largest values, largest first."""
-    places = np.sort(np.argpartition(-values, n)[:n]) if n < len(values) else np.arange(len(values))
-    return places[np.argsort(-values[places], kind="stable")]
+    """Each topic's `n` most relevant terms, over all corpora."""
+    return [[model.vocabulary_[term] for term in terms] for terms in relevant_terms(model, n)]
 
 
 def topic_labels(model: "MTM", names: Mapping[int, str] | None = None) -> list[str]:
-    """Each topic's number with the user's name for it, or else with three telling terms."""
-    labels = []
-    for topic, terms in enumerate(_telling_terms(model)):
-        name = (names or {}).get(topic) or ", ".join(terms)
+    """Each topic's number with the user's name for it, or else with telling phrases. No two of those are the same."""
+    given = {topic: name for topic, name in [*enumerate(model.seed_names_), *(names or {}).items()] if name}
+    labels, taken = [], {frozenset([name]) for name in given.values()}
+    for topic, phrases in enumerate(model.phrases_ or key_terms(model, _LEADING * 2)):
+        # A phrase says more than a term, so any among the first few leads.
+        parts = sorted(phrases[:_LEADING], key=lambda phrase: " " not in phrase) + phrases[_LEADING:]
+        n = 3 if len(", ".join(parts[:3])) <= _LABEL_LENGTH else 2
+        while n < len(parts) and frozenset(parts[:n]) in taken:
+            n += 1
+        taken.add(frozenset(parts[:n]))
+        name = given.get(topic) or ", ".join(parts[:n])
         labels.append(f"{topic}{' (background)' if is_background(model, topic) else ''} · {name}")
     return labels
 

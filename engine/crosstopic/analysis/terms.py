@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from crosstopic.analysis.labels import largest
 from crosstopic.analysis.pairs import is_ordered
 from crosstopic.errors import SettingError, check_choice, check_integer
 from crosstopic.models.evidence import per_fit, row_sums, term_tests, tested_terms, topic_counts, topic_usage
+from crosstopic.models.ranking import RELEVANCE, by_relevance, largest
 from crosstopic.stats.distinctive import Contrast
 from crosstopic.stats.shuffles import discoveries
 from crosstopic.stats.trends import trend_scores
@@ -50,7 +50,7 @@ def _said_in_topic(model: "MTM", topic: int, terms: np.ndarray) -> np.ndarray:
     return said
 
 
-def ranked_terms(model: "MTM", topic: int, n: int = 12, relevance: float = 1.0) -> pd.DataFrame:
+def ranked_terms(model: "MTM", topic: int, n: int = 12, relevance: float = RELEVANCE) -> pd.DataFrame:
     """Each corpus's first `n` terms for a topic: corpus, rank, term, probability, peculiar, thin, borrowed.
 
     `relevance` is Sievert and Shirley's λ. At 1 terms rank by probability, and at 0 by how much likelier they are
@@ -65,12 +65,9 @@ def ranked_terms(model: "MTM", topic: int, n: int = 12, relevance: float = 1.0) 
     probability = model.topic_terms_[:, topic]
     peculiar = np.zeros(probability.shape, bool)
     peculiar[:, tested] = result.significant & (result.log_ratio > 0)
-    score = probability
-    if relevance < 1:
-        overall = model.topic_tokens_.sum(axis=0) @ model.shared_terms_
-        score = probability / np.maximum(overall, 1e-12) ** (1 - relevance)
-        if len(tested) >= n:  # else terms seen once or twice would crowd the top
-            score = score * np.isin(np.arange(len(overall)), tested)
+    score = by_relevance(model, probability, relevance)
+    if relevance < RELEVANCE and len(tested) >= n:  # else terms seen once or twice would crowd the top
+        score = score * np.isin(np.arange(score.shape[1]), tested)
     best = np.array([largest(row, n) for row in score])
     corpora, ranks = np.indices(best.shape).reshape(2, -1)
     terms = best.ravel()

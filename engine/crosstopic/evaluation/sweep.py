@@ -25,7 +25,7 @@ from crosstopic.models.lda.model import LDA
 from crosstopic.models.mtm.estimators import choose_estimator
 from crosstopic.models.mtm.model import MTM
 from crosstopic.models.mtm.structure import adjacency
-from crosstopic.models.topic_model import TopicModel, corpus_priors
+from crosstopic.models.topic_model import TopicModel, corpus_priors, default_alpha
 from crosstopic.runtime.progress import Progress, progress_between, stages
 from crosstopic.runtime.tasks import Cache, run_tasks
 
@@ -142,7 +142,9 @@ def run_sweep(
         for model, point in scored.items():
             name = sweep.point_name(model, trial.n_topics, trial.fold)
             cache[name] = points[name] = point
-    return cached_points(sweep, points)
+    table = cached_points(sweep, points)
+    table.attrs["alpha"] = _alpha(sweep, counts)
+    return table
 
 
 def check_sweep(counts: Counts, sweep: Sweep) -> None:
@@ -171,7 +173,7 @@ def cached_points(sweep: Sweep, cache: Cache, seen: dict[str, pd.DataFrame] | No
         return pd.DataFrame(columns=CURVE_COLUMNS + QUALITY_COLUMNS)
     table = pd.concat(points, ignore_index=True).astype({"model": "str", "corpus": "str"})
     # For axis titles and the methods text.
-    table.attrs = {"measure": options.measure, "estimator": sweep.estimator, "alpha": _alpha(sweep)}
+    table.attrs = {"measure": options.measure, "estimator": sweep.estimator}
     table.attrs["structure"] = sweep.template.structure if isinstance(sweep.template.structure, str) else "custom"
     return table
 
@@ -217,17 +219,18 @@ def _fit_family(train: Counts, trial: _Trial, progress: Progress | None) -> dict
     return fitted
 
 
-def _alpha(sweep: Sweep) -> float:
-    return float(corpus_priors(sweep.template.doc_topic_prior, sweep.estimator, [""])[0])
+def _alpha(sweep: Sweep, counts: Counts) -> float:
+    default = default_alpha(counts, sweep.estimator, sweep.template.method)
+    return float(corpus_priors(sweep.template.doc_topic_prior, default, [""])[0])
 
 
 def _score(name: str, model: TopicModel, train: Counts, test: Counts, trial: _Trial) -> pd.DataFrame:
     sweep = trial.sweep
     topics = model.topic_terms_[pd.Index(model.corpora_).get_indexer(test.corpora)]  # one of few units may be missing
     if sweep.options.measure == "bound":
-        score = bound_score(topics, test, _alpha(sweep))
+        score = bound_score(topics, test, _alpha(sweep, train))
     else:
-        score = completion_score(topics, test, sweep.template.random_state, _alpha(sweep))
+        score = completion_score(topics, test, sweep.template.random_state, _alpha(sweep, train))
     point = pd.DataFrame(
         {"model": name, "n_topics": trial.n_topics, "fold": trial.fold, "corpus": [None, *test.corpora]}
     )

@@ -15,6 +15,8 @@ from crosstopic.models.estimator import Documents, Estimator, Labels
 from crosstopic.models.fold_in import fold_in
 
 DEFAULT_ALPHA = {"collapsed": 0.2, "variational": 2.0}  # 2 is the MTM paper's
+SHORT_TEXT = 20  # counted words in the median document
+_SHORT_ALPHA = 0.05  # a short text is about one thing
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class TopicFit:
 
 
 class TopicModel(Estimator):
-    """A fitted topic model. Topics are numbered from 0, largest first.
+    """A fitted topic model. Topics are numbered from 0, largest first, and keep their numbers in a repair.
 
     Attributes
     ----------
@@ -51,9 +53,12 @@ class TopicModel(Estimator):
         iteration and objective: per word, the bound or the leave-one-out log probability.
     converged_ : bool
         Whether the objective settled before the limit on iterations.
+    start_ : {"clusters", "given", "random"}
+        What the pooled topics began from.
     """
 
     _SETTINGS_OF_FORMAT_1: ClassVar = {"method": 1}
+    start_ = "random"  # for a saved model that does not say
 
     def top_terms(self, topic: int, n: int = 12) -> pd.DataFrame:
         """The `n` most probable terms of a topic, with a column per corpus."""
@@ -132,10 +137,20 @@ def reordered(fit: TopicFit, order: np.ndarray) -> TopicFit:
     return TopicFit(topic_terms, doc_topics, fit.alpha[:, order], fit.trace, fit.converged)
 
 
-def corpus_priors(prior: float | Mapping[str, float] | None, estimator: str, corpora: list[str]) -> np.ndarray:
-    """(corpora,) the symmetric α of each corpus, from one number, one per corpus, or the estimator's default."""
+def has_short_texts(counts: Counts) -> bool:
+    return bool(np.median(counts.lengths[counts.lengths > 0]) < SHORT_TEXT)
+
+
+def default_alpha(counts: Counts, estimator: str, method: int) -> float:
+    if method > 1 and estimator == "collapsed" and has_short_texts(counts):
+        return _SHORT_ALPHA
+    return DEFAULT_ALPHA[estimator]
+
+
+def corpus_priors(prior: float | Mapping[str, float] | None, default: float, corpora: list[str]) -> np.ndarray:
+    """(corpora,) the symmetric α of each corpus, from one number, one per corpus, or the default."""
     if not isinstance(prior, Mapping):
-        prior = dict.fromkeys(corpora, DEFAULT_ALPHA[estimator] if prior is None else prior)
+        prior = dict.fromkeys(corpora, default if prior is None else prior)
     for corpus in corpora:
         if corpus not in prior:
             raise SettingError(f"doc_topic_prior has no value for the corpus {corpus!r}. Give one for each corpus.")

@@ -12,7 +12,7 @@ from crosstopic.report.results import Results
 _COLUMNS = 6  # corpora that fit across a page
 _HEADING_WIDTH = 16
 _PREAMBLE = """\
-% The most probable terms of each topic in each corpus, written by Crosstopic.
+% The most relevant terms of each topic in each corpus, written by Crosstopic.
 % Needs \\usepackage{booktabs,graphicx} and \\usepackage[T1]{fontenc}.
 % For scripts other than Latin, use XeLaTeX or LuaLaTeX.
 """
@@ -40,7 +40,7 @@ def _tables(results: Results, topic: int, n: int) -> list[str]:
     tables = []
     for part, start in enumerate(range(0, len(corpora), size)):
         group = terms[terms["corpus"].isin(corpora[start : start + size])]
-        caption = f"Top terms of topic {escape(results.labels[topic])}{', continued' if part else ''}."
+        caption = f"Top terms of topic {escape(results.labels[topic])}, by relevance{', continued' if part else ''}."
         if group["peculiar"].any():
             caption += " A corpus says its bold terms significantly more than the others do."
         if group["borrowed"].any():

@@ -10,6 +10,8 @@ import crosstopic
 from crosstopic.analysis import pairs
 from crosstopic.analysis.corpora import describe_units, language_summary
 from crosstopic.evaluation.options import MODEL_NAMES
+from crosstopic.models.ranking import RELEVANCE
+from crosstopic.models.topic_model import SHORT_TEXT, has_short_texts
 from crosstopic.report.results import Results
 
 # Keyed by how the text cites them, so that the list holds just those that are cited.
@@ -26,7 +28,14 @@ _REFERENCES = {
     "with word dependencies. ICML.",
     "Mimno et al., 2011": "Mimno, D., Wallach, H. M., Talley, E., Leenders, M. and McCallum, A. (2011). Optimizing "
     "semantic coherence in topic models. EMNLP.",
+    "Sievert and Shirley, 2014": "Sievert, C. and Shirley, K. (2014). LDAvis: a method for visualizing and "
+    "interpreting topics. Workshop on Interactive Language Learning, Visualization, and Interfaces.",
     "Wang et al., 2009": "Wang, C., Thiesson, B., Meek, C. and Blei, D. (2009). Markov topic models. AISTATS.",
+}
+_STARTS = {
+    "clusters": " from a consensus of k-means clusterings of the documents",
+    "given": " from clusters that we supplied",
+    "random": "",
 }
 _STRUCTURES = {
     "dense": "any two corpora could be linked",
@@ -115,13 +124,36 @@ def _model(results: Results) -> list[str]:
         _estimator(results),
         "The fit converged." if model.converged_ else "The fit was still changing at its limit of rounds.",
     ]
+    if (
+        model.method > 1
+        and model.doc_topic_prior is None
+        and model.estimator == "collapsed"
+        and has_short_texts(results.counts)
+    ):
+        sentences.insert(1, f"α is this low because most documents have under {SHORT_TEXT} counted words.")
+    sentences += _repairs(results)
+    sentences.append(f"Terms are ranked by relevance, with λ = {RELEVANCE} (Sievert and Shirley, 2014).")
     if hidden := [str(topic) for topic in range(len(results.labels)) if topic not in results.topics]:
         sentences.append(f"The figures leave out topic{'s' * (len(hidden) > 1)} {_listing(hidden)}.")
     return sentences
 
 
+def _repairs(results: Results) -> list[str]:
+    model = results.model
+    sentences = [
+        f"We seeded a topic “{name}” with {_listing(list(words))}." for name, words in (model.seeds or {}).items()
+    ]
+    if model.repairs_:
+        sentences.append(
+            f"The number of topics is that after these repairs, in which topics have their numbers of the time: we "
+            f"{'; then we '.join(model.repairs_)}. Only the topics that a repair made were fitted again."
+        )
+    return sentences
+
+
 def _estimator(results: Results) -> str:
     start = "pooled latent Dirichlet allocation (LDA; Blei et al., 2003), fitted by CVB0 (Asuncion et al., 2009)"
+    start += _STARTS[results.model.start_]
     if results.model.estimator == "variational":
         return (
             f"We used the paper's variational EM{'' if results.model.scale_precision else ' with g = 1'}, started "
@@ -198,7 +230,7 @@ def _sweep(results: Results) -> list[str]:
         sentences.append("Perplexity is from the variational lower bound on each held-out document.")
     elif options.get("measure") == "completion":
         sentences.append("Perplexity is that of a random half of each held-out document, given the other half.")
-    if "structure" in options:
+    if "structure" in options and "alpha" in options:
         field = _STRUCTURES.get(options["structure"], "the listed corpora were linked")
         sentences.append(
             f"These fits used the {options['estimator']} estimator with α = {options['alpha']:g}; {field}."

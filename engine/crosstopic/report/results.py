@@ -23,7 +23,7 @@ class Results:
 
     graphs: an APM started from the model.
     sweep: the table of `perplexity_curve`.
-    chance: the check against shuffled labels and other seeds.
+    chance: how stable the topics are, from other seeds.
     names, notes: the user's words for each topic, by its number.
     hidden: topics to leave out of the report and the figures. The tables keep them.
     collection: what was read, for the account of skipped records.

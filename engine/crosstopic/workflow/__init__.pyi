@@ -63,6 +63,6 @@ from .reexports import (
     replacing as replacing,
     stages as stages,
 )
-from .settings import Settings as Settings
+from .settings import Repair as Repair, Settings as Settings
 from .steps import OPTIONAL_STEPS as OPTIONAL_STEPS, STEPS as STEPS
 from .study import EXPORTED_STEPS as EXPORTED_STEPS, Study as Study

@@ -51,6 +51,8 @@ def describe_model(settings: Settings, with_topics: bool = True) -> str:
         setting, value = settings.at(path)
         if value != setting.default and setting.name != "n_topics" and setting.kind is not tuple:
             parts.append(f"{setting.label[0].lower()}{setting.label[1:]}: {setting.describe(value)}")
+    if repairs := settings.repairs:
+        parts.append(f"{len(repairs)} repair{'s' * (len(repairs) > 1)}, last: {repairs[-1].describe()}")
     return ", ".join(parts)
 
 
@@ -58,7 +60,7 @@ def fitted_again(fit: Study, draft: Study) -> Study:
     """The draft, by the newest method. Its model is the draft's for the fit in hand, and an earlier fit's own."""
     if fit.fit_id != fit_in_hand(fit.project):
         draft = replace(draft, settings=replace(draft.settings, model=fit.settings.model, seed=fit.settings.seed))
-    return draft.with_newest_method()
+    return draft.afresh()
 
 
 def changes_since(fit: Study, draft: Study) -> list[str]:

@@ -9,6 +9,7 @@ from crosstopic.errors import StoreError
 from crosstopic.evaluation.sweep import Sweep, cached_points, check_sweep, estimate_seconds
 from crosstopic.models.apm.cost import estimate_cost
 from crosstopic.models.mtm.cost import Cost
+from crosstopic.models.mtm.model import MTM
 from crosstopic.workflow.steps import read_result
 from crosstopic.workflow.study import Study
 
@@ -17,9 +18,9 @@ def fit_cost(study: Study, counts: Counts) -> Cost:
     return study.settings.model.unfitted(study.settings.seed)._cost(counts)
 
 
-def graphs_cost(study: Study, counts: Counts) -> Cost:
-    model, graph = study.settings.model, study.settings.graph
-    cost = estimate_cost(counts, model.n_topics + model.n_background, graph.n_terms, graph.objective)
+def graphs_cost(study: Study, model: MTM) -> Cost:
+    graph = study.settings.graph
+    cost = estimate_cost(model.counts_, len(model.shared_terms_), graph.n_terms, graph.objective)
     return Cost(cost.seconds, cost.bytes)
 
 

@@ -1,15 +1,16 @@
 """A project's list of fits, with the names, notes and hidden flags of their topics."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from crosstopic.analysis.labels import largest, match_topics, topic_overlap
+from crosstopic.analysis.labels import match_topics, topic_overlap
 from crosstopic.data.bundle import read_bundle, write_bundle
 from crosstopic.errors import SettingError, StoreError
+from crosstopic.models.ranking import largest
 from crosstopic.store import Project
 from crosstopic.store.project import NAME_LENGTH
 from crosstopic.store.records import build
@@ -64,8 +65,13 @@ def edit_fit(project: Project, fit: str, **changes: str) -> None:
         record["fits"].get(fit, {}).update({key: value.strip()[:NAME_LENGTH] for key, value in changes.items()})
 
 
-def record_fit(project: Project, fit: str, key: str, snapshot: dict[str, Any], model: Any) -> None:
-    """List a new fit, with the names that it inherits. Of a listed one, make sure that the names still hold."""
+def record_fit(
+    project: Project, fit: str, key: str, snapshot: dict[str, Any], model: Any, before: str | None = None
+) -> None:
+    """List a new fit, with the names that it inherits. Of a listed one, make sure that the names still hold.
+
+    before: the fit that this one repairs.
+    """
     if fit in project.record()["fits"]:
         _check_same_topics(project, fit, model)
         return
@@ -73,7 +79,11 @@ def record_fit(project: Project, fit: str, key: str, snapshot: dict[str, Any], m
     with project.editing() as record:
         entry = {"name": "", "created": time.time(), "key": key, "study": snapshot, "topics": {}}
         if record["fits"].setdefault(fit, entry) is entry:
-            entry["notice"] = _inherit(project, record["fits"], fit)
+            if before in record["fits"]:
+                entry["topics"] = _through_repair(record["fits"][before]["topics"], model.origins_)
+                entry["notice"] = _repair_notice(model)
+            else:
+                entry["notice"] = _inherit(project, record["fits"], fit)
             record["last_fit"] = fit
 
 
@@ -83,6 +93,30 @@ def return_to_fit(project: Project, fit: str) -> None:
         if fit in record["fits"] and record.get("last_fit") != fit:
             record["fits"][fit]["notice"] = _inherit(project, record["fits"], fit, say_unmatched=False)
             record["last_fit"] = fit
+
+
+def _through_repair(topics: dict[str, Any], origins: list[list[int]]) -> dict[str, Any]:
+    """Each topic gets what was written on those that it comes from. Of two halves, the first does."""
+    left, carried = dict(topics), {}
+    for topic, sources in enumerate(origins):
+        if written := [build(TopicNote, left.pop(str(one)), "note") for one in sources if str(one) in left]:
+            name = " and ".join(one.name for one in written if one.name)[:NAME_LENGTH]
+            note = "\n".join(one.note for one in written if one.note)[:NOTE_LENGTH]
+            hidden = len(written) == len(sources) and all(one.hidden for one in written)
+            fields = asdict(TopicNote(name, note, hidden))
+            carried[str(topic)] = {field: value for field, value in fields.items() if value}
+    return carried
+
+
+def _repair_notice(model: Any) -> str:
+    sentences, seen = [f"You {model.repairs_[-1]}."], set[int]()
+    for topic, sources in enumerate(model.origins_):
+        if seen.issuperset(sources):
+            sentences.append(f"The new topic is number {topic}.")
+        elif topic not in sources:
+            sentences.append(f"Topic {sources[0]} is now topic {topic}.")
+        seen.update(sources)
+    return " ".join(sentences)
 
 
 def _inherit(project: Project, fits: dict[str, Any], fit: str, say_unmatched: bool = True) -> str:

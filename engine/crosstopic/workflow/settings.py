@@ -9,6 +9,7 @@ from crosstopic.data.settings import Setting, check_settings, declared, setting
 from crosstopic.errors import SettingError
 from crosstopic.evaluation.options import SweepOptions
 from crosstopic.models.apm.options import GraphOptions
+from crosstopic.models.mtm.history import MAX_REPAIRS, Repair
 from crosstopic.models.mtm.options import ModelOptions
 from crosstopic.readers import ReadOptions
 from crosstopic.store.records import build, dump_record, parse_record
@@ -32,9 +33,12 @@ class Settings:
         low=0,
         high=2**31 - 1,
     )
+    repairs: tuple[Repair, ...] = ()
 
     def __post_init__(self) -> None:
         check_settings(self)
+        if len(self.repairs) > MAX_REPAIRS:
+            raise SettingError(f"A fit can have {MAX_REPAIRS} repairs. Undo some, or fit again.")
 
     def at(self, path: str) -> tuple[Setting, Any]:
         """A setting's declaration and its value."""

@@ -69,6 +69,8 @@ class Step:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
     return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value
 
 
@@ -80,8 +82,13 @@ def _prepare(collection: Any, context: StepContext) -> Any:
     return prepare_with(collection, context.settings.text, context.progress)
 
 
-def _fit(counts: Any, context: StepContext) -> Any:
-    return context.settings.model.unfitted(context.settings.seed).fit(counts, progress=context.progress)
+def _fit(given: Any, context: StepContext) -> Any:
+    """`given` is the counts, or for a repaired fit the model as it was before the last repair."""
+    from crosstopic.models.mtm.repair import repaired
+
+    if context.settings.repairs:
+        return repaired(given, context.settings.repairs[-1], context.progress)
+    return context.settings.model.unfitted(context.settings.seed).fit(given, progress=context.progress)
 
 
 def _fit_graphs(model: Any, context: StepContext) -> Any:
@@ -103,7 +110,7 @@ def _sweep(counts: Any, context: StepContext) -> Any:
 STEPS = {
     "collection": Step("documents", None, ("read",), _read),
     "counts": Step("vocabulary", "collection", ("text",), _prepare),
-    "fit": Step("topics", "counts", ("model", "seed"), _fit, read=lambda path: crosstopic.MTM.load(path)),
+    "fit": Step("topics", "counts", ("model", "seed", "repairs"), _fit, read=lambda path: crosstopic.MTM.load(path)),
     "graphs": Step("word graphs", "fit", ("graph",), _fit_graphs, read=lambda path: crosstopic.APM.load(path)),
     "chance": Step(
         "stability check",

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, Self
 
 from crosstopic.errors import InputError, StoreError
+from crosstopic.models.mtm.history import Repair
 from crosstopic.models.options import NEWEST_METHOD
 from crosstopic.readers import Source
 from crosstopic.runtime.progress import Progress, progress_between
@@ -117,8 +118,19 @@ class Study:
     def with_options(self, group: str, **changes: Any) -> Self:
         return self.with_settings(**{group: replace(getattr(self.settings, group), **changes)})
 
-    def with_newest_method(self) -> Self:
-        return self if self.settings.model.method == NEWEST_METHOD else self.with_options("model", method=NEWEST_METHOD)
+    def afresh(self) -> Self:
+        """For a new fit: by the newest method, and without repairs, which belong to the topics they were made on."""
+        model = replace(self.settings.model, method=NEWEST_METHOD)
+        return replace(self, settings=replace(self.settings, model=model, repairs=()))
+
+    def with_repair(self, repair: Repair, model: Any) -> Self:
+        """This fit, which is `model`, with one more repair. An impossible one is refused here."""
+        from crosstopic.models.mtm.repair import checked
+
+        return self.with_settings(repairs=(*self.settings.repairs, checked(model, repair)))
+
+    def before_repair(self) -> Self:
+        return self.with_settings(repairs=self.settings.repairs[:-1])
 
     def with_files(self, sources: Iterable[Source]) -> Self:
         """Store more uploads. One with a known name replaces the earlier one."""
@@ -191,9 +203,11 @@ class Study:
     def _result(self, step: str, progress: Progress | None, executor: Executor | None = None) -> Any:
         if (result := self._stored(step)) is not None:
             return result
-        parent = STEPS[step].parent if self.has_text or step != "counts" else None  # then `sources` says why not
-        share = _SHARE_OF_PARENTS if parent and not self.ready(parent) else 0.0
-        given = self._result(parent, progress_between(progress, 0.0, share)) if parent else self.sources()
+        source, parent = self, STEPS[step].parent if self.has_text or step != "counts" else None  # `sources` says why
+        if step == "fit" and self.settings.repairs:
+            source, parent = self.before_repair(), "fit"
+        share = _SHARE_OF_PARENTS if parent and not source.ready(parent) else 0.0
+        given = source._result(parent, progress_between(progress, 0.0, share)) if parent else self.sources()
         context = StepContext(self.settings, progress_between(progress, share), executor, self.partial_results(step))
         lock = self.store.cache.lock_path(self.key(step))
         with locked(lock, waiting=lambda: context.progress(0.0, "Waiting for the same work")):
@@ -222,7 +236,8 @@ class Study:
                 for name in lineage(step):
                     record["results"] = with_result(record["results"], name, self._keys, self.settings)
         if step == "fit":
-            notes.record_fit(self.project, self.fit_id, self.key("fit"), self.snapshot(), result)
+            before = self.before_repair().fit_id if self.settings.repairs else None
+            notes.record_fit(self.project, self.fit_id, self.key("fit"), self.snapshot(), result, before)
 
     def partial_results(self, step: str) -> PartialResults:
         """Where a step keeps its finished parts. They are shared by every choice of the step's own settings."""

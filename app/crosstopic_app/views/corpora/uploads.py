@@ -86,7 +86,7 @@ def _open_sample(title: str, sources: list[Source], settings: Settings) -> None:
     if study and (fit := fit_in_hand(study.project)):
         address.go("overview", project=study.project.id, fit=fit, topic=None)
     study = study or Study.create(store, title, sources, settings, visitor())
-    jobs.fit_and_show(study.with_newest_method())
+    jobs.fit_and_show(study.afresh())
 
 
 def _store(key: str) -> None:

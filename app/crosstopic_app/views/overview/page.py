@@ -5,7 +5,15 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.analysis import NO_FINDINGS, Finding, key_terms, strongest_findings, topic_summary, unit_sentence
+from crosstopic.analysis import (
+    NO_FINDINGS,
+    Finding,
+    key_terms,
+    quality_marks,
+    strongest_findings,
+    topic_summary,
+    unit_sentence,
+)
 from crosstopic.report import Results, Subject
 from crosstopic_app.state import address, session
 from crosstopic_app.widgets.charts import show_views
@@ -52,17 +60,22 @@ def show_findings(results: Results) -> None:
 def show_topics(results: Results) -> None:
     labels, chance = results.labels, results.chance
     shares, terms = topic_summary(results.model, labels)["share"], key_terms(results.model, 8)
-    rows = []
+    rows, marks = [], quality_marks(results.model)
     for topic in unhidden_topics(results):
         note = f'<div class="quiet">{escape(results.notes[topic])}</div>' if topic in results.notes else ""
         row = [action(labels[topic], look="link", name="topic", topic=topic), share_bar(shares[topic], shares.max())]
+        row[0] += "".join(
+            f' <span class="quiet" title="{escape(mark.reason)}">{mark.kind}?</span>'
+            for mark in marks
+            if mark.topic == topic
+        )
         row.append("".join(term_link(term, topic) for term in terms[topic]) + note)
         rows.append([*row, f'<span class="nowrap">{stability_note(chance, topic)}</span>'] if chance else row)
-    heads = ["Topic", "Share", "Top terms", *(["Stability"] if chance else [])]
+    heads = ["Topic", "Share", "Top terms, by relevance", *(["Stability"] if chance else [])]
     show_links(table(heads, rows, "rows inline topics"), "topics")
     background = " All corpora word a background topic alike." if results.model.n_background else ""
     st.caption(
-        "Click a topic to compare its wordings or to name it, and a term to read its documents."
+        "Click a topic to compare its wordings, name it or repair it, and a term to read its documents."
         f"{background} {STABILITY_HELP if chance else ''}"
     )
 

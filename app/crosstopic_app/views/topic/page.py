@@ -3,6 +3,7 @@
 import streamlit as st
 
 from crosstopic.analysis import (
+    RELEVANCE,
     corpus_words,
     farthest_pair,
     is_background,
@@ -16,6 +17,7 @@ from crosstopic.figures import corpus_colours
 from crosstopic.report import Results, Subject, exhibits_at
 from crosstopic_app.state import session
 from crosstopic_app.views.topic.editor import topic_editor
+from crosstopic_app.views.topic.repair import repair_menu, show_marks, undo_button
 from crosstopic_app.widgets.charts import show_views
 from crosstopic_app.widgets.documents import open_documents, show_documents
 from crosstopic_app.widgets.required import require_fit
@@ -33,7 +35,7 @@ TABS = {
 }
 RANKING_HELP = (
     "At 1, the topic's most probable terms come first. Toward 0, terms that are rare outside this topic rise. "
-    "Around 0.6 often reads best."
+    f"Other pages and the exports use {RELEVANCE}."
 )
 
 
@@ -41,10 +43,10 @@ def top_terms(results: Results, topic: int) -> None:
     place = st.container()
     reading, slider = st.columns([5, 2], gap="large")
     relevance = slider.slider(
-        "Rank by relevance (0) or probability (1)",
+        "Relevance: telling (0) to frequent (1)",
         0.0,
         1.0,
-        1.0,
+        RELEVANCE,
         0.1,
         "%.1f",
         "relevance",
@@ -55,11 +57,11 @@ def top_terms(results: Results, topic: int) -> None:
     with place:
         if len(results.model.corpora_) == 1 or is_background(results.model, topic):
             show_shared_terms(terms, topic)
-            reading.caption("The topic's top terms, best first. Click a term to read its documents.")
+            reading.caption("The topic's top terms, by relevance. Click a term to read its documents.")
         else:
             show_top_terms(terms, corpus_words(results.model, topic), corpus_colours(results.model.corpora_), topic)
             reading.caption(
-                "Each corpus's top terms for this topic, best first. A highlighted term is one that the corpus says "
+                "Each corpus's top terms for this topic, by relevance. A highlighted term is one that the corpus says "
                 "significantly more than the others. Grey terms rest on too little text. "
                 "It never says a term in brackets here: the model borrows that from the others. "
                 "Click a term or a corpus to read its documents."
@@ -112,9 +114,13 @@ results = require_fit("chance")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     topic = pick_topic(results) or 0
     topic_editor(topic)
+    repair_menu(results, topic, list(ranked_terms(results.model, topic).sort_values("rank")["term"].unique()))
+    undo_button()
     if st.button("Documents", icon=":material/article:"):
         open_documents(topic)
 show_facts(results, topic)
+with st.container():
+    show_marks(results, topic)
 subject = Subject(results, topic)
 titles = {name: title for name, title in TABS.items() if name == "terms" or exhibits_at(f"topic/{name}", subject)}
 view, tab = pick_view(titles)

@@ -15,7 +15,7 @@ from crosstopic_app.widgets.topics import pick_topic
 
 
 def offer_fit(results: Results, wanted: Study, label: str) -> None:
-    cost = graphs_cost(wanted, results.counts)
+    cost = graphs_cost(wanted, results.model)
     show_cost(cost.seconds, cost.bytes)
     start_button(wanted, "graphs", label, disabled=jobs.running("graphs", wanted.key("graphs")))
 

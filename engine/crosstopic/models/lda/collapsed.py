@@ -1,7 +1,8 @@
 """LDA by collapsed variational inference (CVB0).
 
-From a random start, CVB0 often settles with two themes in one topic and a third theme split over two. So the fit
-begins with spare topics, which gives every theme room, and merges the most alike before it goes on.
+It starts from clusters of the documents, or else at random. From a random start, CVB0 often settles with two themes
+in one topic and a third theme split over two. So that fit begins with spare topics, which gives every theme room, and
+merges the most alike before it goes on.
 """
 
 import numpy as np
@@ -18,7 +19,7 @@ from crosstopic.runtime.threads import ThreadMap
 PRIOR = 0.2  # α and η
 _MAX_SPARE_TOPICS = 16
 _SPARE_PASSES = 50
-_USUAL_PASSES = 170
+_USUAL_PASSES = 100
 _MAX_PASSES = 600
 _CHECK_EVERY = 10
 _TOLERANCE = 5e-4  # relative fall in perplexity between two checks
@@ -32,7 +33,7 @@ def with_spares(n_topics: int) -> int:
 def fit_collapsed(
     matrix: sparse.csr_matrix, n_topics: int, alpha: float, eta: float, seed: int, run: ThreadMap, progress: Progress
 ) -> TopicFit:
-    """Fit one set of topics to all rows."""
+    """Fit one set of topics to all rows, from a random start."""
     (n_documents, n_terms), n_first = matrix.shape, with_spares(n_topics)
     noise = np.random.default_rng(seed).gamma(100, 0.01, (n_first, n_terms))
     passes = _Passes(matrix, np.full((n_documents, n_first), 1 / n_first), noise, alpha, eta, run, progress, done=0)
@@ -40,6 +41,26 @@ def fit_collapsed(
     doc_topics, topic_counts = merge_topics(passes.tokens.doc_topics(), passes.topic_counts(), n_topics)
     del passes  # two copies of φ would double the memory
     passes = _Passes(matrix, doc_topics, _normalised(topic_counts + eta), alpha, eta, run, progress, _SPARE_PASSES)
+    return _settle(passes, alpha, eta)
+
+
+def fit_from_clusters(
+    matrix: sparse.csr_matrix,
+    clusters: np.ndarray,
+    n_topics: int,
+    alpha: float,
+    eta: float,
+    run: ThreadMap,
+    progress: Progress,
+) -> TopicFit:
+    """Fit a topic for each of the (documents,) clusters, which are numbered from 0. −1 is none."""
+    members = (clusters[:, None] == np.arange(n_topics)).astype(np.float32)
+    doc_topics, topic_counts = _normalised(members + 0.1 / n_topics), (matrix.T @ members).T
+    passes = _Passes(matrix, doc_topics, _normalised(topic_counts + eta), alpha, eta, run, progress, done=0)
+    return _settle(passes, alpha, eta)
+
+
+def _settle(passes: "_Passes", alpha: float, eta: float) -> TopicFit:
     scores: dict[int, float] = {}
     converged = False
     while not converged and passes.done < _MAX_PASSES:
@@ -47,7 +68,7 @@ def fit_collapsed(
         scores[passes.done], converged = score, score - before < _TOLERANCE
     trace = pd.DataFrame(scores.items(), columns=["iteration", "objective"])
     topics = _normalised(passes.topic_counts() + eta)
-    return TopicFit(topics[None], passes.tokens.doc_topics(), np.full((1, n_topics), alpha), trace, converged)
+    return TopicFit(topics[None], passes.tokens.doc_topics(), np.full((1, len(topics)), alpha), trace, converged)
 
 
 def merge_topics(doc_topics: np.ndarray, topic_counts: np.ndarray, n_topics: int) -> tuple[np.ndarray, np.ndarray]:

@@ -10,14 +10,20 @@ from crosstopic.data.corpus import Counts
 from crosstopic.errors import SettingError, check_choice, check_integer
 from crosstopic.models import simd
 from crosstopic.models.estimator import Documents, Labels, as_counts, check_fit
-from crosstopic.models.lda.collapsed import PRIOR, fit_collapsed, with_spares
+from crosstopic.models.lda.clusters import (
+    DOCUMENTS_PER_CLUSTER,
+    cluster_documents,
+    given_clusters,
+    with_exactly,
+)
+from crosstopic.models.lda.collapsed import PRIOR, fit_collapsed, fit_from_clusters, with_spares
 from crosstopic.models.lda.variational import fit_variational
 from crosstopic.models.options import ESTIMATORS, NEWEST_METHOD
 from crosstopic.models.topic_model import (
     TopicFit,
     TopicModel,
     check_prior,
-    corpus_priors,
+    default_alpha,
     reordered,
     size_order,
 )
@@ -43,7 +49,7 @@ class LDA(TopicModel):
     estimator : {"collapsed", "variational"}
         CVB0, or Blei et al.'s, started from the collapsed fit.
     doc_topic_prior : float, optional
-        α. By default 0.2 when collapsed and 2 when variational.
+        α. By default 0.2 when collapsed, or 0.05 for short texts, and 2 when variational.
     topic_term_prior : float, optional
         η. By default 0.2 when collapsed and 0.01 when variational.
     n_jobs : int, optional
@@ -73,17 +79,30 @@ class LDA(TopicModel):
         self.n_jobs = n_jobs
         self.method = method
 
-    def fit(self, counts: Documents, y: Any = None, *, corpus: Labels = None, progress: Progress | None = None) -> Self:
-        """Fit the topics. The arguments are those of `MTM.fit`."""
-        counts = as_counts(counts, corpus)
+    def fit(
+        self,
+        counts: Documents,
+        y: Any = None,
+        *,
+        start: Labels = None,
+        corpus: Labels = None,
+        progress: Progress | None = None,
+    ) -> Self:
+        """Fit the topics. The arguments are those of `MTM.fit`, but `start` can only be cluster labels."""
+        counts, progress = as_counts(counts, corpus), progress_between(progress)
         self._check(counts)
+        if self.per_corpus and start is not None:
+            raise SettingError("start belongs to pooled topics. Leave it out, or set per_corpus=False.")
+        alpha = self.doc_topic_prior or default_alpha(counts, self.estimator, self.method)
+        given = None if start is None else given_clusters(start, counts.matrix)
         with threads(self.n_jobs) as run:
             if self.per_corpus:
-                fit = self._fit_each(counts, run, progress_between(progress))
+                fit = self._fit_each(counts, alpha, run, progress)
             else:
-                fit = self._fit_rows(counts.matrix, counts.lengths, run, progress_between(progress))
+                fit = self._fit_rows(counts.matrix, counts.lengths, alpha, run, progress, given)
         self._keep(counts, fit)
-        progress_between(progress)(1.0, "Done")
+        self.start_ = "given" if given is not None else "clusters" if self._clusters(counts.matrix) else "random"
+        progress(1.0, "Done")
         return self
 
     def _new_counts(self, counts: Documents, corpus: Labels) -> Counts:
@@ -105,27 +124,56 @@ class LDA(TopicModel):
         cells = 4 * counts.matrix.nnz + (16 * len(counts.corpora) + 80) * len(counts.vocabulary)
         check_memory(cells * simd.padded(with_spares(self.n_topics)), "Lower the number of topics (n_topics).")
 
-    def _fit_rows(self, matrix: sparse.csr_matrix, lengths: np.ndarray, run: ThreadMap, progress: Progress) -> TopicFit:
-        alpha = corpus_priors(self.doc_topic_prior, self.estimator, [""])[0]
+    def _clusters(self, matrix: sparse.csr_matrix) -> bool:
+        """Whether the topics start from clusters, though none are given."""
+        return (
+            self.method > 1 and int(np.count_nonzero(np.diff(matrix.indptr))) >= DOCUMENTS_PER_CLUSTER * self.n_topics
+        )
+
+    def _fit_rows(
+        self,
+        matrix: sparse.csr_matrix,
+        lengths: np.ndarray,
+        alpha: float,
+        run: ThreadMap,
+        progress: Progress,
+        given: np.ndarray | None = None,
+    ) -> TopicFit:
         eta = self.topic_term_prior or _DEFAULT_ETA[self.estimator]
         if self.estimator == "collapsed":
-            fit = fit_collapsed(matrix, self.n_topics, alpha, eta, self.random_state, run, progress)
+            fit = self._fit_collapsed(matrix, alpha, eta, run, progress, given)
         else:
-            start = fit_collapsed(
-                matrix, self.n_topics, PRIOR, PRIOR, self.random_state, run, progress_between(progress, 0, 0.3)
-            )
+            start = self._fit_collapsed(matrix, PRIOR, PRIOR, run, progress_between(progress, 0, 0.3), given)
             fit = fit_variational(
-                matrix, start, np.full(self.n_topics, alpha), eta, run, progress_between(progress, 0.3, 1)
+                matrix, start, np.full(self.n_topics, alpha), eta, run, progress_between(progress, 0.3)
             )
         return reordered(fit, size_order(fit, lengths, np.zeros(len(lengths), int)))
 
-    def _fit_each(self, counts: Counts, run: ThreadMap, progress: Progress) -> TopicFit:
+    def _fit_collapsed(
+        self,
+        matrix: sparse.csr_matrix,
+        alpha: float,
+        eta: float,
+        run: ThreadMap,
+        progress: Progress,
+        given: np.ndarray | None,
+    ) -> TopicFit:
+        early = progress_between(progress, 0, 0.3)
+        if given is not None:
+            clusters = with_exactly(matrix, given, self.n_topics, self.random_state, early)
+        elif self._clusters(matrix):
+            clusters = cluster_documents(matrix, self.n_topics, self.random_state, early)
+        else:
+            return fit_collapsed(matrix, self.n_topics, alpha, eta, self.random_state, run, progress)
+        return fit_from_clusters(matrix, clusters, self.n_topics, alpha, eta, run, progress_between(progress, 0.3))
+
+    def _fit_each(self, counts: Counts, alpha: float, run: ThreadMap, progress: Progress) -> TopicFit:
         doc_topics = np.empty((len(counts.lengths), self.n_topics))
         fits, size = [], len(counts.corpora)
         for v in range(size):
             rows = np.flatnonzero(counts.corpus_index == v)
             stage = progress_between(progress, v / size, (v + 1) / size)
-            fits.append(self._fit_rows(counts.matrix[rows], counts.lengths[rows], run, stage))
+            fits.append(self._fit_rows(counts.matrix[rows], counts.lengths[rows], alpha, run, stage))
             doc_topics[rows] = fits[-1].doc_topics
         traces = [fit.trace.assign(corpus=name) for fit, name in zip(fits, counts.corpora, strict=True)]
         return TopicFit(

@@ -1,6 +1,6 @@
 """Markov topic models (Wang, Thiesson, Meek and Blei, 2009): corpora share topics, and each words them its way."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 import networkx as nx
@@ -10,7 +10,7 @@ from scipy.special import entr
 
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import SettingError, check_choice, check_integer
-from crosstopic.models.estimator import Documents, Labels, as_counts, check_fit, chosen_start
+from crosstopic.models.estimator import Documents, Estimator, Labels, as_counts, check_fit, chosen_start
 from crosstopic.models.evidence import corpus_cells, distinctive_terms, wording_rates
 from crosstopic.models.lda.model import LDA
 from crosstopic.models.mtm import structure as structures
@@ -18,8 +18,12 @@ from crosstopic.models.mtm.cautions import split_topics
 from crosstopic.models.mtm.cost import Cost
 from crosstopic.models.mtm.estimators import FieldEstimator, choose_estimator
 from crosstopic.models.mtm.field import Field, Problem
+from crosstopic.models.mtm.history import Repair
+from crosstopic.models.mtm.repair import repaired, with_seeds
+from crosstopic.models.naming import telling_phrases
 from crosstopic.models.options import MAX_TOPICS, NEWEST_METHOD
-from crosstopic.models.topic_model import TopicModel, corpus_priors, reordered, size_order
+from crosstopic.models.seeds import Seeds, check_seeds
+from crosstopic.models.topic_model import TopicModel, corpus_priors, default_alpha, reordered, size_order
 from crosstopic.runtime.memory import check_memory
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import threads
@@ -46,13 +50,16 @@ class MTM(TopicModel):
     n_jobs : int, optional
         Threads, by default one for each core. It never changes the result.
     doc_topic_prior : float or dict, optional
-        α, as one number or one for each corpus name. By default 0.2 when collapsed and 2 when variational.
+        α, as one number or one for each corpus name. By default 0.2 when collapsed, or 0.05 for short texts,
+        and 2 when variational.
     learn_alpha : bool
         Whether the variational estimator learns each corpus's α, starting from `doc_topic_prior`.
     scale_precision : bool
         False makes the variational estimator use g = 1 in place of equation 2.
     method : int
         Which release's way of fitting to use: by default the newest. An older one gives the topics that it gave then.
+    seeds : dict, optional
+        Topics to ask for, such as {"Fairness": ["fair", "fairness"]}. They count among `n_topics`.
 
     Attributes
     ----------
@@ -64,6 +71,14 @@ class MTM(TopicModel):
         True where the field links two corpora.
     start_topics_ : ndarray of shape (topics,)
         The topic of the starting LDA that each grew from.
+    seed_names_ : list of str
+        Each topic's name in `seeds`, or "".
+    phrases_ : list of list of str
+        Each topic's telling terms and phrases, which its label is made of.
+    repairs_ : list of str
+        What `merge`, `split` and `drop` have done since the fit, in order.
+    origins_ : list of list of int
+        For each topic, the numbers that it had before the last repair.
     warnings_ : list of str
         What a reader of the results should know.
 
@@ -76,6 +91,12 @@ class MTM(TopicModel):
     >>> mtm = MTM(n_topics=10).fit(counts)  # doctest: +SKIP
     >>> mtm.top_terms(0), mtm.correlation(0)  # doctest: +SKIP
     """
+
+    # What holds for a saved model that lacks them.
+    seed_names_: Sequence[str] = ()
+    phrases_: Sequence[list[str]] = ()
+    repairs_: Sequence[str] = ()
+    origins_: Sequence[list[int]] = ()
 
     def __init__(
         self,
@@ -90,6 +111,7 @@ class MTM(TopicModel):
         learn_alpha: bool = False,
         scale_precision: bool = True,
         method: int = NEWEST_METHOD,
+        seeds: Seeds = None,
     ) -> None:
         self.n_topics = n_topics
         self.estimator = estimator
@@ -101,13 +123,14 @@ class MTM(TopicModel):
         self.learn_alpha = learn_alpha
         self.scale_precision = scale_precision
         self.method = method
+        self.seeds = seeds
 
     def fit(
         self,
         counts: Documents,
         y: Any = None,
         *,
-        start: LDA | None = None,
+        start: LDA | Labels = None,
         corpus: Labels = None,
         progress: Progress | None = None,
     ) -> Self:
@@ -118,8 +141,10 @@ class MTM(TopicModel):
         counts : Counts, or matrix of shape (documents, terms)
         y : ignored
             It is here for scikit-learn, and is never taken for the corpus labels.
-        start : LDA, optional
-            The pooled LDA, with n_topics + n_background topics, that would be fitted first. It saves that time.
+        start : list of labels, or LDA, optional
+            A cluster for each document, from any tool. −1 or None is no cluster. Clusters are merged or halved until
+            there is one for each topic.
+            Or the pooled LDA, with n_topics + n_background topics, that would be fitted first. It saves that time.
         corpus : list, optional
             A corpus label for each row of a bare matrix. Without it there is one corpus.
         progress : callable, optional
@@ -128,15 +153,16 @@ class MTM(TopicModel):
         counts, start = as_counts(counts, corpus), chosen_start(y, start)
         self._cost(counts)
         estimator = self._estimator()
-        share = estimator.share_of_start if start is None else 0.0
-        if start is None:
+        share = 0.0 if isinstance(start, Estimator) else estimator.share_of_start
+        if not isinstance(start, Estimator):
             report = progress_between(progress, 0, share)
             start = self._unfitted_start().fit(
-                counts, progress=lambda done, _: report(done, "Finding the shared topics")
+                counts, start=start, progress=lambda done, _: report(done, "Finding the shared topics")
             )
         _check_start(start, counts, self.n_topics + self.n_background)
         origin = _background_last(start, counts, self.n_background)
         problem = self._problem(counts, start.doc_topics_[:, origin], start.shared_terms_[origin])
+        began = start.start_
         del start
         with threads(self.n_jobs) as run:
             fit, field = estimator.fit(counts, problem, run, progress_between(progress, share, 1))
@@ -144,7 +170,12 @@ class MTM(TopicModel):
         order = order[np.argsort(order >= self.n_topics, kind="stable")]
         self._keep(counts, reordered(fit, order))
         self._keep_field(field, order[: self.n_topics])
-        self.start_topics_ = origin[order]
+        self.start_, self.start_topics_, self.repairs_, self.origins_ = began, origin[order], [], []
+        self.seed_names_ = [""] * len(order)
+        self.phrases_ = telling_phrases(self, range(len(order)))
+        if self.seeds:
+            seeded = with_seeds(self, self.seeds, lambda *_: progress_between(progress)(1.0, "Seeding the topics"))
+            self.__dict__.update(seeded._results(), repairs_=[], origins_=[])
         progress_between(progress)(1.0, "Done")
         return self
 
@@ -179,6 +210,21 @@ class MTM(TopicModel):
         self._check_topic(topic)
         return distinctive_terms(self, topic)
 
+    def merge(self, topics: Iterable[int]) -> "MTM":
+        """A new model in which these topics are one, under the lowest of their numbers.
+
+        In every repair the other topics keep their wording. The last of them moves into a gap: see `origins_`.
+        """
+        return repaired(self, Repair("merge", tuple(topics) if isinstance(topics, Iterable) else (topics,)))
+
+    def split(self, topic: int) -> "MTM":
+        """A new model in which this topic is two. The larger keeps its number, and the other comes last."""
+        return repaired(self, Repair("split", (topic,)))
+
+    def drop(self, topic: int) -> "MTM":
+        """A new model without this topic. Its words count for the topics that explain them best."""
+        return repaired(self, Repair("drop", (topic,)))
+
     def _estimator(self) -> FieldEstimator:
         return choose_estimator(self.estimator, self.learn_alpha, self.scale_precision)
 
@@ -194,20 +240,23 @@ class MTM(TopicModel):
         check_integer("The number of background topics (n_background)", self.n_background, 0, room)
         cost = self._estimator().cost(counts, self.n_topics + self.n_background)
         structures.adjacency(self.structure, counts.corpora)
-        corpus_priors(self.doc_topic_prior, self.estimator, counts.corpora)
+        self._priors(counts)
+        check_seeds(counts, self.seeds, self.n_topics)
         check_memory(
             cost.bytes,
             "Lower the number of topics (n_topics), raise the minimum count of a term, or merge some corpora.",
         )
         return cost
 
+    def _priors(self, counts: Counts) -> np.ndarray:
+        return corpus_priors(self.doc_topic_prior, default_alpha(counts, self.estimator, self.method), counts.corpora)
+
     def _problem(self, counts: Counts, doc_topics: np.ndarray, topic_terms: np.ndarray) -> Problem:
-        priors = corpus_priors(self.doc_topic_prior, self.estimator, counts.corpora)
         return Problem(
             doc_topics,
             topic_terms,
             n_fields=self.n_topics,
-            alpha=priors[:, None].repeat(len(topic_terms), axis=1),
+            alpha=self._priors(counts)[:, None].repeat(len(topic_terms), axis=1),
             edges=structures.adjacency(self.structure, counts.corpora),
             learn_edges=isinstance(self.structure, str) and self.structure == "learned",
             likeness=self._likeness(counts, doc_topics, topic_terms),

@@ -1,0 +1,91 @@
+"""Merge, split, drop and seed topics, remove terms, and undo. Each repair leads to a fit of its own."""
+
+import re
+from typing import Any
+
+import streamlit as st
+
+from crosstopic.analysis import quality_marks
+from crosstopic.errors import CrosstopicError
+from crosstopic.report import Results
+from crosstopic.workflow import Repair
+from crosstopic_app.state import jobs, session
+from crosstopic_app.widgets.text import message, plain
+
+_ACTIONS = {"merge": "Merge", "split": "Split", "drop": "Drop", "seed": "Seed", "remove": "Remove terms"}
+_EFFECTS = {
+    "merge": "They become one topic.",
+    "split": "This topic becomes two.",
+    "drop": "Its words will count for the nearest topics. To leave those as they are, hide it under Name and notes.",
+    "seed": "A new topic grows around your words.",
+    "remove": "They leave every topic of this fit.",
+}
+
+
+def repair_menu(results: Results, topic: int, shown_terms: list[str]) -> None:
+    key = f"repair-{session.fit().fit_id}-{topic}"
+    with st.popover("Repair", icon=":material/build:"), st.container(width=430):
+        kind = st.segmented_control(
+            "Repair",
+            list(_ACTIONS),
+            format_func=_ACTIONS.__getitem__,
+            default="merge",
+            required=True,
+            key=f"{key}-kind",
+            label_visibility="collapsed",
+        )
+        details = _ask(kind, results, topic, shown_terms, key)
+        st.caption(f"{_EFFECTS[kind]} The other topics keep their wording and names, and you can undo it.")
+        if st.button("Apply", type="primary", key=f"{key}-apply"):
+            try:
+                _apply(results, Repair(kind, **details), topic)
+            except CrosstopicError as error:
+                message("error", error)
+
+
+def _ask(kind: str, results: Results, topic: int, shown_terms: list[str], key: str) -> dict[str, Any]:
+    if kind == "merge":
+        others = [other for other in range(results.model.n_topics) if other != topic]
+        chosen = st.multiselect("Merge with", others, format_func=results.labels.__getitem__, key=f"{key}-with")
+        return {"topics": (topic, *chosen)}
+    if kind == "seed":
+        name = st.text_input("Name of the new topic", max_chars=60, key=f"{key}-name")
+        words = st.text_input("Seed words", placeholder="fair, fairness, bias", key=f"{key}-words")
+        return {"name": name, "words": _words(words, results)}
+    if kind == "remove":
+        terms = st.multiselect("Terms to remove", shown_terms, accept_new_options=True, key=f"{key}-terms")
+        return {"words": tuple(terms)}
+    return {"topics": (topic,)}
+
+
+def _words(typed: str, results: Results) -> tuple[str, ...]:
+    """Commas part them, and so do spaces, unless the words together are one term."""
+    parts = [part.strip() for part in re.split("[,;，、]", typed)]
+    return tuple(
+        word for part in parts for word in ([part] if part.lower() in results.model.vocabulary_ else part.split())
+    )
+
+
+def _apply(results: Results, repair: Repair, topic: int) -> None:
+    study = session.fit().with_repair(repair, results.model)
+    made = {"seed": results.model.n_topics, "drop": 0, "remove": topic}
+    jobs.fit_and_show(study, made[repair.kind] if repair.kind in made else min(repair.topics))
+
+
+def undo_button() -> None:
+    study = session.fit()
+    if repairs := study.settings.repairs:
+        history = "\n".join(f"1. You {plain(repair.describe())}." for repair in repairs)
+        if st.button("Undo", icon=":material/undo:", help=f"Undo the last of these repairs:\n{history}"):
+            jobs.fit_and_show(study.before_repair(), min(repairs[-1].topics, default=0))
+
+
+def show_marks(results: Results, topic: int) -> None:
+    for mark in quality_marks(results.model, results.chance):
+        if mark.topic == topic:
+            others = [results.labels[other] for other in mark.repair.topics if other != topic]
+            offer = f"Merge with {plain(others[0])}" if others else f"{_ACTIONS[mark.repair.kind]} it"
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.caption(f":orange-badge[{mark.kind.capitalize()}?] {plain(mark.reason)}", width="content")
+                if st.button(offer, key=f"mend-{mark.kind}"):
+                    _apply(results, mark.repair, topic)

@@ -1,0 +1,80 @@
+"""Clusters of documents. Topics that start from them read better, and depend less on the seed."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+from threadpoolctl import threadpool_limits
+
+from crosstopic.errors import SettingError
+from crosstopic.models.lda.collapsed import merge_topics
+from crosstopic.models.lda.k_means import consensus_clusters
+from crosstopic.models.options import MAX_TOPICS
+from crosstopic.runtime.progress import Progress
+from crosstopic.stats.units import membership
+
+NO_CLUSTER = -1
+DOCUMENTS_PER_CLUSTER = 5  # with fewer, each document holds several topics, and clusters say little of them
+_MOST_DOCUMENTS = 10_000
+
+
+def cluster_documents(matrix: sparse.csr_matrix, n_clusters: int, seed: int, progress: Progress) -> np.ndarray:
+    """(documents,) the consensus of many k-means runs. Documents that are empty, or not sampled, get `NO_CLUSTER`."""
+    labels, rows = np.full(matrix.shape[0], NO_CLUSTER), sampled_rows(matrix)
+    if n_clusters == 1 or len(rows) < n_clusters:
+        labels[rows] = np.arange(len(rows)) % n_clusters
+        return labels
+    with threadpool_limits(1):  # threads would add in another order, and so could move a document
+        dimensions = int(np.clip(2 * n_clusters, 20, 100))
+        # This stands in for the exact SVD, which has no seed.
+        left, values, _ = randomized_svd(weighted(matrix[rows]), dimensions, n_iter=10, random_state=0)
+        labels[rows] = consensus_clusters(normalize(left * values), n_clusters, seed, progress)
+    return labels
+
+
+def sampled_rows(matrix: sparse.csr_matrix) -> np.ndarray:
+    """The rows with words, or an even spread of them. It takes no seed, so that all seeds see the same documents."""
+    rows = np.flatnonzero(np.diff(matrix.indptr))
+    return rows[np.linspace(0, len(rows) - 1, min(len(rows), _MOST_DOCUMENTS)).round().astype(int)]
+
+
+def weighted(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
+    """Log counts times inverse document frequency, in rows of length 1."""
+    rarity = np.log((matrix.shape[0] + 1) / np.maximum(matrix.getnnz(axis=0), 1))
+    values = (np.log1p(matrix.data) * rarity[matrix.indices]).astype(np.float32)
+    return normalize(sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape))
+
+
+def given_clusters(labels: Any, matrix: sparse.csr_matrix) -> np.ndarray:
+    """Another tool's labels, numbered from 0. A missing one is no cluster, and nor is −1, as in BERTopic."""
+    listed = list(labels) if isinstance(labels, Iterable) and not isinstance(labels, str | dict) else []
+    if len(listed) != matrix.shape[0] or not all(map(pd.api.types.is_scalar, listed)):
+        raise SettingError(
+            f"start must be a pooled LDA, or a cluster label for each of the {matrix.shape[0]:,} rows of "
+            "counts.documents. Preparing may have dropped some documents, so label those that are left."
+        )
+    named = pd.Series(listed, dtype=object)
+    clusters, _ = pd.factorize(named.mask(named.isin([-1, "-1"]) | (np.diff(matrix.indptr) == 0)))
+    if clusters.max() == NO_CLUSTER:
+        raise SettingError("start puts no document in a cluster. Label some, or leave it out.")
+    if clusters.max() >= MAX_TOPICS:
+        raise SettingError(f"start has {clusters.max() + 1:,} clusters. Merge them to at most {MAX_TOPICS}.")
+    return clusters
+
+
+def with_exactly(
+    matrix: sparse.csr_matrix, labels: np.ndarray, n_clusters: int, seed: int, progress: Progress
+) -> np.ndarray:
+    """The labels, with the most alike clusters merged or the largest halved until there are `n_clusters`."""
+    labels, rows = labels.copy(), np.flatnonzero(labels != NO_CLUSTER)
+    if (n_given := labels.max() + 1) > n_clusters:
+        cluster_counts = (membership(labels[rows], n_given) @ matrix[rows]).toarray()
+        labels[rows] = merge_topics(np.eye(n_given), cluster_counts, n_clusters)[0].argmax(axis=1)[labels[rows]]
+    for new in range(n_given, n_clusters):
+        rows = np.flatnonzero(labels == np.bincount(labels[labels != NO_CLUSTER]).argmax())
+        labels[rows[cluster_documents(matrix[rows], 2, seed, lambda *_: progress(0, "Clustering")) == 1]] = new
+    return labels

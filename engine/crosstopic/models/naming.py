@@ -1,0 +1,64 @@
+"""The phrases that tell a topic from the others."""
+
+import re
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from crosstopic.models.ranking import largest, relevant_terms
+from crosstopic.models.topic_model import TopicModel
+
+_NAMING_TERMS = 6
+_TYPICAL_DOCUMENTS = 40
+_CHARACTERS_READ = 1200
+_LEAST_DOCUMENTS = 4
+_LEAST_SHARE = 0.35  # of the documents with the term must have the phrase
+_SPANS = ((0, 1), (0, 2), (1, 1), (0, 3), (1, 2), (2, 1))  # words before a term, and from it on
+_TOKEN = re.compile(r"\w+|[^\w\s-]")  # punctuation is a token, so that no phrase spans it
+
+
+def telling_phrases(model: TopicModel, topics: Iterable[int]) -> list[list[str]]:
+    """Each topic's most relevant terms, each grown into the phrase that its typical documents use it in, if any."""
+    leading, texts = relevant_terms(model, _NAMING_TERMS), model.counts_.documents.get("text")
+    term_of = {term: term for term in model.vocabulary_}
+    term_of |= {form: term for form, term in model.counts_.preparation.get("forms", {}).items() if term in term_of}
+    named = []
+    for topic in topics:
+        terms = [model.vocabulary_[column] for column in leading[topic]]
+        typical = largest(model.doc_topics_[:, topic], _TYPICAL_DOCUMENTS)
+        read = [] if texts is None else [str(text)[:_CHARACTERS_READ] for text in texts.iloc[typical]]
+        named.append(_grown(terms, _runs(read, term_of, set(terms))))
+    return named
+
+
+Run = tuple[str, ...]
+
+
+def _runs(texts: list[str], term_of: dict[str, str], wanted: set[str]) -> dict[Run, list[str]]:
+    """Each run of one to three terms that has a wanted term in it, with its spelling in each text that holds it."""
+    runs = defaultdict(list)
+    for text in texts:
+        words = ["", "", *_TOKEN.findall(text.lower()), "", ""]
+        terms, found = [term_of.get(word, "") for word in words], {}
+        for place in [place for place, term in enumerate(terms) if term in wanted]:
+            for before, after in _SPANS:
+                if all(run := terms[place - before : place + after]):
+                    found[tuple(run)] = place - before
+        for key, start in found.items():
+            runs[key].append(" ".join(words[start : start + len(key)]))
+    return runs
+
+
+def _grown(terms: list[str], runs: dict[Run, list[str]]) -> list[str]:
+    documents = Counter({run: len(spellings) for run, spellings in runs.items()})
+    common = [run for run in runs if documents[run] >= _LEAST_DOCUMENTS and len(set(run)) == len(run) > 1]
+    said: set[str] = set()
+    phrases = []
+    for term in terms:
+        if term not in said:
+            usual = [run for run in common if term in run and documents[run] >= _LEAST_SHARE * documents[term,]]
+            fresh = [run for run in usual if said.isdisjoint(run)]
+            best = max(fresh, key=lambda run: documents[run] * len(run), default=None)
+            phrases.append(statistics.mode(runs[best]) if best else term)
+            said.update(best or [term])
+    return phrases

@@ -1,0 +1,57 @@
+"""Every repair by hand, and the same again from the settings file."""
+
+import os
+import subprocess
+
+import numpy as np
+from playwright.sync_api import expect
+
+from crosstopic.workflow import Store, import_project
+from driver import CROSSTOPIC
+
+
+def repair(app, kind, fill=lambda: None, says=""):
+    app.page.get_by_role("button", name="Repair").click()
+    app.page.get_by_role("radio", name=kind).click()
+    app.settle()
+    fill()
+    app.page.get_by_role("button", name="Apply").click()
+    expect(app.page.get_by_text(says).first).to_be_visible(timeout=60_000)
+    app.settle()
+
+
+def test_merge_split_drop_seed_and_undo_replay_on_the_command_line(app, real_data, tmp_path):
+    def merge_with_7():
+        app.choose("Merge with", "7 · ")
+        app.page.get_by_text("They become one topic").click()
+
+    def seed():
+        app.fill("Name of the new topic", "Fairness")
+        app.fill("Seed words", "fair, fairness")
+
+    app.open_fitted(real_data / "conferences.csv", "topic", topic=2)
+    repair(app, "Merge", merge_with_7, "Topic 9 is now topic 7.")
+    repair(app, "Split", says="The new topic is number 9.")
+    repair(app, "Seed", seed, "The new topic is number 10.")
+    assert "fairness" in app.top_terms()["ICML"]
+    app.choose("Topic", "4 · ")
+    repair(app, "Drop", says="Topic 10 is now topic 4.")
+    kept = app.query["fit"]
+    repair(app, "Split", says="You split topic 0")
+    app.page.get_by_role("button", name="Undo").first.click()
+    expect(app.page.get_by_text("You split topic 0")).to_have_count(0)
+    app.settle()
+    assert app.query["fit"] == kept
+
+    app.go("Export")
+    (tmp_path / "settings.json").write_bytes(app.download("Settings file"))
+    flags = ["--settings", tmp_path / "settings.json", "--out", tmp_path / "out", "--no-figures"]
+    subprocess.run(
+        [*CROSSTOPIC, "fit", real_data / "conferences.csv", *flags],
+        check=True,
+        env=os.environ | {"CROSSTOPIC_HOME": str(tmp_path / "home")},
+    )
+    (packed,) = (tmp_path / "out").glob("*.crosstopic")
+    replayed = import_project(Store.default(), packed.read_bytes(), packed.name).load("fit")
+    assert len(replayed.repairs_) == 4
+    np.testing.assert_array_equal(replayed.topic_terms_, app.study().load("fit").topic_terms_)
