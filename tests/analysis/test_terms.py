@@ -10,7 +10,7 @@ from planted_study import planted_documents, theme
 
 def test_ranked_terms_are_the_models_top_terms_with_the_peculiar_marked(model):
     sea = theme(model, "sea")
-    table = ranked_terms(model, sea)
+    table = ranked_terms(model, sea, relevance=1)
     assert table.pivot(index="rank", columns="corpus", values="term").to_dict("list") == model.top_terms(sea).to_dict(
         "list"
     )
@@ -22,7 +22,7 @@ def test_ranked_terms_are_the_models_top_terms_with_the_peculiar_marked(model):
 def test_relevance_sinks_a_term_that_every_topic_uses():
     documents = planted_documents()
     model = ct.MTM(3, n_jobs=1).fit(ct.prepare(documents.assign(text=documents["text"] + " everywhere1" * 12)))
-    assert ranked_terms(model, 0, 1)["term"].tolist() == ["everywhere1"] * 4
+    assert ranked_terms(model, 0, 1, relevance=1)["term"].tolist() == ["everywhere1"] * 4
     assert "everywhere1" not in set(ranked_terms(model, 0, 5, relevance=0)["term"])
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import crosstopic as ct
+from crosstopic.analysis import ranked_terms
 from crosstopic.analysis.chance import ChanceOptions, check_chance
 from crosstopic.models.mtm.simulate import simulate
 from crosstopic.report import Results
@@ -102,7 +103,9 @@ def test_latex_escapes_every_special_character(results, files):
     assert len(rows) == 4 * 13
     assert {len(row.split(" & ")) for row in rows} == {6}
     assert r"\textless{}b\textgreater{}x\textless{}/b\textgreater{} & =1+1" in rows[0]
-    assert re.sub(r"\\textbf|[{}\\]", "", rows[1]).strip().split(" & ") == list(results.model.top_terms(0).iloc[0])
+    assert re.sub(r"\\textbf|[{}\\]", "", rows[1]).strip().split(" & ") == list(
+        ranked_terms(results.model, 0, 1)["term"]
+    )
 
 
 def test_each_kind_of_figure_is_drawn_with_names_as_typed_and_its_numbers(results):

@@ -5,6 +5,8 @@ from collections import Counter
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from crosstopic.models.evidence import per_fit, term_tests, tested_terms
 from crosstopic.text import term_spans
 
@@ -35,9 +37,8 @@ def is_own_name(model: "MTM", corpus: int, term: str) -> bool:
 def _said_in_any_topic(model: "MTM", corpus: int, term: str) -> bool:
     """As WWW says "web" more than the others do, whatever the topic."""
     column, results = model.vocabulary_.index(term), zip(tested_terms(model), term_tests(model), strict=True)
-    return (
-        sum((result.significant & (result.score > 0))[corpus, terms == column].any() for terms, result in results) >= 3
-    )
+    tests = np.concatenate([(one.significant & (one.score > 0))[corpus, terms == column] for terms, one in results])
+    return bool(tests.sum() >= np.clip(len(tests), 2, 3))  # in three topics, or both of the two that have the term
 
 
 def _stands_in_acronym(model: "MTM", corpus: int, term: str, acronyms: list[str]) -> bool:

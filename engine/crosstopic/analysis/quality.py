@@ -15,7 +15,7 @@ from crosstopic.models.ranking import relevant_terms
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
 
-_DUPLICATE = 0.6  # of their probability in common
+_DUPLICATE = 0.55  # of their probability in common
 _WIDESPREAD = 0.3  # of the documents
 _SELDOM_MAIN = 0.25  # of how often the usual topic leads the documents that use it
 _TERMS = 16

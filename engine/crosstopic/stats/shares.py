@@ -6,6 +6,7 @@ from scipy import special
 from crosstopic.stats.units import membership
 
 Z_95 = 1.959964
+_USUAL_KURTOSIS = 10
 _SHORT_CELL = 100  # words
 
 
@@ -24,15 +25,27 @@ def share_intervals(
     variance = (cells - 1) / np.maximum(cells, 1) * (members @ left_out**2)
     # A group may have missed the long or odd cells, so one is added that is as far out as those of all groups are.
     mixing = share * (1 - share)
-    usual = np.square(words - share[groups] * n).sum(axis=0) / np.maximum((cells * mixing).sum(axis=0), 1e-9)
+    squares = np.square(words - share[groups] * n)
+    usual = squares.sum(axis=0) / np.maximum((cells * mixing).sum(axis=0), 1e-9)
     # And a quarter of a short one at each extreme: ten cells without a topic do not prove that its share is zero.
     extreme = (1 - 2 * mixing) / 4 * np.minimum(members @ n**2 / np.maximum(cells, 1), _SHORT_CELL**2)
     variance += (usual * mixing + extreme) / total**2
     steady = (share * cells + 0.25) / (cells + 0.5)
-    size = steady * (1 - steady) / np.maximum(variance, 1e-12)
     freedom = np.maximum(total**2 / np.maximum(members @ n**2, 1) - 1, 1)  # Kish's, for cells of unequal length
-    low, high = wilson(share, size, special.stdtrit(freedom, (1 + level) / 2))
+    z = special.stdtrit(freedom, (1 + level) / 2)
+    upward = variance + _missed_giants(squares, cells) * cells * usual * mixing / total**2
+    low, _ = wilson(share, steady * (1 - steady) / np.maximum(variance, 1e-12), z)
+    _, high = wilson(share, steady * (1 - steady) / np.maximum(upward, 1e-12), z)
     return share, np.where(cells > 1, low, 0.0), np.where(cells > 1, high, 1.0)
+
+
+def _missed_giants(squares: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """(groups, columns) from 0 to 1: how far a group's own variance may hide how high its share could be.
+
+    A few huge texts can hold much of a topic. A group without one looks steady, so it borrows the variance of all.
+    """
+    kurtosis = len(squares) * np.square(squares).sum(axis=0) / np.maximum(squares.sum(axis=0) ** 2, 1e-12) + 1e-12
+    return np.maximum(1 - _USUAL_KURTOSIS / kurtosis, 0) * np.exp(-cells / kurtosis / 3)
 
 
 def wilson(fraction: np.ndarray, size: np.ndarray, z: float | np.ndarray) -> tuple[np.ndarray, np.ndarray]:

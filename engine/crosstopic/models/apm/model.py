@@ -19,6 +19,7 @@ from crosstopic.models.apm.solver import Solution, alternate, fit_edge_free
 from crosstopic.models.apm.weight_step import fit_weights
 from crosstopic.models.estimator import Documents, Estimator, Labels, as_counts, check_fit, chosen_start
 from crosstopic.models.fold_in import fold_in
+from crosstopic.models.lda.collapsed import PRIOR
 from crosstopic.models.lda.model import LDA
 from crosstopic.models.topic_model import TopicModel
 from crosstopic.runtime.memory import check_memory
@@ -63,6 +64,8 @@ class APM(Estimator):
     ----------
     Inouye, Ravikumar and Dhillon. Admixture of Poisson MRFs: a topic model with word dependencies. ICML 2014.
     """
+
+    _anchor_alpha_ = PRIOR  # for a saved model that does not say
 
     def __init__(
         self,
@@ -127,6 +130,7 @@ class APM(Estimator):
         self.presence_ = (matrix > 0).astype(np.int8)
         # New documents are anchored as the training documents were: by the start's topics, over all its terms.
         self._anchor_ = None if options.published or not start else (start.vocabulary_, start.shared_terms_)
+        self._anchor_alpha_ = min(float(start.alpha_.mean()), PRIOR) if start else PRIOR  # lower for short texts
         self._keep(problem, solution)
         progress_between(progress)(1.0, "Fitting word graphs")
         return self
@@ -221,7 +225,7 @@ class APM(Estimator):
         seen = np.flatnonzero(~pd.Index(vocabulary).isin([self.terms_[s] for s in hidden]))
         topic_terms = topic_terms[:, seen] / topic_terms[:, seen].sum(axis=1, keepdims=True)
         matrix = counts.matrix_over(vocabulary)[:, seen]
-        return soften(fold_in(matrix, np.zeros(n_documents, int), topic_terms[None]))
+        return soften(fold_in(matrix, np.zeros(n_documents, int), topic_terms[None], self._anchor_alpha_))
 
 
 def _check_start(start: object, n_topics: int) -> int:
