@@ -109,5 +109,8 @@ def test_the_new_prior_costs_no_perplexity_and_makes_no_pattern_of_noise(confere
     start = ct.LDA(10).fit(train)
     old, new = (ct.MTM(10, method=method).fit(train, start=start).score(test) for method in (1, 2))
     assert np.exp(old - new) <= 1.01
-    noise = ct.MTM(10).fit(deal(train, 0), start=start)
-    assert max(corpus_correlations(noise, topic)["correlation"].abs().max() for topic in range(10)) <= 0.1
+    before, noise = (ct.MTM(10, method=method).fit(deal(train, 0), start=start) for method in (1, 2))
+    assert corpus_correlations(noise)["correlation"].abs().max() <= 0.1
+    assert (
+        max((noise.correlation(topic) - before.correlation(topic)).abs().max(axis=None) for topic in range(10)) <= 0.01
+    )
