@@ -35,6 +35,7 @@ def main(arguments: list[str]) -> int:
     except subprocess.CalledProcessError:
         sys.exit("The installation failed; the lines above say why. Mend that and run this again.")
     if testing:
+        os.environ.setdefault("OMP_NUM_THREADS", "1")  # or the two workers' BLAS threads spin against each other
         return subprocess.call([PYTHON, "-m", "pytest", "-n2", "--dist=loadfile", *arguments[1:]], cwd=ROOT)
     command = [str(PYTHON), "-m", "crosstopic_app", *arguments]
     if os.name == "nt":

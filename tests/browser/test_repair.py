@@ -21,16 +21,12 @@ def repair(app, kind, fill=lambda: None, says=""):
 
 
 def test_merge_split_drop_seed_and_undo_replay_on_the_command_line(app, real_data, tmp_path):
-    def merge_with_7():
-        app.choose("Merge with", "7 · ")
-        app.page.get_by_text("They become one topic").click()
-
     def seed():
         app.fill("Name of the new topic", "Fairness")
         app.fill("Seed words", "fair, fairness")
 
     app.open_fitted(real_data / "conferences.csv", "topic", topic=2)
-    repair(app, "Merge", merge_with_7, "Topic 9 is now topic 7.")
+    repair(app, "Merge", lambda: app.choose("Merge with", "7 · "), "Topic 9 is now topic 7.")
     repair(app, "Split", says="The new topic is number 9.")
     repair(app, "Seed", seed, "The new topic is number 10.")
     assert "fairness" in app.top_terms()["ICML"]

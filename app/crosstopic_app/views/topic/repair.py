@@ -46,8 +46,8 @@ def repair_menu(results: Results, topic: int, shown_terms: list[str]) -> None:
 def _ask(kind: str, results: Results, topic: int, shown_terms: list[str], key: str) -> dict[str, Any]:
     if kind == "merge":
         others = [other for other in range(results.model.n_topics) if other != topic]
-        chosen = st.multiselect("Merge with", others, format_func=results.labels.__getitem__, key=f"{key}-with")
-        return {"topics": (topic, *chosen)}
+        other = st.selectbox("Merge with", others, None, results.labels.__getitem__, key=f"{key}-with")
+        return {"topics": (topic,) if other is None else (topic, other)}
     if kind == "seed":
         name = st.text_input("Name of the new topic", max_chars=60, key=f"{key}-name")
         words = st.text_input("Seed words", placeholder="fair, fairness, bias", key=f"{key}-words")

@@ -31,6 +31,7 @@ from crosstopic.runtime.memory import check_memory
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import ThreadMap, threads
 
+_LEAST_CLUSTERS = 6  # with fewer, k-means spends one on a tight corner, and leaves two broad themes together
 _DEFAULT_ETA = {"collapsed": PRIOR, "variational": 0.01}
 
 
@@ -159,12 +160,11 @@ class LDA(TopicModel):
         given: np.ndarray | None,
     ) -> TopicFit:
         early = progress_between(progress, 0, 0.3)
-        if given is not None:
-            clusters = with_exactly(matrix, given, self.n_topics, self.random_state, early)
-        elif self._clusters(matrix):
-            clusters = cluster_documents(matrix, self.n_topics, self.random_state, early)
-        else:
-            return fit_collapsed(matrix, self.n_topics, alpha, eta, self.random_state, run, progress)
+        if given is None:
+            if not self._clusters(matrix):
+                return fit_collapsed(matrix, self.n_topics, alpha, eta, self.random_state, run, progress)
+            given = cluster_documents(matrix, max(self.n_topics, _LEAST_CLUSTERS), self.random_state, early)
+        clusters = with_exactly(matrix, given, self.n_topics, self.random_state, lambda _, stage: early(1, stage))
         return fit_from_clusters(matrix, clusters, self.n_topics, alpha, eta, run, progress_between(progress, 0.3))
 
     def _fit_each(self, counts: Counts, alpha: float, run: ThreadMap, progress: Progress) -> TopicFit:
