@@ -45,9 +45,7 @@ def fit_panel(draft: Study) -> None:
     with proposal:
         st.caption(f"About {proposed} suit these documents.", help=_PROPOSAL_HELP, width="content")
         if proposed != draft.settings.model.n_topics:
-            st.button(
-                f"Use {proposed}", type="tertiary", on_click=change_settings, args=(draft, {"model.n_topics": proposed})
-            )
+            st.button(f"Use {proposed}", on_click=change_settings, args=(draft, {"model.n_topics": proposed}))
 
 
 def _edit_links(draft: Study, corpora: list[str]) -> None:

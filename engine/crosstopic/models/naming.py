@@ -5,6 +5,8 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+import numpy as np
+
 from crosstopic.models.ranking import largest, relevant_terms
 from crosstopic.models.topic_model import TopicModel
 
@@ -22,10 +24,12 @@ def telling_phrases(model: TopicModel, topics: Iterable[int]) -> list[list[str]]
     leading, texts = relevant_terms(model, _NAMING_TERMS), model.counts_.documents.get("text")
     term_of = {term: term for term in model.vocabulary_}
     term_of |= {form: term for form, term in model.counts_.preparation.get("forms", {}).items() if term in term_of}
-    named = []
+    named, main = [], np.bincount(model.doc_topics_.argmax(axis=1), minlength=len(leading))
     for topic in topics:
         terms = [model.vocabulary_[column] for column in leading[topic]]
-        typical = largest(model.doc_topics_[:, topic], _TYPICAL_DOCUMENTS)
+        # Spread over the better half of its documents: the purest few are often of one niche.
+        typical = largest(model.doc_topics_[:, topic], max(main[topic] // 2, _TYPICAL_DOCUMENTS))
+        typical = typical[np.unique(np.linspace(0, len(typical) - 1, _TYPICAL_DOCUMENTS).astype(int))]
         read = [] if texts is None else [str(text)[:_CHARACTERS_READ] for text in texts.iloc[typical]]
         named.append(_grown(terms, _runs(read, term_of, set(terms))))
     return named
