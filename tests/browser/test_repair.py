@@ -6,7 +6,8 @@ import subprocess
 import numpy as np
 from playwright.sync_api import expect
 
-from crosstopic.workflow import Store, import_project
+from crosstopic.models.apm.options import GraphOptions
+from crosstopic.workflow import Settings, Store, import_project
 from driver import CROSSTOPIC
 
 
@@ -25,7 +26,7 @@ def test_merge_split_drop_seed_and_undo_replay_on_the_command_line(app, real_dat
         app.fill("Name of the new topic", "Fairness")
         app.fill("Seed words", "fair, fairness")
 
-    app.open_fitted(real_data / "conferences.csv", "topic", topic=2)
+    app.open_fitted(real_data / "conferences.csv", "topic", settings=Settings(graph=GraphOptions(n_terms=50)), topic=2)
     repair(app, "Merge", lambda: app.choose("Merge with", "7 · "), "Topic 9 is now topic 7.")
     repair(app, "Split", says="The new topic is number 9.")
     repair(app, "Seed", seed, "The new topic is number 10.")

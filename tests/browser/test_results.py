@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import toy
 from crosstopic.workflow import ModelOptions, Settings
 from planted_study import planted_documents, theme
 
@@ -44,7 +45,7 @@ def test_from_a_finding_to_its_evidence_and_its_documents(app, open_planted):
     shown(app, "Most typical documents")
     table = app.page.locator("table.terms")
     assert table.locator("th button").all_inner_texts() == HOSTILE
-    assert table.locator("td").all_inner_texts() == model.top_terms(sea).to_numpy().ravel().tolist()
+    assert app.top_terms() == toy.shown_terms(model, sea)
     table.locator("td:nth-child(2) .peculiar", has_text="kraken").click()
     shown(app, "Orange marks the terms sought")
     assert set(app.page.locator(".card .corpus").all_inner_texts()) == {HOSTILE[1]}

@@ -73,7 +73,7 @@ def test_ten_visitors_at_once_each_get_their_own_results(hosted, tmp_path):
         shown = list(pool.map(Visitor.top_terms, visitors))
     for seed, terms in enumerate(shown):
         alone = ct.MTM(n_topics=3).fit(ct.prepare(ct.read(toy.write(tmp_path, seed=seed))))
-        assert terms == alone.top_terms(0).to_numpy().ravel().tolist()
+        assert terms == [term for row in zip(*toy.shown_terms(alone, 0).values(), strict=True) for term in row]
     assert len(set(map(tuple, shown))) == 10
 
 

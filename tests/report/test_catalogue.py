@@ -8,6 +8,7 @@ import pytest
 
 import crosstopic as ct
 from crosstopic import figures
+from crosstopic.analysis import EffectOptions
 from crosstopic.report.catalogue import VIEWS, all_exhibits
 from crosstopic.report.html import html_report
 from crosstopic_app.state.address import PAGES
@@ -16,7 +17,7 @@ from hostile import hostile_results
 
 @pytest.fixture(scope="module")
 def every_kind():
-    results = replace(hostile_results(), hidden={1, 2, 3, 4})
+    results = replace(hostile_results(), hidden={1, 2, 3, 4}, effects=EffectOptions(("year",)))
     two = results.counts.take(results.counts.corpus_index < 2)
     years = results.counts.relabel(results.counts.documents["year"].astype(str))
     return [results, *(ct.report.Results(ct.MTM(2, n_jobs=1).fit(counts), hidden={1}) for counts in (two, years))]

@@ -21,12 +21,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write; earlier output is replaced")
     parser.add_argument("--check", action="store_true", help="also check how stable the topics are, from other seeds")
     parser.add_argument("--sweep", action="store_true", help="also draw the perplexity curves")
+    parser.add_argument(
+        "--effects", nargs="+", metavar="COLUMN", help="also estimate how topics depend on these; A:B is an interaction"
+    )
     parser.add_argument("--no-text", action="store_true", help="leave the full text out of the report and project file")
     parser.add_argument("--no-figures", action="store_true", help="skip the SVG and PNG files, which take longest")
     add_scheduler_argument(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from crosstopic.analysis import effects_of
     from crosstopic.report import check_folder, write_files
     from crosstopic.workflow import OPTIONAL_STEPS, connect, stages, study_files
 
@@ -34,6 +38,12 @@ def run(arguments: argparse.Namespace) -> None:
     with opened_study(arguments) as study, connect(arguments.scheduler) as executor, progress_bar() as progress:
         if arguments.topics is not None:
             study = study.with_options("model", n_topics=arguments.topics)
+        if arguments.effects:
+            named = [tuple(effect.split(":")) for effect in arguments.effects]
+            pairs = [names for names in named if len(names) > 1]
+            study = study.with_options("effects", covariates=list(dict.fromkeys(sum(named, ()))), interactions=pairs)
+        if study.settings.effects.covariates:
+            effects_of(study.run("fit"), study.settings.effects)  # refuses a wrong column before the slower steps
         # What merely happens to be cached is left out, so that the same command always writes the same files.
         asked = {"graphs": True, "chance": arguments.check, "sweep": arguments.sweep}
         steps = ["fit", *(step for step in OPTIONAL_STEPS if asked.get(step) or study.was_imported(step))]

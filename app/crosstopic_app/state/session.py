@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from crosstopic import analysis
 from crosstopic.errors import StoreError
 from crosstopic.report import Results
 from crosstopic.workflow import OPTIONAL_STEPS, Project, Store, Study
@@ -74,6 +75,11 @@ def results(*steps: str) -> Results:
     return study.results(partial(result, study), steps)
 
 
+def covariates(study: Study, model: Any) -> dict[str, list[str]]:
+    """The fit's columns that can have effects, with their levels."""
+    return remember((study.key("fit"), "covariates"), lambda: analysis.usable_columns(model.counts_))
+
+
 def remember(key: Hashable, compute: Callable[[], T]) -> T:
     """Compute once for all tabs. `key` must hold the key of the step that the value comes from."""
     return _derived(repr(key), compute)
@@ -83,7 +89,7 @@ def remember_of(shown: Results, key: Hashable, compute: Callable[[], T]) -> T:
     """`remember`, for what follows from the open fit's results, its labels and its hidden topics."""
     study = fit()
     steps = [step for step in OPTIONAL_STEPS if getattr(shown, step) is not None]
-    return remember((*map(study.key, ["fit", *steps]), *shown.labels, *shown.topics, key), compute)
+    return remember((*map(study.key, ["fit", *steps]), *shown.labels, *shown.topics, shown.effects, key), compute)
 
 
 @st.cache_resource(max_entries=16, ttl=3600, show_spinner=False)

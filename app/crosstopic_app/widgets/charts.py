@@ -30,7 +30,7 @@ def show_views(place: str, subject: Subject) -> None:
 def show_exhibit(exhibit: Exhibit, on_click: str | None = None, key: str | None = None) -> Any:
     """`on_click` says what a click does. With it, this returns the custom data of a point that was clicked just now."""
     if isinstance(subject := exhibit.subject, Subject):
-        choices = exhibit.name, subject.pair, subject.terms, subject.n_edges
+        choices = exhibit.name, subject.pair, subject.terms, subject.n_edges, subject.effect
         figure, caption = session.remember_of(subject.results, choices, lambda: (exhibit.figure, exhibit.how_to_read))
     else:
         figure, caption = exhibit.figure, exhibit.how_to_read

@@ -37,12 +37,14 @@ def show_links(markup: str, key: str) -> None:
         address.go(**target)
 
 
-def show_documents(results: Results, rows: Iterable[int], topic: int | None, terms: Sequence[str] = ()) -> None:
+def show_documents(
+    results: Results, rows: Iterable[int], topic: int | None, terms: Sequence[str] = (), key: str = "document-list"
+) -> None:
     model, labels = results.model, results.labels
     colours = corpus_colours(model.corpora_)
     documents = [describe_document(model, row, topic, terms) for row in rows]
     cards = "".join(_card(document, labels[document.topic], colours[document.corpus]) for document in documents)
-    show_links(f'<div class="list">{cards}</div>', "document-list")
+    show_links(f'<div class="list">{cards}</div>', key)
     if not session.fit().has_text:
         st.caption("The text of the documents was left out of this project file.")
     elif documents:

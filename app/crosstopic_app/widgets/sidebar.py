@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from crosstopic.workflow import Project, Store, listed_fits
-from crosstopic_app.state import address
+from crosstopic_app.state import address, session
 from crosstopic_app.widgets.text import plain
 
 ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
@@ -28,11 +28,19 @@ def show_sidebar(project: Project | None) -> None:
         st.html(f'<div class="brand">{_LOGO}Crosstopic</div><style>{_STYLE}</style>')
         with st.container(gap="xsmall"):
             for name in address.PAGES:
-                address.page_link(name)
+                if name != "effects" or _has_covariates():
+                    address.page_link(name)
         if project:
             st.divider()
             _describe(project)
         st.html(_KEEP_TYPING, unsafe_allow_javascript=True)
+
+
+def _has_covariates() -> bool:
+    """The corpus alone is none: the other pages compare by it."""
+    if not address.query("fit") or (model := session.result(fit := session.fit(), "fit")) is None:
+        return False
+    return bool(set(session.covariates(fit, model)) - {"corpus"})
 
 
 def _describe(project: Project) -> None:

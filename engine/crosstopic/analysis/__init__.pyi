@@ -11,6 +11,7 @@ from .corpora import (
     unit_sentence as unit_sentence,
     vocabulary_table as vocabulary_table,
 )
+from .covariates import usable_columns as usable_columns
 from .distances import corpus_distances as corpus_distances
 from .documents import (
     Document as Document,
@@ -21,6 +22,12 @@ from .documents import (
     nearest_matches as nearest_matches,
     place_text as place_text,
     term_topics as term_topics,
+)
+from .effect_options import EffectOptions as EffectOptions
+from .effects import (
+    covariate_effects as covariate_effects,
+    documents_by_side as documents_by_side,
+    effects_of as effects_of,
 )
 from .findings import NO_FINDINGS as NO_FINDINGS, Finding as Finding, strongest_findings as strongest_findings
 from .labels import is_background as is_background, key_terms as key_terms, topic_labels as topic_labels

@@ -11,6 +11,7 @@ __all__ = [
     "corpus_graph",
     "corpus_perplexity_curves",
     "correlation_heatmap",
+    "covariate_effects",
     "distances_by_topic",
     "distinctive_terms",
     "perplexity_curves",

@@ -8,6 +8,7 @@ from .distances import (
     distances_by_topic as distances_by_topic,
     wording_distances as wording_distances,
 )
+from .effects import covariate_effects as covariate_effects
 from .pairs import (
     corpus_graph as corpus_graph,
     correlation_heatmap as correlation_heatmap,

@@ -9,6 +9,10 @@ if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
 
 HOW_TO_READ = {
+    "covariate_effects": "How many points a topic's share of a document changes, with the other columns held fixed, "
+    "and its 95% interval. Orange: beyond chance, allowing for all topics and effects. The intervals leave out doubt "
+    "about the topics themselves, and an effect is a cause only if the column was assigned at random.",
+    "predicted_shares": "The mean share if all documents had this value and kept their others, with 95% intervals.",
     "topic_shares": "Each cell is the share of a corpus's words that belong to a topic, so a column sums to 100% "
     "over all topics. A grey column has too few units or documents to tell.",
     "share_intervals": "A dot is the share of a corpus's words in this topic, and its line the 95% interval. "

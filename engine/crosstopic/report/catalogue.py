@@ -9,10 +9,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from crosstopic import figures
-from crosstopic.analysis import distances, pairs, shares, terms, word_graph
+from crosstopic.analysis import distances, effects, pairs, shares, terms, word_graph
 from crosstopic.evaluation.curves import by_corpus, overall, summarise
 from crosstopic.evaluation.verdicts import suggest_topics
 from crosstopic.figures.curves import HOW_TO_READ as CURVE_CAPTIONS
+from crosstopic.figures.effects import predicted_shares
 from crosstopic.figures.pairs import outline_pair
 from crosstopic.figures.word_graph import HOW_TO_READ as GRAPH_CAPTION, HOW_TO_READ_SUPPORT, support_bars, with_choice
 from crosstopic.models.apm.model import APM
@@ -85,6 +86,24 @@ def _drawn_edges(subject: Subject) -> pd.DataFrame:
     drawn = word_graph.drawn_graph(subject.graphs, topic, subject.n_edges)
     edges = word_graph.edge_table(subject.graphs, topic)
     return edges[list(map(drawn.has_edge, edges["source"], edges["target"]))]
+
+
+def _effects(subject: Subject) -> pd.DataFrame:
+    """The chosen effect comes first, so that it is among those drawn."""
+    table = subject.shown(effects.effects_of(subject.model, subject.results.effects))
+    chosen = (
+        (table["covariate"] == subject.effect[0]) & (table["change"] == subject.effect[1]) if subject.effect else None
+    )
+    return table if chosen is None else pd.concat([table[chosen], table[~chosen]])
+
+
+def _predicted(subject: Subject) -> pd.DataFrame:
+    covariate = (
+        subject.effect[0]
+        if subject.effect
+        else _effects(subject)["covariate"].iloc[-1 if subject.results.effects.interactions else 0]
+    )
+    return effects.predicted_shares(subject.model, subject.results.effects, covariate, subject.of_topic[1])
 
 
 def _curves(points: pd.DataFrame) -> go.Figure:
@@ -197,6 +216,26 @@ VIEWS = [
         lambda on: pairs.corpus_edges(on.model, on.topic),
         HOW_TO_READ["corpus_graph"],
         applies=_has_field,
+    ),
+    View(
+        "covariate_effects",
+        "What a column changes",
+        "all",
+        "effects",
+        lambda on: figures.covariate_effects(_effects(on), on.results.labels),
+        _effects,
+        HOW_TO_READ["covariate_effects"],
+        applies=lambda on: on.results._effects is not None,
+    ),
+    View(
+        "predicted_shares",
+        "Predicted share",
+        "topic",
+        "effects/predicted",
+        lambda on: predicted_shares(_predicted(on)),
+        _predicted,
+        HOW_TO_READ["predicted_shares"],
+        applies=lambda on: on.results._effects is not None,
     ),
     View(
         "word_graph",

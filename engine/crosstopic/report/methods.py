@@ -9,6 +9,8 @@ import pandas as pd
 import crosstopic
 from crosstopic.analysis import pairs
 from crosstopic.analysis.corpora import describe_units, language_summary
+from crosstopic.analysis.effects import effects_of
+from crosstopic.errors import CrosstopicError
 from crosstopic.evaluation.options import MODEL_NAMES
 from crosstopic.models.ranking import RELEVANCE
 from crosstopic.models.topic_model import SHORT_TEXT, has_short_texts
@@ -18,6 +20,8 @@ from crosstopic.report.results import Results
 _REFERENCES = {
     "Asuncion et al., 2009": "Asuncion, A., Welling, M., Smyth, P. and Teh, Y. W. (2009). On smoothing and inference "
     "for topic models. UAI.",
+    "Bell and McCaffrey, 2002": "Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for linear "
+    "regression with multi-stage samples. Survey Methodology, 28(2).",
     "Benjamini and Hochberg, 1995": "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate: a "
     "practical and powerful approach to multiple testing. Journal of the Royal Statistical Society B, 57(1).",
     "Blei et al., 2003": "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet allocation. Journal of "
@@ -51,7 +55,15 @@ def methods_text(results: Results) -> str:
 
 
 def methods_paragraphs(results: Results) -> list[str]:
-    parts = [_data(results), _model(results), _evidence(results), _graphs(results), _sweep(results), [_software()]]
+    parts = [
+        _data(results),
+        _model(results),
+        _evidence(results),
+        _effects(results),
+        _graphs(results),
+        _sweep(results),
+        [_software()],
+    ]
     return [" ".join(sentences) for sentences in parts if sentences]
 
 
@@ -194,6 +206,23 @@ def _evidence(results: Results) -> list[str]:
     if results.chance is not None:
         sentences.append("A topic's stability is its mean overlap with its counterpart in fits from other seeds.")
     return sentences
+
+
+def _effects(results: Results) -> list[str]:
+    if not (options := results.effects).covariates:
+        return []
+    try:
+        notes = effects_of(results.model, options).attrs["notes"]
+    except CrosstopicError as error:
+        return [f"The chosen effects could not be estimated: {error}"]
+    terms = [f"a cubic spline of {name}" if name in options.smooth else name for name in options.covariates]
+    terms += [f"the interaction of {first} with {second}" for first, second in options.interactions]
+    return [
+        f"We regressed each topic's share of a document on {_listing(terms)} by least squares, with errors clustered "
+        "by unit (Bell and McCaffrey, 2002). Effects are averages over the documents, tested together at a false "
+        "discovery rate of 5% (Benjamini and Hochberg, 1995).",
+        *notes,
+    ]
 
 
 def _graphs(results: Results) -> list[str]:

@@ -1,14 +1,18 @@
 """Everything that an export draws on."""
 
 from collections.abc import Collection as Group, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from crosstopic.analysis.effect_options import EffectOptions
+from crosstopic.analysis.effects import effects_of
 from crosstopic.analysis.labels import topic_labels
 from crosstopic.data.corpus import Collection, Counts
+from crosstopic.errors import CrosstopicError
 from crosstopic.report.full_text import without_text
 
 if TYPE_CHECKING:
@@ -28,6 +32,7 @@ class Results:
     hidden: topics to leave out of the report and the figures. The tables keep them.
     collection: what was read, for the account of skipped records.
     settings: the analysis's settings file as JSON values, for the report to quote.
+    effects: the columns whose effects are shown.
     """
 
     model: "MTM"
@@ -40,6 +45,7 @@ class Results:
     collection: Collection | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     title: str = ""
+    effects: EffectOptions = field(default_factory=EffectOptions)
 
     @property
     def counts(self) -> Counts:
@@ -54,6 +60,13 @@ class Results:
         """The topics to show. Hiding all of them hides none."""
         every = range(len(self.labels))
         return [topic for topic in every if topic not in self.hidden] or list(every)
+
+    @cached_property
+    def _effects(self) -> pd.DataFrame | None:
+        """None if none were asked for, or they do not suit this fit's documents. The methods text then says why."""
+        with suppress(CrosstopicError):
+            return effects_of(self.model, self.effects)
+        return None
 
     @cached_property
     def _documents_without_text(self) -> pd.DataFrame:

@@ -27,6 +27,8 @@ def all_tables(results: Results, full_text: bool = True) -> dict[str, pd.DataFra
     }
     if shares.has_years(model):
         tables["shares_over_time"] = _stack(every, lambda topic: shares.shares_over_time(model, topic))
+    if results._effects is not None:
+        tables["covariate_effects"] = results._effects
     if results.graphs is not None:
         tables |= {"word_edges": edge_table(results.graphs), "word_edge_support": support_table(results.graphs)}
     if results.sweep is not None:

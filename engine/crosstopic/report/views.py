@@ -22,6 +22,7 @@ class Subject:
 
     topic: None means all topics together.
     pair, terms, n_edges: the two corpora, the word or edge, and the size of graph that the user chose.
+    effect: the covariate and change of one row of the effects.
     """
 
     results: Results
@@ -29,6 +30,7 @@ class Subject:
     pair: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()
     n_edges: int | None = None
+    effect: tuple[str, ...] = ()
 
     @property
     def model(self) -> "MTM":

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from crosstopic.analysis.chance import ChanceOptions
+from crosstopic.analysis.effect_options import EffectOptions
 from crosstopic.data.settings import Setting, check_settings, declared, setting
 from crosstopic.errors import SettingError
 from crosstopic.evaluation.options import SweepOptions
@@ -34,6 +35,7 @@ class Settings:
         high=2**31 - 1,
     )
     repairs: tuple[Repair, ...] = ()
+    effects: EffectOptions = field(default_factory=EffectOptions)
 
     def __post_init__(self) -> None:
         check_settings(self)

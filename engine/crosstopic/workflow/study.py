@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, Self
 
+from crosstopic.analysis.effect_options import EffectOptions
 from crosstopic.errors import InputError, StoreError
 from crosstopic.models.mtm.history import Repair
 from crosstopic.models.options import NEWEST_METHOD
@@ -68,7 +69,10 @@ class Study:
         record = project.record()
         if fit not in record["fits"]:
             return cls.from_snapshot(store, project, record["draft"])
-        return cls.from_snapshot(store, project, record["fits"][fit]["study"])._with_finished_results()
+        study = cls.from_snapshot(store, project, record["fits"][fit]["study"])
+        # The effects change no stored result, so one choice serves all the project's fits.
+        effects = build(EffectOptions, record["draft"]["settings"].get("effects", {}), "effects")
+        return replace(study, settings=replace(study.settings, effects=effects))._with_finished_results()
 
     @classmethod
     def from_snapshot(cls, store: Store, project: Project, snapshot: dict[str, Any]) -> Self:
@@ -266,6 +270,7 @@ class Study:
             hidden=frozenset(topic for topic, note in written if note.hidden),
             settings=asdict(self.settings),
             title=self.name,
+            effects=self.settings.effects,
             **loaded,
         )
 

@@ -1,0 +1,61 @@
+"""Choose the columns of the effects from lists. The choice is saved with the project, and goes into its exports."""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import streamlit as st
+
+from crosstopic.analysis import EffectOptions
+from crosstopic.workflow import change_settings
+from crosstopic_app.state import session
+from crosstopic_app.widgets.controls import bound
+from crosstopic_app.widgets.text import plain
+
+
+def choose_effects(saved: EffectOptions, columns: dict[str, list[str]]) -> None:
+    """`columns` has the levels of each usable column."""
+    draft, chosen = session.draft(), [name for name in saved.covariates if name in columns]
+
+    def field(name: str, value: Any, as_setting: Any = tuple, key: str = "") -> dict[str, Any]:
+        def save(new: Any) -> None:
+            options = _consistent(replace(saved, **{name: as_setting(new)}))
+            change_settings(draft, {"effects": options})
+
+        return bound(f"effects-{name}-{key}-{draft.project.id}", value, save)
+
+    st.multiselect("Columns", list(columns), placeholder="Choose one or more", **field("covariates", chosen))
+    if not chosen:
+        return
+    with st.expander("Advanced"), st.container(horizontal=True):
+        if pairs := {" × ".join(pair): pair for pair in dict.fromkeys([*saved.interactions, *combinations(chosen, 2)])}:
+            now = [" × ".join(pair) for pair in saved.interactions]
+            help_text = "Whether the effect of one column depends on the other."
+            st.multiselect(
+                "Interactions",
+                list(pairs),
+                help=help_text,
+                **field("interactions", now, lambda new: tuple(map(pairs.get, new))),
+            )
+        if numbers := [name for name in chosen if not columns[name]]:
+            st.multiselect(
+                "Curves in place of straight lines",
+                numbers,
+                **field("smooth", [name for name in saved.smooth if name in numbers]),
+            )
+        references = dict(saved.reference)
+        for name in (name for name in chosen if columns[name]):
+            level = references[name] if references.get(name) in columns[name] else columns[name][0]
+            saving = field("reference", level, lambda new, name=name: tuple((references | {name: new}).items()), name)
+            st.selectbox(f"Compare {plain(name)} with", columns[name], **saving)
+
+
+def _consistent(options: EffectOptions) -> EffectOptions:
+    """Without what refers to a column that is no longer chosen."""
+    chosen = set(options.covariates)
+    return EffectOptions(
+        options.covariates,
+        tuple(pair for pair in options.interactions if chosen.issuperset(pair)),
+        tuple(name for name in options.smooth if name in chosen),
+        tuple(pair for pair in options.reference if pair[0] in chosen),
+    )

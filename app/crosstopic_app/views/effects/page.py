@@ -1,0 +1,62 @@
+"""Effects: how each topic's share depends on the documents' other columns."""
+
+import streamlit as st
+
+from crosstopic.analysis import documents_by_side, effects_of, unit_sentence
+from crosstopic.errors import CrosstopicError
+from crosstopic.report import Results, Subject, exhibits_at
+from crosstopic_app.state import address, session
+from crosstopic_app.views.effects.choices import choose_effects
+from crosstopic_app.widgets.charts import show_exhibit, show_views
+from crosstopic_app.widgets.documents import show_documents
+from crosstopic_app.widgets.required import require_fit
+from crosstopic_app.widgets.text import message, page_header, plain
+from crosstopic_app.widgets.topics import pick_topic
+
+PANELS = 4
+
+
+def show_effects(results: Results) -> None:
+    table = effects_of(results.model, results.effects)
+    effects = {
+        f"{covariate}: {change}": (covariate, change) for covariate, change in table[["covariate", "change"]].values
+    }
+    name = asked if (asked := address.query("effect") or "") in effects else next(iter(effects))
+    first = effects[name] if list(effects).index(name) >= PANELS else ()
+    (exhibit,) = exhibits_at("effects", Subject(results, effect=first)).values()
+    more = f" Of {len(effects)} effects, {PANELS} are drawn: choose another below." * (len(effects) > PANELS)
+    if point := show_exhibit(exhibit, f"Click a dot for its predicted shares and documents.{more}"):
+        address.set_query(topic=point[0], effect=f"{point[1]}: {point[2]}")
+        st.rerun()
+    st.caption(plain(" ".join([unit_sentence(results.counts), *table.attrs["notes"]])))
+    st.subheader("Predicted share", anchor=False)
+    with st.container(horizontal=True):
+        topic = pick_topic(results) or 0
+        st.session_state["effect"] = name
+        st.selectbox(
+            "Effect",
+            list(effects),
+            key="effect",
+            on_change=lambda: address.set_query(effect=st.session_state["effect"]),
+        )
+    show_views("effects/predicted", Subject(results, topic, effect=effects[name]))
+    sides = documents_by_side(results.model, results.effects, effects[name], topic)
+    for place, (column, (side, rows)) in enumerate(zip(st.columns(2), sides.items(), strict=True)):
+        with column:
+            st.markdown(f"**{plain(side)}**")
+            show_documents(results, rows, topic, key=f"side-{place}")
+
+
+page_header("Effects", "Does a topic's share depend on another column?")
+results = require_fit()
+if columns := session.covariates(session.fit(), results.model):
+    choose_effects(results.effects, columns)
+    try:
+        if results.effects.covariates:
+            show_effects(results)
+        else:
+            st.caption("Choose the column that you ask about, and any others that should be held fixed.")
+    except CrosstopicError as error:
+        message("error", error)
+else:
+    message("info", "These documents have no column of numbers or of a few categories. Upload a table that has one.")

@@ -1,0 +1,117 @@
+"""Effects of columns: against statsmodels and the textbook formula, on planted effects, and on coin tosses."""
+
+import copy
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from scipy.linalg import fractional_matrix_power
+
+import crosstopic as ct
+import toy
+from crosstopic.analysis import EffectOptions, covariate_effects
+from crosstopic.analysis.effects import predicted_shares
+from crosstopic.errors import CrosstopicError
+from crosstopic.models.evidence import topic_usage
+from crosstopic.stats.regression import Regression
+
+
+@pytest.fixture(scope="module")
+def model():
+    return ct.MTM(3).fit(toy.counts())
+
+
+def with_columns(model, **columns):
+    changed = copy.copy(model)
+    changed.counts_ = replace(model.counts_, documents=model.counts_.documents.assign(**columns))
+    return changed
+
+
+def test_estimates_and_errors_are_those_of_statsmodels(model):
+    random = np.random.default_rng(0)
+    model = with_columns(model, arm=random.choice(["a", "b"], 180), age=random.normal(40, 9, 180))
+    table = model.counts_.documents.assign(share=topic_usage(model).words[:, 1] / model.counts_.lengths)
+    theirs = smf.ols("share ~ arm * age", table).fit(cov_type="HC2")
+    averages = theirs.t_test([[0, 1, 0, table["age"].mean()], [0, 0, 1, (table["arm"] == "b").mean()], [0, 0, 0, 1]])
+    ours = covariate_effects(model, ["arm", "age"], [("arm", "age")]).query("topic == 1")
+    assert ours["covariate"].tolist() == ["arm", "age", "arm × age"]
+    np.testing.assert_allclose(ours["estimate"], averages.effect, rtol=1e-6)
+    np.testing.assert_allclose(ours["error"], averages.sd, rtol=1e-6)
+
+
+def test_clustered_errors_and_their_freedom_are_the_textbooks():
+    random = np.random.default_rng(0)
+    units = np.repeat(range(8), [2, 3, 9, 4, 1, 6, 5, 10])
+    X = np.column_stack([np.ones(40), units % 2, random.normal(size=40)])
+    y = random.normal(size=8)[units] * 3 + random.normal(size=40)
+    left, along = np.eye(40) - X @ np.linalg.pinv(X), np.linalg.pinv(X)[1]
+    own = [np.flatnonzero(units == unit) for unit in range(8)]
+    G = np.column_stack([left[:, g] @ fractional_matrix_power(left[np.ix_(g, g)], -0.5) @ along[g] for g in own])
+    found, values = Regression(X, y[:, None], units).contrast(np.eye(3)[1]), np.linalg.eigvalsh(G.T @ G)
+    np.testing.assert_allclose(
+        [found.error[0], found.freedom], [np.linalg.norm(G.T @ y), values.sum() ** 2 / (values**2).sum()]
+    )
+
+
+def test_intervals_cover_a_planted_effect_with_ten_unequal_units():
+    random = np.random.default_rng(0)
+    units = np.repeat(range(10), random.integers(5, 60, 10))
+    X = np.column_stack([np.ones(len(units)), units < 4])
+    y = 0.1 * X[:, 1:] + random.normal(0, 0.05, (10, 2000))[units] + random.normal(0, 0.2, (len(units), 2000))
+    low, high = Regression(X, y, units).contrast(np.eye(2)[1]).interval
+    assert 0.9 <= np.mean((low <= 0.1) & (high >= 0.1)) <= 0.99
+
+
+def test_a_coin_tossed_for_each_speech_has_no_effect(demo):
+    units = demo.counts_.unit_index
+    tosses = [np.random.default_rng(seed).integers(2, size=units.max() + 1)[units] for seed in range(20)]
+    assert sum(covariate_effects(with_columns(demo, coin=toss), "coin")["significant"].any() for toss in tosses) <= 2
+
+
+def test_a_curve_finds_a_hump_that_a_line_misses_and_stays_a_share(model):
+    sea, random = toy.topic_of(model, "sea"), np.random.default_rng(0)
+    far = np.where(model.doc_topics_[:, sea] > 0.5, random.uniform(0, 1, 180), random.uniform(1, 3, 180))
+    model = with_columns(model, x=far * random.choice([-1, 1], 180))
+    assert not covariate_effects(model, ["x"])["significant"].any()
+    curve = predicted_shares(model, EffectOptions(("x",), smooth=("x",)), "x", sea)
+    assert curve["share"][7] > 0.7 > 0.1 > curve["share"][[0, 14]].max()
+    assert curve["low"].min() == 0 < curve["high"].max() <= 1
+
+
+def test_the_survey_experiment_shows_its_treatment(real_data):
+    model = ct.MTM(3).fit(ct.prepare(ct.read(real_data / "gadarian.csv", corpus="file")))
+    effects = covariate_effects(model, ["treatment", "pid_rep"], [("treatment", "pid_rep")])
+    assert effects.query("covariate == 'treatment'")["significant"].any()
+
+
+def test_rows_that_are_left_out_are_counted_and_the_reference_turns_the_sign(model):
+    model = with_columns(model, arm=["solo", None, " "] + ["a", "b", "b"] * 59)
+    effects = covariate_effects(model, ["ARM"])
+    assert effects.attrs["notes"] == [
+        "Left out 2 documents without a value for “arm”.",
+        "Left out 1 document whose “arm” has under 3 units: solo.",
+    ]
+    assert set(zip(effects["change"], effects["documents"], strict=True)) == {("b against a", 177)}
+    pd.testing.assert_series_equal(
+        covariate_effects(model, "arm", reference={"arm": "b"})["estimate"], -effects["estimate"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        ({"covariates": ["same"]}, "does not vary"),
+        ({"covariates": ["title"]}, "like an id"),
+        ({"covariates": ["corpus", "twin"]}, "“twin” follows from"),
+        ({"covariates": ["nothing"]}, "nothing"),
+        ({"covariates": []}, "at least one"),
+        ({"covariates": ["twin"], "smooth": ["twin"]}, "A curve needs"),
+        ({"covariates": ["twin"], "interactions": ["twin"]}, "pair of different"),
+        ({"covariates": ["twin"], "reference": {"twin": "East"}}, "North, South, West"),
+    ],
+)
+def test_a_column_that_cannot_be_used_is_named(model, arguments, says):
+    with pytest.raises(CrosstopicError, match=says):
+        covariate_effects(with_columns(model, same=1, twin=model.counts_.documents["corpus"]), **arguments)
