@@ -26,7 +26,8 @@ def test_a_merge_keeps_names_says_which_number_changed_and_can_be_undone_and_don
     merged = tab.study()
     assert written(merged) == {0: ("A and B", "a\nb"), 1: ("D", "d"), 2: ("C", "c")}
     assert "Topic 3 is now topic 1." in tab.text()
-    tab.click("Undo")
+    assert tab.go("corpora").click("Show topics").query["fit"] == merged.fit_id
+    tab.go("topic").click("Undo")
     assert (tab.query["fit"], "Undo" in tab.buttons()) == (study.fit_id, False)
     assert written(study) == {topic: (name, name.lower()) for topic, name in enumerate("ABCD")}
     assert tab.fill("Merge with", 1).click("Apply").query["fit"] == merged.fit_id

@@ -40,12 +40,18 @@ def fit_panel(draft: Study) -> None:
         message("error", error)
         blocked = True
     if st.button("Show topics" if done else "Fit topics", type="primary", width="stretch", key="fit", disabled=blocked):
-        jobs.fit_and_show(draft)
+        jobs.fit_and_show(_with_open_repairs(draft) if done else draft)
     proposed = session.remember((draft.key("counts"), "proposed"), lambda: proposed_topics(counts))
     with proposal:
         st.caption(f"About {proposed} suit these documents.", help=_PROPOSAL_HELP, width="content")
         if proposed != draft.settings.model.n_topics:
             st.button(f"Use {proposed}", on_click=change_settings, args=(draft, {"model.n_topics": proposed}))
+
+
+def _with_open_repairs(draft: Study) -> Study:
+    """The open fit, if it is the draft's with repairs: showing the topics must not seem to undo those."""
+    shown = session.fit()
+    return shown if shown.is_fitted and shown.with_settings(repairs=()).key("fit") == draft.key("fit") else draft
 
 
 def _edit_links(draft: Study, corpora: list[str]) -> None:

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from crosstopic.figures import theme
 from crosstopic.figures.theme import escape
 
-_MOST_PANELS = 4
+MOST_PANELS = 4
 
 
 def covariate_effects(effects: pd.DataFrame, labels: Sequence[str] | None = None) -> go.Figure:
@@ -17,7 +17,7 @@ def covariate_effects(effects: pd.DataFrame, labels: Sequence[str] | None = None
 
     The first four effects get a panel each: choose others by their rows. `labels` names all topics.
     """
-    panels = list(effects.groupby(["covariate", "change"], sort=False))[:_MOST_PANELS]
+    panels = list(effects.groupby(["covariate", "change"], sort=False))[:MOST_PANELS]
     order = pd.Index(panels[0][1].sort_values("estimate", ascending=False)["topic"])
     names = [labels[topic] if labels else f"Topic {topic}" for topic in order]
     figure, axes = theme.blank(), {}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -13,7 +14,7 @@ from crosstopic.analysis import distances, effects, pairs, shares, terms, word_g
 from crosstopic.evaluation.curves import by_corpus, overall, summarise
 from crosstopic.evaluation.verdicts import suggest_topics
 from crosstopic.figures.curves import HOW_TO_READ as CURVE_CAPTIONS
-from crosstopic.figures.effects import predicted_shares
+from crosstopic.figures.effects import MOST_PANELS, predicted_shares
 from crosstopic.figures.pairs import outline_pair
 from crosstopic.figures.word_graph import HOW_TO_READ as GRAPH_CAPTION, HOW_TO_READ_SUPPORT, support_bars, with_choice
 from crosstopic.models.apm.model import APM
@@ -89,12 +90,16 @@ def _drawn_edges(subject: Subject) -> pd.DataFrame:
 
 
 def _effects(subject: Subject) -> pd.DataFrame:
-    """The chosen effect comes first, so that it is among those drawn."""
+    """The chosen effect comes first if it would otherwise not be drawn."""
     table = subject.shown(effects.effects_of(subject.model, subject.results.effects))
-    chosen = (
-        (table["covariate"] == subject.effect[0]) & (table["change"] == subject.effect[1]) if subject.effect else None
-    )
-    return table if chosen is None else pd.concat([table[chosen], table[~chosen]])
+    chosen = np.array([effect == subject.effect for effect in zip(table["covariate"], table["change"], strict=True)])
+    is_drawn = chosen.argmax() < MOST_PANELS * len(subject.results.topics)
+    return table if is_drawn else pd.concat([table[chosen], table[~chosen]])
+
+
+def _effects_reading(subject: Subject) -> str:
+    n = len(_effects(subject)) // len(subject.results.topics)
+    return HOW_TO_READ["covariate_effects"] + f" Of {n} effects, {MOST_PANELS} are drawn." * (n > MOST_PANELS)
 
 
 def _predicted(subject: Subject) -> pd.DataFrame:
@@ -224,7 +229,7 @@ VIEWS = [
         "effects",
         lambda on: figures.covariate_effects(_effects(on), on.results.labels),
         _effects,
-        HOW_TO_READ["covariate_effects"],
+        _effects_reading,
         applies=lambda on: on.results._effects is not None,
     ),
     View(

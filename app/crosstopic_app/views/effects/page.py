@@ -13,8 +13,6 @@ from crosstopic_app.widgets.required import require_fit
 from crosstopic_app.widgets.text import message, page_header, plain
 from crosstopic_app.widgets.topics import pick_topic
 
-PANELS = 4
-
 
 def show_effects(results: Results) -> None:
     table = effects_of(results.model, results.effects)
@@ -22,10 +20,8 @@ def show_effects(results: Results) -> None:
         f"{covariate}: {change}": (covariate, change) for covariate, change in table[["covariate", "change"]].values
     }
     name = asked if (asked := address.query("effect") or "") in effects else next(iter(effects))
-    first = effects[name] if list(effects).index(name) >= PANELS else ()
-    (exhibit,) = exhibits_at("effects", Subject(results, effect=first)).values()
-    more = f" Of {len(effects)} effects, {PANELS} are drawn: choose another below." * (len(effects) > PANELS)
-    if point := show_exhibit(exhibit, f"Click a dot for its predicted shares and documents.{more}"):
+    (exhibit,) = exhibits_at("effects", Subject(results, effect=effects[name])).values()
+    if point := show_exhibit(exhibit, "Click a dot for its predicted shares and documents."):
         address.set_query(topic=point[0], effect=f"{point[1]}: {point[2]}")
         st.rerun()
     st.caption(plain(" ".join([unit_sentence(results.counts), *table.attrs["notes"]])))
