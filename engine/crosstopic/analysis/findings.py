@@ -20,7 +20,7 @@ from crosstopic.analysis.shares import corpus_shares, shares_in
 from crosstopic.analysis.terms import corpus_counts
 from crosstopic.models.evidence import cells_of, few_units, per_fit, term_tests, tested_terms, topic_counts, topic_usage
 from crosstopic.stats.distinctive import Table, contrasts
-from crosstopic.stats.units import MIN_UNITS, make_cells
+from crosstopic.stats.units import MIN_UNITS, make_cells, membership
 
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
@@ -139,11 +139,18 @@ def _sure_terms(model: "MTM") -> list[tuple[float, int, int, list[int]]]:
     return rows
 
 
+@per_fit
+def _units_saying(model: "MTM", topic: int) -> np.ndarray:
+    """(corpora, tested terms)"""
+    cells = cells_of(model)
+    said = cells.members @ topic_counts(model)[topic][:, tested_terms(model)[topic]]
+    return (membership(cells.group, cells.n_groups) @ (said >= 0.5)).toarray()
+
+
 def _worth_naming(model: "MTM", corpus: int, topic: int, place: int) -> bool:
     """Several of the corpus's units say the term, and it is not the corpus's name."""
     cells, term = cells_of(model), tested_terms(model)[topic][place]
-    said = (cells.members @ topic_counts(model)[topic][:, term]).toarray().ravel()
-    units = np.count_nonzero(said[cells.group == corpus] >= 0.5)
+    units = _units_saying(model, topic)[corpus, place]
     enough = np.clip(np.count_nonzero(cells.group == corpus) / 50, MIN_UNITS, 10)  # or it may be one much-quoted post
     return bool(units >= enough) and not is_own_name(model, corpus, model.vocabulary_[term])
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from crosstopic.models.evidence import per_fit, term_tests, tested_terms
-from crosstopic.text import term_spans
+from crosstopic.models.naming import term_of_word, terms_in_order
 
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
@@ -47,14 +47,9 @@ def _stands_in_acronym(model: "MTM", corpus: int, term: str, acronyms: list[str]
     if "text" not in counts.documents:
         return False
     rows = counts.matrix[:, counts.vocabulary.index(term)].nonzero()[0]
-    phrases: Counter[tuple[str, ...]] = Counter()
-    uses = 0
-    for text in counts.documents["text"].iloc[rows[counts.corpus_index[rows] == corpus][:_TEXTS]]:
-        spans = term_spans(counts, text[:_LETTERS])
-        uses += sum(found == term for *_, found in spans)
-        for (_, end, first), (start, _, second) in pairwise(spans):
-            if start - end == 1 and term in (first, second):
-                phrases[first, second] += 1
+    texts = counts.documents["text"].iloc[rows[counts.corpus_index[rows] == corpus][:_TEXTS]]
+    terms = [term for text in texts for term in (*terms_in_order(text[:_LETTERS], term_of_word(model)), "")]
+    uses, phrases = terms.count(term), Counter(pair for pair in pairwise(terms) if term in pair and all(pair))
     spelled = [times for phrase, times in phrases.items() if any(_initials(phrase) in word for word in acronyms)]
     return max(spelled, default=0) >= max(uses / 10, 3)
 

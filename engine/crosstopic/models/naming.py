@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from crosstopic.models.evidence import per_fit
 from crosstopic.models.ranking import largest, relevant_terms
 from crosstopic.models.topic_model import TopicModel
 
@@ -19,11 +20,20 @@ _SPANS = ((0, 1), (0, 2), (1, 1), (0, 3), (1, 2), (2, 1))  # words before a term
 _TOKEN = re.compile(r"\w+|[^\w\s-]")  # punctuation is a token, so that no phrase spans it
 
 
+@per_fit
+def term_of_word(model: TopicModel) -> dict[str, str]:
+    terms = {term: term for term in model.vocabulary_}
+    return terms | {form: term for form, term in model.counts_.preparation.get("forms", {}).items() if term in terms}
+
+
+def terms_in_order(text: str, term_of: dict[str, str]) -> list[str]:
+    """A quick reading, with "" for punctuation and for words that are not counted."""
+    return [term_of.get(word, "") for word in _TOKEN.findall(text.lower())]
+
+
 def telling_phrases(model: TopicModel, topics: Iterable[int]) -> list[list[str]]:
     """Each topic's most relevant terms, each grown into the phrase that its typical documents use it in, if any."""
     leading, texts = relevant_terms(model, _NAMING_TERMS), model.counts_.documents.get("text")
-    term_of = {term: term for term in model.vocabulary_}
-    term_of |= {form: term for form, term in model.counts_.preparation.get("forms", {}).items() if term in term_of}
     named, main = [], np.bincount(model.doc_topics_.argmax(axis=1), minlength=len(leading))
     for topic in topics:
         terms = [model.vocabulary_[column] for column in leading[topic]]
@@ -31,7 +41,7 @@ def telling_phrases(model: TopicModel, topics: Iterable[int]) -> list[list[str]]
         typical = largest(model.doc_topics_[:, topic], max(main[topic] // 2, _TYPICAL_DOCUMENTS))
         typical = typical[np.unique(np.linspace(0, len(typical) - 1, _TYPICAL_DOCUMENTS).astype(int))]
         read = [] if texts is None else [str(text)[:_CHARACTERS_READ] for text in texts.iloc[typical]]
-        named.append(_grown(terms, _runs(read, term_of, set(terms))))
+        named.append(_grown(terms, _runs(read, term_of_word(model), set(terms))))
     return named
 
 
