@@ -69,8 +69,10 @@ def test_a_setting_changes_the_keys_of_its_step_and_all_later_ones(group, change
 
 
 def test_every_setting_is_in_some_key():
-    assert {name for step in STEPS.values() for name in step.uses} == {f.name for f in dataclasses.fields(Settings)}
+    keyed = {name for step in STEPS.values() for name in step.uses}
+    assert keyed | {"effects"} == {f.name for f in dataclasses.fields(Settings)}
     study = toy.study()
+    assert not changed_steps(study, study.with_options("effects", covariates=["year"]))  # they are never stored
     assert changed_steps(study, study.with_settings(seed=1)) == {"fit", "graphs", "chance", "sweep"}
 
 
