@@ -12,14 +12,15 @@ import numpy as np
 import pandas as pd
 
 import crosstopic as ct
-from crosstopic.analysis import corpus_correlations, corpus_distances, strongest_findings
-from crosstopic.analysis.distances import KINDS
+from crosstopic.analysis import corpus_correlations, corpus_distances, first_movers, strongest_findings
+from crosstopic.analysis.compared import KINDS
 from crosstopic.evaluation.splits import split_fold
 from crosstopic.models.mtm.simulate import simulate
 from harness import demo_counts, print_table
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from dealing import coverage, deal, of_one_venue, significant_terms, unequal_pairs
+from planted_time import claims, covered, planted_model, topic_of, with_dates_shuffled
 
 K = 10
 NEWSGROUPS = ["comp.graphics", "rec.autos", "rec.motorcycles", "sci.med", "talk.politics.guns"]
@@ -89,6 +90,18 @@ def planted_camps() -> dict[str, object]:
     return {"Called alike: pairs within a planted camp": found[True], "Pairs across camps": found[False]}
 
 
+def planted_time(runs: int = 100) -> dict[str, object]:
+    models = [planted_model(seed) for seed in range(runs)]
+    hits = pd.DataFrame([covered(model) for model in models]).sum()
+    leads = sum(first_movers(model, topic_of(model, "new"))["before"].tolist() == [["Late"], []] for model in models)
+    return {"Lead found": f"{leads} of {runs}"} | {f"Covered: {kind}": np.mean(hits[kind]) for kind in hits.index}
+
+
+def shuffled_dates(name: str, model: ct.MTM, deals: int) -> dict[str, object]:
+    claiming = sum(claims(with_dates_shuffled(model, seed)) > 0 for seed in range(deals))
+    return {"Corpora": name, "Claims over time": claims(model), "Deals with any": f"{claiming} of {deals}"}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
@@ -96,10 +109,14 @@ def main() -> None:
     args = parser.parse_args()
     print_table([real_and_dealt(name, counts, args.deals, groups) for name, counts, groups in data_sets(args.folder)])
     print_table([planted_camps()])
+    print_table([planted_time()])
+    dated = {"Demo by party": ct.MTM(K).fit(demo_counts()).regroup("party")}
     if args.folder:
-        recent = ct.read(args.folder / "conferences_large.csv.gz").documents
-        recent = recent[recent["year"] >= 2020]
+        large = ct.read(args.folder / "conferences_large.csv.gz").documents
+        recent = large[large["year"] >= 2020]
         print_table([row for venues in VENUE_SETS for seed in (0, 1) for row in unequal_sizes(recent, venues, seed)])
+        dated["The large file"] = ct.MTM(K).fit(ct.prepare(large))
+    print_table([shuffled_dates(name, model, args.deals) for name, model in dated.items()])
 
 
 if __name__ == "__main__":

@@ -158,6 +158,18 @@ class App:
         self.page.get_by_role("option", name=option).first.click()
         self.settle()
 
+    def add(self, label, *options):
+        """To a list of many choices, which shows only some until one types."""
+        for option in options:
+            self.page.get_by_role("combobox", name=label).fill(option)
+            self.page.get_by_role("option", name=option).first.click()
+            self.settle()
+        self.page.keyboard.press("Escape")
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+        self.settle()
+
     def link(self, title):
         links = self.page.get_by_test_id("stSidebar").get_by_test_id("stPageLink-NavLink")
         return links.filter(has=self.page.get_by_text(title, exact=True))

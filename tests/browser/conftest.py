@@ -16,7 +16,8 @@ def browser():
         missing("Chromium is not on the PATH")
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path())
+        # With no graphics card, Chromium would spend a tenth of the time on imitating one.
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ def test_a_click_on_the_treatments_effect_shows_its_predictions_and_documents(ap
     expect(app.link("Effects")).to_have_count(0)
     app.upload(real_data / "gadarian.csv")
     app.fit(3)
+    expect(app.link("Time")).to_have_count(0)
     app.go("Effects")
     for column in ("treatment", "pid_rep"):
         app.choose("Columns", column)

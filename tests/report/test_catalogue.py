@@ -8,11 +8,12 @@ import pytest
 
 import crosstopic as ct
 from crosstopic import figures
-from crosstopic.analysis import EffectOptions
+from crosstopic.analysis import EffectOptions, TimeOptions
 from crosstopic.report.catalogue import VIEWS, all_exhibits
 from crosstopic.report.html import html_report
 from crosstopic_app.state.address import PAGES
 from hostile import hostile_results
+from planted_time import planted_model
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,12 @@ def every_kind():
     results = replace(hostile_results(), hidden={1, 2, 3, 4}, effects=EffectOptions(("year",)))
     two = results.counts.take(results.counts.corpus_index < 2)
     years = results.counts.relabel(results.counts.documents["year"].astype(str))
-    return [results, *(ct.report.Results(ct.MTM(2, n_jobs=1).fit(counts), hidden={1}) for counts in (two, years))]
+    dated = ct.report.Results(planted_model(per_year=60, years=dict.fromkeys(["Early", "Late"], range(2005, 2020))))
+    return [
+        results,
+        replace(dated, time=TimeOptions(phrase="newba")),
+        *(ct.report.Results(ct.MTM(2, n_jobs=1).fit(counts), hidden={1}) for counts in (two, years)),
+    ]
 
 
 def test_every_public_figure_is_in_the_catalogue_and_every_view_has_a_page(every_kind, monkeypatch):

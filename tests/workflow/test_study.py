@@ -70,9 +70,10 @@ def test_a_setting_changes_the_keys_of_its_step_and_all_later_ones(group, change
 
 def test_every_setting_is_in_some_key():
     keyed = {name for step in STEPS.values() for name in step.uses}
-    assert keyed | {"effects"} == {f.name for f in dataclasses.fields(Settings)}
+    assert keyed | {"effects", "time"} == {f.name for f in dataclasses.fields(Settings)}
     study = toy.study()
     assert not changed_steps(study, study.with_options("effects", covariates=["year"]))  # they are never stored
+    assert not changed_steps(study, study.with_options("time", period="month"))
     assert changed_steps(study, study.with_settings(seed=1)) == {"fit", "graphs", "chance", "sweep"}
 
 

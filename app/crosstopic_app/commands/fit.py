@@ -1,7 +1,7 @@
 """Fit topics and word graphs, and write the tables, figures, report and project file."""
 
 import argparse
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from crosstopic_app.commands.common import (
     add_input_arguments,
@@ -13,6 +13,7 @@ from crosstopic_app.commands.common import (
 
 if TYPE_CHECKING:
     from crosstopic.report import Results
+    from crosstopic.workflow import Study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,26 +25,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--effects", nargs="+", metavar="COLUMN", help="also estimate how topics depend on these; A:B is an interaction"
     )
+    parser.add_argument("--period", help="of the views over time: day, week, month, quarter, year or a number of years")
+    parser.add_argument("--phrase", metavar="WORDS", help="also count this word or phrase over time")
+    parser.add_argument(
+        "--regroup", nargs="+", metavar="COLUMN", help="keep the topics, and compare by one or two columns"
+    )
     parser.add_argument("--no-text", action="store_true", help="leave the full text out of the report and project file")
     parser.add_argument("--no-figures", action="store_true", help="skip the SVG and PNG files, which take longest")
     add_scheduler_argument(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from crosstopic.analysis import effects_of
     from crosstopic.report import check_folder, write_files
     from crosstopic.workflow import OPTIONAL_STEPS, connect, stages, study_files
 
     check_folder(arguments.out)
     with opened_study(arguments) as study, connect(arguments.scheduler) as executor, progress_bar() as progress:
-        if arguments.topics is not None:
-            study = study.with_options("model", n_topics=arguments.topics)
-        if arguments.effects:
-            named = [tuple(effect.split(":")) for effect in arguments.effects]
-            pairs = [names for names in named if len(names) > 1]
-            study = study.with_options("effects", covariates=list(dict.fromkeys(sum(named, ()))), interactions=pairs)
-        if study.settings.effects.covariates:
-            effects_of(study.run("fit"), study.settings.effects)  # refuses a wrong column before the slower steps
+        study = _as_asked(study, arguments, progress)
         # What merely happens to be cached is left out, so that the same command always writes the same files.
         asked = {"graphs": True, "chance": arguments.check, "sweep": arguments.sweep}
         steps = ["fit", *(step for step in OPTIONAL_STEPS if asked.get(step) or study.was_imported(step))]
@@ -56,6 +54,28 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.no_text:
         _list_columns(results)
     print(f"Wrote {len(files)} files to {arguments.out}. Start with report.html.")
+
+
+def _as_asked(study: "Study", arguments: argparse.Namespace, progress: Any) -> "Study":
+    """The study with the flags applied. What does not suit its documents is refused before the slower steps."""
+    from crosstopic import analysis
+    from crosstopic.workflow import Repair
+
+    if arguments.topics is not None:
+        study = study.with_options("model", n_topics=arguments.topics)
+    if arguments.effects:
+        named = [tuple(effect.split(":")) for effect in arguments.effects]
+        pairs = [names for names in named if len(names) > 1]
+        study = study.with_options("effects", covariates=list(dict.fromkeys(sum(named, ()))), interactions=pairs)
+    over_time = {name: value for name in ("period", "phrase") if (value := getattr(arguments, name))}
+    study = study.with_options("time", **over_time)
+    if arguments.regroup:
+        study = study.with_repair(Repair("regroup", columns=tuple(arguments.regroup)), study.run("fit", progress))
+    if study.settings.effects.covariates:
+        analysis.effects_of(study.run("fit", progress), study.settings.effects)
+    if over_time:
+        analysis.check_time(study.run("fit", progress), study.settings.time)
+    return study
 
 
 def _list_columns(results: "Results") -> None:

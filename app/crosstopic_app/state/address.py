@@ -10,6 +10,7 @@ PAGES = {
     "overview": ("Overview", "dashboard"),
     "topic": ("Topic", "view_column"),
     "correlations": ("Correlations", "grid_on"),
+    "time": ("Time", "timeline"),
     "effects": ("Effects", "compare_arrows"),
     "documents": ("Documents", "article"),
     "word_graphs": ("Word graphs", "hub"),

@@ -89,7 +89,9 @@ def remember_of(shown: Results, key: Hashable, compute: Callable[[], T]) -> T:
     """`remember`, for what follows from the open fit's results, its labels and its hidden topics."""
     study = fit()
     steps = [step for step in OPTIONAL_STEPS if getattr(shown, step) is not None]
-    return remember((*map(study.key, ["fit", *steps]), *shown.labels, *shown.topics, shown.effects, key), compute)
+    return remember(
+        (*map(study.key, ["fit", *steps]), *shown.labels, *shown.topics, shown.effects, shown.time, key), compute
+    )
 
 
 @st.cache_resource(max_entries=16, ttl=3600, show_spinner=False)

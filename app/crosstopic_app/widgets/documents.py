@@ -21,9 +21,11 @@ def documents_query(topic: int | None, corpora: Sequence[str] = (), terms: Seque
     return {"topic": topic, "corpus": "\n".join(corpora) or None, "term": ", ".join(terms) or None}
 
 
-def open_documents(topic: int | None = None, corpora: Sequence[str] = (), terms: Sequence[str] = ()) -> None:
-    """Go to the documents of these corpora that use the topic and hold all these terms."""
-    address.go("documents", **documents_query(topic, corpora, terms))
+def open_documents(
+    topic: int | None = None, corpora: Sequence[str] = (), terms: Sequence[str] = (), period: str = "", phrase: str = ""
+) -> None:
+    """Go to the documents of these corpora and this period that use the topic and hold the terms and the phrase."""
+    address.go("documents", **documents_query(topic, corpora, terms), period=period or None, phrase=phrase or None)
 
 
 def term_link(term: str, topic: int, corpora: Sequence[str] = (), look: str = "", hint: str = "") -> str:
@@ -38,17 +40,22 @@ def show_links(markup: str, key: str) -> None:
 
 
 def show_documents(
-    results: Results, rows: Iterable[int], topic: int | None, terms: Sequence[str] = (), key: str = "document-list"
+    results: Results,
+    rows: Iterable[int],
+    topic: int | None,
+    terms: Sequence[str] = (),
+    key: str = "document-list",
+    phrase: str = "",
 ) -> None:
     model, labels = results.model, results.labels
     colours = corpus_colours(model.corpora_)
-    documents = [describe_document(model, row, topic, terms) for row in rows]
+    documents = [describe_document(model, row, topic, terms, phrase) for row in rows]
     cards = "".join(_card(document, labels[document.topic], colours[document.corpus]) for document in documents)
     show_links(f'<div class="list">{cards}</div>', key)
     if not session.fit().has_text:
         st.caption("The text of the documents was left out of this project file.")
     elif documents:
-        st.caption("Blue marks the topic's leading words." + " Orange marks the terms sought." * bool(terms))
+        st.caption("Blue marks the topic's leading words." + " Orange marks the terms sought." * bool(terms or phrase))
 
 
 def _card(document: Document, label: str, colour: str) -> str:

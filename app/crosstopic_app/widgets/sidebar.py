@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from crosstopic import analysis
 from crosstopic.workflow import Project, Store, listed_fits
 from crosstopic_app.state import address, session
 from crosstopic_app.widgets.text import plain
@@ -27,8 +28,9 @@ def show_sidebar(project: Project | None) -> None:
     with st.sidebar:
         st.html(f'<div class="brand">{_LOGO}Crosstopic</div><style>{_STYLE}</style>')
         with st.container(gap="xsmall"):
+            idle = _idle_pages()
             for name in address.PAGES:
-                if name != "effects" or _has_covariates():
+                if name not in idle:
                     address.page_link(name)
         if project:
             st.divider()
@@ -36,11 +38,12 @@ def show_sidebar(project: Project | None) -> None:
         st.html(_KEEP_TYPING, unsafe_allow_javascript=True)
 
 
-def _has_covariates() -> bool:
-    """The corpus alone is none: the other pages compare by it."""
+def _idle_pages() -> set[str]:
+    """Those that the open fit has no dates or columns for. The corpus is no such column: all pages compare by it."""
     if not address.query("fit") or (model := session.result(fit := session.fit(), "fit")) is None:
-        return False
-    return bool(set(session.covariates(fit, model)) - {"corpus"})
+        return {"time", "effects"}
+    has = {"time": analysis.usable_periods(model), "effects": set(session.covariates(fit, model)) - {"corpus"}}
+    return {name for name, found in has.items() if not found}
 
 
 def _describe(project: Project) -> None:

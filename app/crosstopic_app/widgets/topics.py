@@ -15,12 +15,12 @@ def unhidden_topics(results: Results) -> list[int]:
     return [topic for topic in results.topics if topic not in results.hidden]
 
 
-def pick_topic(results: Results, allow_all: bool = False) -> int | None:
-    """A select box that follows ?topic= in the address. None stands for all topics.
+def pick_topic(results: Results, allow_all: bool = False, first: int | None = None) -> int | None:
+    """A select box that follows ?topic= in the address. None stands for all topics. Unasked, it opens on `first`.
 
     A hidden topic is offered only when the address names it, or when every topic is hidden.
     """
-    asked = address.query("topic")
+    asked = address.query("topic", None if first is None else str(first))
     options = {_ALL: "All topics"} if allow_all else {}
     for topic, label in enumerate(results.labels):
         if topic in results.topics or str(topic) == asked:

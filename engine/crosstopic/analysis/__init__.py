@@ -5,7 +5,18 @@ import lazy_loader
 # The stub beside this file lists the names. Each is loaded on first use, so that nothing waits for what it never needs.
 __getattr__, _, _ = lazy_loader.attach_stub(__name__, __file__)
 # The others serve the app, and may change.
-__all__ = ["corpus_correlations", "corpus_distances", "covariate_effects", "strongest_findings", "topic_shares"]
+__all__ = [
+    "convergence",
+    "convergence_parts",
+    "corpus_correlations",
+    "corpus_distances",
+    "covariate_effects",
+    "first_movers",
+    "strongest_findings",
+    "term_timeline",
+    "topic_changes",
+    "topic_shares",
+]
 
 
 def __dir__() -> list[str]:

@@ -3,6 +3,7 @@ from .corpora import (
     cautions as cautions,
     corpus_table as corpus_table,
     dropped_table as dropped_table,
+    grouping_columns as grouping_columns,
     has_units as has_units,
     headline as headline,
     language_summary as language_summary,
@@ -15,6 +16,7 @@ from .covariates import usable_columns as usable_columns
 from .distances import corpus_distances as corpus_distances
 from .documents import (
     Document as Document,
+    Narrowing as Narrowing,
     describe_document as describe_document,
     describe_nearest as describe_nearest,
     find_terms as find_terms,
@@ -52,6 +54,22 @@ from .terms import (
     leading_terms as leading_terms,
     pair_terms as pair_terms,
     ranked_terms as ranked_terms,
+)
+from .time.changes import rising_topics as rising_topics, topic_changes as topic_changes
+from .time.convergence import (
+    comparable_pairs as comparable_pairs,
+    convergence as convergence,
+    convergence_parts as convergence_parts,
+    describe_convergence as describe_convergence,
+)
+from .time.first_movers import describe_order as describe_order, first_movers as first_movers
+from .time.options import LONGEST_PHRASE as LONGEST_PHRASE, TimeOptions as TimeOptions
+from .time.phrases import check_time as check_time, term_timeline as term_timeline
+from .time.timeline import (
+    period_choices as period_choices,
+    time_sentence as time_sentence,
+    undated_documents as undated_documents,
+    usable_periods as usable_periods,
 )
 from .word_graph import (
     MAX_EDGES as MAX_EDGES,

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from crosstopic.data.columns import propose_unit, unit_numbers
+from crosstopic.data.columns import PASSAGE_OF, propose_unit, unit_numbers
 from crosstopic.data.corpus import Collection, Counts
 from crosstopic.stats.units import MIN_UNITS
+from crosstopic.text.options import MAX_CORPORA
 from crosstopic.text.stop_words import LANGUAGES
 
 _FEW_DOCUMENTS = 20
@@ -150,3 +151,10 @@ def _period(first: float, last: float) -> str:
 
 def _some(names: list[str]) -> str:
     return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
+
+
+def grouping_columns(counts: Counts) -> list[str]:
+    """The columns that could give the corpora, alone or as one of a pair."""
+    names = counts.documents.columns.difference(["id", "text", "title", "doi", PASSAGE_OF], sort=False)
+    most = min(MAX_CORPORA, len(counts.documents) // 2)
+    return [name for name in names if 1 < counts.documents[name].astype("str").nunique() <= most]

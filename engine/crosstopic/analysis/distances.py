@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
+from crosstopic.analysis.compared import KINDS, rates_of
+from crosstopic.analysis.time.distances import distances_by_period
+from crosstopic.data.periods import Period
 from crosstopic.errors import SettingError, check_choice
-from crosstopic.models.evidence import cells_of, few_units, per_fit, topic_counts, topic_usage, wording_rates
+from crosstopic.models.evidence import cells_of, few_units, per_fit, topic_usage
 from crosstopic.stats.distances import Distances, Rates, mean_over_topics, measure, topic_weights, under_shuffles
 from crosstopic.stats.likeness import term_luck
 from crosstopic.stats.shuffles import family_bounds, labellings
@@ -16,8 +18,6 @@ from crosstopic.stats.units import Cells
 
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
-
-KINDS = {"wording": "In wording", "use": "In use of topics", "total": "In total"}
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,9 @@ class Measured:
     luck: np.ndarray
 
 
-def corpus_distances(model: "MTM", topic: int | None = None, kind: str = "wording") -> pd.DataFrame:
+def corpus_distances(
+    model: "MTM", topic: int | None = None, kind: str = "wording", period: Period | None = None
+) -> pd.DataFrame:
     """How far apart each pair of corpora is, on a scale that does not depend on their sizes.
 
     Parameters
@@ -44,6 +46,8 @@ def corpus_distances(model: "MTM", topic: int | None = None, kind: str = "wordin
         One topic, or by default all together.
     kind : {"wording", "use", "total"}
         How they word the topics, how much they use them, or their words whatever the topic.
+    period : {"day", "week", "month", "quarter", "year"} or int, optional
+        Gives a row for each period in which both corpora have two units or more. An int is a number of years.
 
     Returns
     -------
@@ -58,6 +62,8 @@ def corpus_distances(model: "MTM", topic: int | None = None, kind: str = "wordin
         raise SettingError("Distances need at least two corpora. Add one, or group the documents by a column.")
     if topic is not None:
         model._check_topic(topic)
+    if period is not None:
+        return distances_by_period(model, topic, kind, period)
     row = -1 if topic is None else topic
     return pair_table(model, measured(model, kind)[row], _chance_reach(model, kind)[row])
 
@@ -101,21 +107,6 @@ def measured(model: "MTM", kind: str) -> list[Measured]:
         return [_measure(part, cells, labels, few_units(model)) for part in rates]
     parts = [_measure(part, cells, labels, usage.thin[:, topic]) for topic, part in enumerate(rates)]
     return [*parts, _mean(parts[: model.n_topics])]
-
-
-def rates_of(model: "MTM", kind: str, cells: Cells) -> list[Rates]:
-    """What is compared in each topic. For use and total, the last holds all topics."""
-    counts = model.counts_
-    if kind == "wording":
-        return [wording_rates(words, cells) for words in topic_counts(model)]
-    if kind == "use":
-        whole = Rates.of(sparse.csr_matrix(topic_usage(model).words), counts.lengths, cells)
-        return [*(whole.part(np.array([topic])) for topic in range(len(whole.common))), whole]
-    whole = Rates.of(counts.matrix, counts.lengths, cells)
-    parts = [Rates.of(words, counts.lengths, cells) for words in topic_counts(model)]
-    # A topic's words as a share of all words, weighted as in the whole.
-    parts = [Rates(part.counts, part.sizes, part.common, whole.weights) for part in parts]
-    return [*(part.part(np.flatnonzero(part.common * part.sizes.sum() >= 2)) for part in parts), whole]
 
 
 def _measure(rates: Rates, cells: Cells, labels: np.ndarray, thin: np.ndarray) -> Measured:

@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 
 from crosstopic.analysis.terms import corpus_place, term_names
+from crosstopic.analysis.time.phrases import occurrences
+from crosstopic.data.periods import within
 from crosstopic.errors import InputError
 from crosstopic.models.evidence import topic_usage
 from crosstopic.models.fold_in import fold_in
@@ -18,6 +20,7 @@ from crosstopic.models.ranking import largest
 from crosstopic.models.topic_model import expected_tokens
 from crosstopic.stats.shares import Z_95
 from crosstopic.text import count_like, term_spans
+from crosstopic.text.search import phrase_pattern
 
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
@@ -26,6 +29,22 @@ MIN_NEW_WORDS = 5
 _MOST_LETTERS = 12_000
 _MARKED_TERMS = 150
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    """Only the documents of the period with this name, and with this phrase. Either may be empty."""
+
+    period: str = ""
+    phrase: str = ""
+
+    def rows(self, model: "MTM") -> np.ndarray:
+        """(documents,) which are kept."""
+        kept = within(model.counts_._dates, self.period) if self.period else np.ones(len(model.doc_topics_), bool)
+        return kept & (occurrences(model, self.phrase) > 0) if self.phrase else kept
+
+    def describe(self) -> str:
+        return " ".join([f"of {self.period}"] * bool(self.period) + [f"with “{self.phrase}”"] * bool(self.phrase))
 
 
 def find_terms(model: "MTM", query: str) -> list[str]:
@@ -65,14 +84,19 @@ def term_topics(model: "MTM", term: str) -> pd.DataFrame:
 
 
 def matching_documents(
-    model: "MTM", topic: int | None, corpora: Sequence[str] = (), terms: Sequence[str] = (), seed: int | None = None
+    model: "MTM",
+    topic: int | None,
+    corpora: Sequence[str] = (),
+    terms: Sequence[str] = (),
+    seed: int | None = None,
+    only: Narrowing | None = None,
 ) -> np.ndarray:
     """The rows of these corpora (none: all) that use the topic and hold all the terms.
 
     The most typical come first, the named corpora taking turns. With a `seed` the order is random instead.
     """
     counts = model.counts_
-    keep = counts.lengths > 0
+    keep = (counts.lengths > 0) & (only or Narrowing()).rows(model)
     if corpora:
         keep &= np.isin(counts.corpus_index, [corpus_place(model, corpus) for corpus in corpora])
     if topic is None:
@@ -97,7 +121,12 @@ def matching_documents(
 
 
 def nearest_matches(
-    model: "MTM", topic: int | None, corpora: Sequence[str] = (), terms: Sequence[str] = (), seed: int | None = None
+    model: "MTM",
+    topic: int | None,
+    corpora: Sequence[str] = (),
+    terms: Sequence[str] = (),
+    seed: int | None = None,
+    only: Narrowing | None = None,
 ) -> tuple[np.ndarray, int | None, str]:
     """`matching_documents`, with the topic or the corpora let go if none match.
 
@@ -110,9 +139,9 @@ def nearest_matches(
         (None, (), "of other topics and corpora"),
     ]
     for wider_topic, wider_corpora, source in choices:
-        if len(rows := matching_documents(model, wider_topic, wider_corpora, terms, seed)):
+        if len(rows := matching_documents(model, wider_topic, wider_corpora, terms, seed, only)):
             return rows, wider_topic, source and f"No document matches all of these choices. These are {source}."
-    return rows, topic, "No document holds all of these terms."
+    return rows, topic, "No document matches all of these choices."
 
 
 @dataclass(frozen=True)
@@ -132,17 +161,25 @@ class Document:
     pieces: list[tuple[str, str]]
 
 
-def describe_document(model: "MTM", row: int, topic: int | None, terms: Sequence[str] = ()) -> Document:
-    """A document with the sought terms and the topic's words marked. No topic means its own largest."""
+def describe_document(
+    model: "MTM", row: int, topic: int | None, terms: Sequence[str] = (), phrase: str = ""
+) -> Document:
+    """A document with the sought terms or phrase and the topic's words marked. No topic means its own largest."""
     record = model.counts_.documents.iloc[row].dropna()
-    theta, text = model.doc_topics_[row], _window(str(record.get("text", "")), terms)
+    theta, text = model.doc_topics_[row], _window(str(record.get("text", "")), [phrase] if phrase else terms)
     topic = int(theta.argmax()) if topic is None else topic
     spans = term_spans(model.counts_, text) if text else []
     belongs = _belong(model, theta, topic, [term for *_, term in spans])
-    pieces, done = [], 0
+    marks = (
+        [(*found.span(), "sought") for found in phrase_pattern(model.counts_, phrase).finditer(text)] if phrase else []
+    )
     for (start, end, term), topical in zip(spans, belongs, strict=True):
         if term in terms or topical:
-            pieces += [(text[done:start], ""), (text[start:end], "sought" if term in terms else "topical")]
+            marks.append((start, end, "sought" if term in terms else "topical"))
+    pieces, done = [], 0
+    for start, end, mark in sorted(marks, key=lambda mark: mark[0]):
+        if start >= done:
+            pieces += [(text[done:start], ""), (text[start:end], mark)]
             done = end
     doi = _DOI.search(str(record.get("doi", "")))
     return Document(

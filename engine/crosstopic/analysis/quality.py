@@ -9,7 +9,7 @@ from crosstopic.analysis.chance import STABLE, Chance
 from crosstopic.analysis.labels import topic_overlap
 from crosstopic.models.evidence import per_fit, topic_usage
 from crosstopic.models.mtm.history import Repair
-from crosstopic.models.mtm.regrouping import core_documents
+from crosstopic.models.mtm.pooling import core_documents
 from crosstopic.models.ranking import relevant_terms
 
 if TYPE_CHECKING:

@@ -8,24 +8,34 @@ import pandas as pd
 
 from crosstopic.analysis.chance import Chance
 from crosstopic.analysis.labels import is_background, key_terms, topic_labels
+from crosstopic.analysis.time.timeline import Timeline, timeline
+from crosstopic.data.periods import Period, Periods, checked_period
 from crosstopic.errors import InputError
-from crosstopic.models.evidence import THIN_DOCUMENTS, cells_of, few_units, per_fit, topic_usage
+from crosstopic.models.evidence import cells_of, few_units, per_fit, topic_usage
 from crosstopic.stats.shares import share_intervals
-from crosstopic.stats.units import MIN_UNITS, Cells, make_cells, membership
+from crosstopic.stats.units import Cells, membership
 
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
 
 
-def topic_shares(model: "MTM") -> pd.DataFrame:
+def topic_shares(model: "MTM", period: Period | None = None) -> pd.DataFrame:
     """How much of each corpus's words each topic takes.
+
+    Parameters
+    ----------
+    period : {"day", "week", "month", "quarter", "year"} or int, optional
+        Gives a row for each period in which a corpus has documents. An int is a number of years.
 
     Returns
     -------
     DataFrame
         topic, corpus, share, low, high, words, documents, thin, units. `documents` and `units` count those that use
-        the topic. `thin` marks a corpus with too few of either to trust any share.
+        the topic. `thin` marks a corpus with too few of either to trust any share. With a period they count all of
+        that period, and `step` numbers the periods so that neighbours differ by 1.
     """
+    if period is not None:
+        return _shares_by_period(model, checked_period(period)).copy()
     cells, usage = cells_of(model), topic_usage(model)
     columns = dict(zip(["share", "low", "high"], corpus_shares(model), strict=True))
     columns["words"] = (membership(cells.group, cells.n_groups) @ cells.members @ usage.words).round().astype(int)
@@ -45,6 +55,21 @@ def shares_in(model: "MTM", cells: Cells) -> tuple[np.ndarray, np.ndarray, np.nd
     return share_intervals(cells.members @ topic_usage(model).words, cells.lengths, cells.group, cells.n_groups)
 
 
+@per_fit
+def _shares_by_period(model: "MTM", period: Period) -> pd.DataFrame:
+    return _shares_along(model, timeline(model, period))
+
+
+def _shares_along(model: "MTM", line: Timeline) -> pd.DataFrame:
+    values = dict(zip(["share", "low", "high"], shares_in(model, line.cells), strict=True))
+    n_points, n_topics = values["share"].shape
+    topic, point = np.divmod(np.arange(n_topics * n_points), n_points)
+    points = line.points.iloc[point].reset_index(drop=True)
+    table = points[["corpus", "period"]].assign(**{name: column.T.ravel() for name, column in values.items()})
+    table.insert(0, "topic", topic)
+    return table.join(points.iloc[:, 2:])
+
+
 def has_years(model: "MTM") -> bool:
     """Whether the documents come from more than one known year."""
     return _years(model).nunique() > 1
@@ -62,18 +87,10 @@ def shares_over_time(model: "MTM", topic: int) -> pd.DataFrame:
     model._check_topic(topic)
     if not has_years(model):
         raise InputError("The documents do not span several years. Add a column named year to see shares over time.")
-    counts, years = model.counts_, _years(model).to_numpy()
-    dated = np.isfinite(years) & (counts.lengths > 0)
-    distinct, year_index = np.unique(years[dated], return_inverse=True)
-    places, groups = np.unique(counts.corpus_index[dated] * len(distinct) + year_index, return_inverse=True)
-    group = np.full(len(years), -1)
-    group[dated] = groups
-    cells = make_cells(counts.unit_index, group, counts.lengths, len(places))
-    share, low, high = (values[:, topic] for values in shares_in(model, cells))
-    documents, units = np.bincount(groups), np.bincount(cells.group)
-    names = {"corpus": np.take(model.corpora_, places // len(distinct)), "year": distinct[places % len(distinct)]}
-    frame = pd.DataFrame(names | {"share": share, "low": low, "high": high, "documents": documents})
-    return frame.astype({"year": int}).assign(thin=(documents < THIN_DOCUMENTS) | (units < MIN_UNITS))
+    years = _years(model).to_numpy()
+    line = Timeline.of(model.counts_, Periods.from_steps("year", years, np.isfinite(years)))
+    table = _shares_along(model, line).query("topic == @topic").rename(columns={"step": "year"})
+    return table[["corpus", "year", "share", "low", "high", "documents", "thin"]].reset_index(drop=True)
 
 
 def topic_summary(model: "MTM", labels: Sequence[str] | None = None, chance: Chance | None = None) -> pd.DataFrame:

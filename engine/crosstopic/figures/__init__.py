@@ -7,6 +7,8 @@ __getattr__, _, _ = lazy_loader.attach_stub(__name__, __file__)
 # The others serve the app, and may change.
 __all__ = [
     "compare_corpora",
+    "convergence",
+    "convergence_parts",
     "corpus_distances",
     "corpus_graph",
     "corpus_perplexity_curves",
@@ -14,14 +16,17 @@ __all__ = [
     "covariate_effects",
     "distances_by_topic",
     "distinctive_terms",
+    "first_movers",
     "perplexity_curves",
     "quality_curves",
     "save_figure",
     "share_intervals",
     "shares_over_time",
+    "term_timeline",
     "term_trends",
     "topic_graph",
     "topic_shares",
+    "topic_timelines",
     "wording_distances",
 ]
 

@@ -9,6 +9,7 @@ from .distances import (
     wording_distances as wording_distances,
 )
 from .effects import covariate_effects as covariate_effects
+from .nearing import convergence as convergence, convergence_parts as convergence_parts
 from .pairs import (
     corpus_graph as corpus_graph,
     correlation_heatmap as correlation_heatmap,
@@ -21,5 +22,6 @@ from .shares import (
 from .static.drawing import save_figure as save_figure
 from .terms import compare_corpora as compare_corpora, distinctive_terms as distinctive_terms
 from .theme import corpus_colours as corpus_colours, short_names as short_names
+from .time import first_movers as first_movers, term_timeline as term_timeline, topic_timelines as topic_timelines
 from .trends import term_trends as term_trends
 from .word_graph import topic_graph as topic_graph

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from crosstopic.analysis import shares as tables
 from crosstopic.analysis.labels import topic_labels
-from crosstopic.figures import theme
+from crosstopic.figures import theme, timelines
 from crosstopic.figures.theme import escape
 
 if TYPE_CHECKING:
@@ -84,25 +84,17 @@ def shares_over_time(model: "MTM", topic: int) -> go.Figure:
     table = tables.shares_over_time(model, topic)
     colours = theme.corpus_colours(model.corpora_)
     names = dict(zip(model.corpora_, theme.short_names(model.corpora_), strict=True))
-    figure = theme.blank()
+    figure, bands = theme.blank(), []
     for corpus, rows in table.groupby("corpus", sort=False):
         colour = colours[str(corpus)]
-        low, high = (rows[end].where(~rows["thin"], rows["share"]) for end in ("low", "high"))
-        figure.add_scatter(
-            x=rows["year"].tolist(),
-            y=rows["share"].tolist(),
-            name=escape(names[str(corpus)]),
-            mode="lines+markers",
-            line={"color": colour, "width": 2},
-            marker={"size": 7, "color": [theme.FAINT if thin else colour for thin in rows["thin"]]},
-            error_y=theme.error_bars(rows["share"], low, high, theme.fade(colour, 0.35)),
-            hovertext=[f"{row.year}, {row.documents:,} documents<br>{_hover(row)}" for row in rows.itertuples()],
-            hoverinfo="text",
-        )
-    first, last = table["year"].min(), table["year"].max()
-    step = next((step for step in (1, 2, 5, 10, 20, 50) if last - first <= 9 * step), int(last - first) // 5)
-    across = {"tickvals": list(range(-(-first // step) * step, last + 1, step)), "tickformat": "d", "showgrid": False}
-    top = 1.05 * min(table["high"].max(), 1.5 * table["share"].max() + 0.01)  # one wide interval must not flatten all
+        hover = [f"{row.year}, {row.documents:,} documents<br>{_hover(row)}" for row in rows.itertuples()]
+        rows = rows.assign(step=rows["year"], value=rows["share"], hover=hover)
+        rows["leads_to"] = [[topic, corpus, str(year)] for year in rows["year"]]
+        bands.append(timelines.band(rows, colour))
+        figure.add_trace(timelines.line(rows, colour) | {"name": escape(names[str(corpus)])})
+    figure.add_traces(bands)
+    across = timelines.time_axis(table["year"].min(), table["year"].max(), "year", timelines.ticks_across("year"))
+    top = timelines.top_of(table.assign(value=table["share"]))
     down = {"tickformat": "~%", "range": [0, top], "title": "Share of the year's words"}
     legend = table["corpus"].duplicated().any() or len(names) <= _MOST_LINES  # else the years name the corpora
     return theme.style(figure, 340 + 8 * len(names) * legend, xaxis=across, yaxis=down, showlegend=bool(legend))

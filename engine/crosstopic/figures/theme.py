@@ -17,6 +17,7 @@ from plotly.colors import hex_to_rgb
 PALETTE = ["#1F83C4", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#8A70D6", "#999933", "#AA4499", "#44AA99"]
 ACCENT = PALETTE[0]
 WARM = PALETTE[4]
+GREY = "#808691"
 MUTED = "rgba(128,134,145,0.9)"
 FAINT = "rgba(128,134,145,0.35)"
 GRID = "rgba(128,134,145,0.18)"

@@ -1,4 +1,5 @@
-from .catalogue import all_exhibits as all_exhibits, exhibits_at as exhibits_at, has_wordings as has_wordings
+from .catalogue import all_exhibits as all_exhibits, exhibits_at as exhibits_at
+from .catalogue.corpora import has_wordings as has_wordings
 from .folder import check_folder as check_folder, write_files as write_files
 from .full_text import shared_columns as shared_columns
 from .html import html_report as html_report

@@ -9,6 +9,14 @@ if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
 
 HOW_TO_READ = {
+    "topic_timelines": "Each topic's share of a corpus's words, the most changed topic first. A thick line passes a "
+    "test of its last third against its first. Up to eight corpora get 95% bands. Hollow: too little evidence.",
+    "first_movers": "A dot is when a corpus was half-way up its own rise, with a 95% interval. Only corpora in which "
+    "the rise is beyond chance appear. Hollow: its documents begin after the first had taken it up.",
+    "convergence": "Two samples of one source would be at 0, whatever their sizes. Bands are 95% intervals.",
+    "convergence_parts": "The topics and terms that surely moved it most. Blue: nearer. Orange: further apart.",
+    "term_timeline": "The words in this order, in any letter case, plurals included. Up to eight corpora get 95% "
+    "bands. Hollow: too little evidence.",
     "covariate_effects": "How many points a topic's share of a document changes, with the other columns held fixed, "
     "and its 95% interval. Orange: beyond chance, allowing for all topics and effects. The intervals leave out doubt "
     "about the topics themselves, and an effect is a cause only if the column was assigned at random.",
@@ -17,8 +25,8 @@ HOW_TO_READ = {
     "over all topics. A grey column has too few units or documents to tell.",
     "share_intervals": "A dot is the share of a corpus's words in this topic, and its line the 95% interval. "
     "Where two lines overlap, the difference may be chance. Grey corpora have too few units or documents to tell.",
-    "shares_over_time": "The share of each year's words in this topic, with 95% intervals. "
-    "Grey dots rest on fewer than five documents or three units.",
+    "shares_over_time": "The share of each year's words in this topic, with 95% bands. "
+    "Hollow dots rest on fewer than five documents or three units.",
     "correlation_heatmap": "Blue: two corpora depart from the shared wording in the same direction. "
     "Orange: in opposite directions. Values are relative to the corpora loaded.",
     "wording_distances": "How far apart the two corpora word each topic, with 95% intervals. Two samples of one source "

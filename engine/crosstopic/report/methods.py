@@ -10,6 +10,7 @@ import crosstopic
 from crosstopic.analysis import pairs
 from crosstopic.analysis.corpora import describe_units, language_summary
 from crosstopic.analysis.effects import effects_of
+from crosstopic.analysis.time.timeline import time_sentence
 from crosstopic.errors import CrosstopicError
 from crosstopic.evaluation.options import MODEL_NAMES
 from crosstopic.models.ranking import RELEVANCE
@@ -59,6 +60,7 @@ def methods_paragraphs(results: Results) -> list[str]:
         _data(results),
         _model(results),
         _evidence(results),
+        _time(results),
         _effects(results),
         _graphs(results),
         _sweep(results),
@@ -158,7 +160,9 @@ def _repairs(results: Results) -> list[str]:
     if model.repairs_:
         sentences.append(
             f"The number of topics is that after these repairs, in which topics have their numbers of the time: we "
-            f"{'; then we '.join(model.repairs_)}. Only the topics that a repair made were fitted again."
+            f"{'; then we '.join(model.repairs_)}. Only the topics that a repair made, and the wordings "
+            "of new corpora, were "
+            "fitted again."
         )
     return sentences
 
@@ -205,6 +209,23 @@ def _evidence(results: Results) -> list[str]:
     sentences.append("Intervals and tests take the fitted topics as given.")
     if results.chance is not None:
         sentences.append("A topic's stability is its mean overlap with its counterpart in fits from other seeds.")
+    return sentences
+
+
+def _time(results: Results) -> list[str]:
+    if (period := results._period) is None:
+        return []
+    sentences = [
+        time_sentence(results.model, period),
+        "A change compares the last third of a corpus's periods with the first, with errors clustered by unit (Bell "
+        "and McCaffrey, 2002). A corpus took a topic or phrase up when a fitted S-curve was half-way up, with "
+        "intervals from a Bayesian bootstrap over units; we claim an order only where these do not overlap.",
+        "Changes in shares and in distances were each tested at a false discovery rate of 2.5% (Benjamini and "
+        "Hochberg, 1995).",
+    ]
+    if results.time.phrase:
+        counted = "We counted “{}” as its words in order." if results._has_phrase else "“{}” could not be counted."
+        sentences.append(counted.format(results.time.phrase))
     return sentences
 
 

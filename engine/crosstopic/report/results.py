@@ -11,7 +11,11 @@ import pandas as pd
 from crosstopic.analysis.effect_options import EffectOptions
 from crosstopic.analysis.effects import effects_of
 from crosstopic.analysis.labels import topic_labels
+from crosstopic.analysis.time.options import TimeOptions
+from crosstopic.analysis.time.phrases import occurrences
+from crosstopic.analysis.time.timeline import chosen_period
 from crosstopic.data.corpus import Collection, Counts
+from crosstopic.data.periods import Period
 from crosstopic.errors import CrosstopicError
 from crosstopic.report.full_text import without_text
 
@@ -33,6 +37,7 @@ class Results:
     collection: what was read, for the account of skipped records.
     settings: the analysis's settings file as JSON values, for the report to quote.
     effects: the columns whose effects are shown.
+    time: the period, phrase and corpora of the views over time.
     """
 
     model: "MTM"
@@ -46,6 +51,7 @@ class Results:
     settings: Mapping[str, Any] = field(default_factory=dict)
     title: str = ""
     effects: EffectOptions = field(default_factory=EffectOptions)
+    time: TimeOptions = field(default_factory=TimeOptions)
 
     @property
     def counts(self) -> Counts:
@@ -67,6 +73,23 @@ class Results:
         with suppress(CrosstopicError):
             return effects_of(self.model, self.effects)
         return None
+
+    @property
+    def _period(self) -> Period | None:
+        """None if the documents do not span two periods."""
+        return chosen_period(self.model, self.time.period)
+
+    @property
+    def _time_corpora(self) -> list[str]:
+        """Empty for all."""
+        return [name for name in self.time.corpora if name in self.model.corpora_]
+
+    @cached_property
+    def _has_phrase(self) -> bool:
+        """Whether one was asked for, and can be counted over time."""
+        with suppress(CrosstopicError):
+            return bool(self.time.phrase and self._period) and occurrences(self.model, self.time.phrase) is not None
+        return False
 
     @cached_property
     def _documents_without_text(self) -> pd.DataFrame:

@@ -4,8 +4,11 @@ from collections.abc import Callable, Iterable
 
 import pandas as pd
 
+from crosstopic import analysis
 from crosstopic.analysis import distances, pairs, shares, terms
 from crosstopic.analysis.corpora import corpus_table, vocabulary_table
+from crosstopic.analysis.time.convergence import distances_of_pair
+from crosstopic.analysis.time.distances import can_compare
 from crosstopic.analysis.word_graph import edge_table, support_table
 from crosstopic.evaluation.curves import by_corpus, overall, summarise
 from crosstopic.report.full_text import dropped_without_text
@@ -27,6 +30,7 @@ def all_tables(results: Results, full_text: bool = True) -> dict[str, pd.DataFra
     }
     if shares.has_years(model):
         tables["shares_over_time"] = _stack(every, lambda topic: shares.shares_over_time(model, topic))
+    tables |= _over_time(results, full_text)
     if results._effects is not None:
         tables["covariate_effects"] = results._effects
     if results.graphs is not None:
@@ -86,6 +90,27 @@ def _comparisons(results: Results) -> dict[str, pd.DataFrame]:
     if pairs.is_ordered(model):
         tables["term_trends"] = _stack(every, lambda topic: terms.term_trends(model, topic))
     return tables
+
+
+def _over_time(results: Results, full_text: bool) -> dict[str, pd.DataFrame]:
+    model, period = results.model, results._period
+    if period is None:
+        return {}
+    tables = {
+        "shares_by_period": shares.topic_shares(model, period),
+        "topic_changes": analysis.topic_changes(model, period),
+    }
+    movers = _stack(range(len(results.labels)), lambda topic: analysis.first_movers(model, topic, period))
+    tables["first_movers"] = movers.assign(before=movers["before"].map("; ".join))
+    if can_compare(model, period):
+        tables["distances_by_period"] = distances_of_pair(model, period, model.corpora_)
+        tables["convergence"] = analysis.convergence(model, period)
+    if results._has_phrase:
+        tables["term_timeline"] = analysis.term_timeline(model, results.time.phrase, period)
+    undated = analysis.undated_documents(model, period)
+    if not full_text:  # an id, or what stands in place of a date, may quote the text
+        undated = undated.drop(columns="date").assign(id=results._documents_without_text["id"])
+    return tables | {"undated_documents": undated}
 
 
 def _stack(topics: Iterable[int | None], table_of: Callable[..., pd.DataFrame]) -> pd.DataFrame:

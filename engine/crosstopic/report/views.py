@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import pandas as pd
 import plotly.graph_objects as go
 
+from crosstopic.data.periods import Period
 from crosstopic.report.results import Results
 from crosstopic.report.spreadsheets import csv_bytes
 
@@ -47,6 +48,11 @@ class Subject:
         return self.model, self.topic
 
     @property
+    def period(self) -> Period:
+        assert self.results._period is not None
+        return self.results._period
+
+    @property
     def n_corpora(self) -> int:
         return len(self.model.corpora_)
 
@@ -62,7 +68,8 @@ class View:
     name: the stem of its files.
     of: whether it is drawn for all topics together, for each topic, for both, or for a sweep.
     place: the page, or page and tab, that shows it.
-    documents: given a clicked point's custom data too, the topic, corpora and terms of the documents behind it.
+    documents: given a clicked point's custom data too, the topic, corpora and terms of the documents behind it, and
+        perhaps their period and phrase.
     """
 
     name: str
@@ -73,7 +80,7 @@ class View:
     table: Callable[[Any], pd.DataFrame]
     caption: str | Callable[[Any], str]
     applies: Callable[[Any], bool] = lambda subject: True
-    documents: Callable[[Subject, Any], tuple[int | None, Sequence[str], Sequence[str]]] | None = None
+    documents: Callable[[Subject, Any], tuple[Any, ...]] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -97,6 +97,10 @@ class Rates:
         """These terms alone, weighted as before, so that the parts of a distance add up to it."""
         return Rates(self.counts[:, columns], self.sizes, self.common[columns], self.weights[columns])
 
+    def take(self, cells: np.ndarray) -> "Rates":
+        """These cells alone, weighted as before, so that distances among them are on the same scale."""
+        return Rates(self.counts[cells], self.sizes[cells], self.common, self.weights)
+
 
 def measure(rates: Rates, cells: Cells) -> Distances:
     members, n, own = membership(cells.group, cells.n_groups), rates.sizes, cells.group
@@ -124,6 +128,20 @@ def measure(rates: Rates, cells: Cells) -> Distances:
         noise=(members @ same_products[rows, own]) / np.maximum(words, _TINY) ** 2,
         freedom=np.clip(4 * _harmonic_sum(kish) - 2, 1, N_BLOCKS - 1),
     )
+
+
+def by_term(first: Rates, second: Rates) -> tuple[np.ndarray, np.ndarray]:
+    """(terms,) each term's part in the distance between two groups of independent cells, and its variance."""
+    (one, noise), (other, more_noise) = _rates_and_noise(first), _rates_and_noise(second)
+    square, noise = (one - other) ** 2, noise + more_noise
+    return first.weights * (square - noise), first.weights**2 * (4 * square * noise + 2 * noise**2)
+
+
+def _rates_and_noise(rates: Rates) -> tuple[np.ndarray, np.ndarray]:
+    y, n, ones = rates.counts, rates.sizes, np.ones(len(rates.sizes))
+    rate = ones @ y / max(n.sum(), _TINY)
+    scatter = ones @ y.power(2) - 2 * rate * (n @ y) + rate**2 * (n @ n)
+    return rate, np.maximum(scatter, 0) / max(n.sum() ** 2 - n @ n, _TINY)
 
 
 def under_shuffles(rates: Rates, cells: Cells, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

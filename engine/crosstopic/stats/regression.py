@@ -60,8 +60,9 @@ class Regression:
 def _scaled_by_leverage(basis: np.ndarray, units: np.ndarray) -> np.ndarray:
     """(I − Q Qᵀ)^(−1/2) Q for each unit's rows Q of the basis."""
     scaled = basis / np.sqrt(np.maximum(1 - np.square(basis).sum(axis=1, keepdims=True), 1e-9))
-    for rows in np.split(np.argsort(units, kind="stable"), np.cumsum(np.bincount(units))[:-1]):
-        if len(rows) > 1:
-            left, values, right = np.linalg.svd(basis[rows], full_matrices=False)
-            scaled[rows] = left * (values / np.sqrt(np.maximum(1 - values**2, 1e-9))) @ right
+    shared = np.flatnonzero(np.bincount(units)[units] > 1)
+    shared = shared[np.argsort(units[shared], kind="stable")]
+    for rows in filter(len, np.split(shared, np.flatnonzero(np.diff(units[shared])) + 1)):
+        left, values, right = np.linalg.svd(basis[rows], full_matrices=False)
+        scaled[rows] = left * (values / np.sqrt(np.maximum(1 - values**2, 1e-9))) @ right
     return scaled

@@ -8,6 +8,7 @@ from crosstopic.stats.units import membership
 Z_95 = 1.959964
 _USUAL_KURTOSIS = 10
 _SHORT_CELL = 100  # words
+_BORROWED_CELLS = 3
 
 
 def share_intervals(
@@ -46,6 +47,27 @@ def _missed_giants(squares: np.ndarray, cells: np.ndarray) -> np.ndarray:
     """
     kurtosis = len(squares) * np.square(squares).sum(axis=0) / np.maximum(squares.sum(axis=0) ** 2, 1e-12) + 1e-12
     return np.maximum(1 - _USUAL_KURTOSIS / kurtosis, 0) * np.exp(-cells / kurtosis / 3)
+
+
+def rate_intervals(
+    counts: np.ndarray, lengths: np.ndarray, groups: np.ndarray, n_groups: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(groups,) a term's occurrences per word, with the low and high end, from (cells,) counts.
+
+    A term is rare and comes in bursts. So this is Jeffreys's interval for a Poisson count, after dividing the count by
+    its dispersion over cells. Where few of a group's cells have the term, the dispersion is mostly that of all groups.
+    """
+    members = membership(groups, n_groups)
+    found, total = members @ counts, np.maximum(members @ lengths, 1.0)
+    rate = found / total
+    usual = np.square(counts - counts.sum() / total.sum() * lengths).sum() / max(counts.sum(), 1)
+    squares = np.square(counts - rate[groups] * lengths) / np.maximum(1 - lengths / total[groups], 1e-9)
+    witnesses = np.maximum(members @ (counts > 0) - 1, 0)
+    own = members @ squares / np.maximum(found, 1)
+    burst = np.maximum((witnesses * own + _BORROWED_CELLS * usual) / (witnesses + _BORROWED_CELLS), 1)
+    burst *= (special.stdtrit(np.maximum(members.getnnz(axis=1) - 1, 1) + _BORROWED_CELLS, 0.975) / Z_95) ** 2
+    low, high = (special.gammaincinv(found / burst + 0.5, level) * burst / total for level in (0.025, 0.975))
+    return rate, np.minimum(low, rate), high
 
 
 def wilson(fraction: np.ndarray, size: np.ndarray, z: float | np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -81,6 +81,11 @@ def word_spans(text: str, pauses: bool = False) -> Iterator[tuple[int, int]]:
             yield match.span()
 
 
+def is_unspaced(text: str) -> bool:
+    """Whether it has a script that is written without spaces between words."""
+    return _UNSPACED.search(text) is not None
+
+
 def strip_clitics(word: str) -> str:
     """Nation for nation's, and état for l'état."""
     return _CLITIC.sub("", word) if "'" in word else word

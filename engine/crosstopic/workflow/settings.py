@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from crosstopic.analysis.chance import ChanceOptions
 from crosstopic.analysis.effect_options import EffectOptions
+from crosstopic.analysis.time.options import TimeOptions
 from crosstopic.data.settings import Setting, check_settings, declared, setting
 from crosstopic.errors import SettingError
 from crosstopic.evaluation.options import SweepOptions
@@ -36,6 +37,7 @@ class Settings:
     )
     repairs: tuple[Repair, ...] = ()
     effects: EffectOptions = field(default_factory=EffectOptions)
+    time: TimeOptions = field(default_factory=TimeOptions)
 
     def __post_init__(self) -> None:
         check_settings(self)

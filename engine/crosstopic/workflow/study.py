@@ -9,7 +9,6 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, Self
 
-from crosstopic.analysis.effect_options import EffectOptions
 from crosstopic.errors import InputError, StoreError
 from crosstopic.models.mtm.history import Repair
 from crosstopic.models.options import NEWEST_METHOD
@@ -70,9 +69,10 @@ class Study:
         if fit not in record["fits"]:
             return cls.from_snapshot(store, project, record["draft"])
         study = cls.from_snapshot(store, project, record["fits"][fit]["study"])
-        # The effects change no stored result, so one choice serves all the project's fits.
-        effects = build(EffectOptions, record["draft"]["settings"].get("effects", {}), "effects")
-        return replace(study, settings=replace(study.settings, effects=effects))._with_finished_results()
+        # These change no stored result, so one choice serves all the project's fits.
+        draft = build(Settings, record["draft"]["settings"], "settings")
+        settings = replace(study.settings, effects=draft.effects, time=draft.time)
+        return replace(study, settings=settings)._with_finished_results()
 
     @classmethod
     def from_snapshot(cls, store: Store, project: Project, snapshot: dict[str, Any]) -> Self:
@@ -271,6 +271,7 @@ class Study:
             settings=asdict(self.settings),
             title=self.name,
             effects=self.settings.effects,
+            time=self.settings.time,
             **loaded,
         )
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from crosstopic import CrosstopicError
-from crosstopic.analysis import describe_nearest, find_terms, nearest_matches, place_text, term_topics
+from crosstopic.analysis import Narrowing, describe_nearest, find_terms, nearest_matches, place_text, term_topics
 from crosstopic.figures import corpus_colours
 from crosstopic.report import Results
 from crosstopic_app.state import address
@@ -76,13 +76,22 @@ def browse(results: Results) -> None:
         if order == RANDOM and st.button("Draw again", icon=":material/shuffle:"):
             st.session_state["draw"] = st.session_state.get("draw", 0) + 1
         seed = st.session_state.get("draw", 0) if order == RANDOM else None
-        rows, topic, widened = nearest_matches(results.model, topic, corpora, terms, seed)
+        only = Narrowing(address.query("period") or "", address.query("phrase") or "")
+        if only.describe():
+            lifted = {"period": None, "phrase": None}
+            st.button(
+                f"Only those {plain(only.describe())}",
+                icon=":material/close:",
+                on_click=address.set_query,
+                kwargs=lifted,
+            )
+        rows, topic, widened = nearest_matches(results.model, topic, corpora, terms, seed, only)
         st.caption(f"{len(rows):,} document{'s' * (len(rows) != 1)}", help=ORDER_HELP, width="content")
     if widened:
         message("info", widened)
-    key = f"shown-{topic, corpora, terms, seed}"
+    key = f"shown-{topic, corpora, terms, seed, only}"
     shown = st.session_state.get(key, PAGE)
-    show_documents(results, rows[:shown], topic, terms)
+    show_documents(results, rows[:shown], topic, terms, phrase=only.phrase)
     if shown < len(rows):
         st.button("Show more", on_click=st.session_state.update, args=({key: shown + 2 * PAGE},))
 

@@ -16,6 +16,7 @@ from crosstopic.analysis import (
 )
 from crosstopic.report import Results, Subject
 from crosstopic_app.state import address, session
+from crosstopic_app.views.overview.regroup import regroup_menu
 from crosstopic_app.widgets.charts import show_views
 from crosstopic_app.widgets.documents import documents_query, show_links, term_link
 from crosstopic_app.widgets.required import require_fit
@@ -92,8 +93,12 @@ def show_hidden(labels: list[str], hidden: list[int]) -> None:
             )
 
 
-page_header("Overview", "What are the topics, and how much of each corpus does each take?")
+heading = st.container(horizontal=True, vertical_alignment="center")
+with heading:
+    page_header("Overview", "What are the topics, and how much of each corpus does each take?")
 results = require_fit("chance")
+with heading:
+    regroup_menu(results)
 opening = st.container()  # filled last: weighing every term takes a moment the first time
 if len(results.model.corpora_) > 1:
     st.subheader("Share of each corpus", anchor=False)

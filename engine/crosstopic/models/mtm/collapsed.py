@@ -29,6 +29,7 @@ _START_VARIANCE = 0.2
 _PRIOR_TERMS = 20  # the field is shrunk toward its `likeness` as if by this many terms
 _FLOOR = 0.2  # of the probability that a topic gives a term it has never seen
 _DOCUMENT_PASSES = 2
+_HELD_AFTER = 3  # rounds, in which words settle under the wordings and the topics hardly move
 _TERMS_PER_SHARD = 1000
 
 
@@ -43,7 +44,8 @@ def fit_collapsed(counts: Counts, problem: Problem, run: ThreadMap, progress: Pr
         progress(1 - 0.1 ** (len(scores) / _USUAL_ROUNDS), "Fitting each corpus's wording")
         tables = topics.update_terms(tokens.term_counts, tokens.totals)
         moved = topics.update_field(learn=problem.learn_edges and len(scores) == _LEARN_AFTER)
-        scores.append(tokens.update(tables, _DOCUMENT_PASSES, score=True))
+        is_held = problem.holds_documents and len(scores) >= _HELD_AFTER
+        scores.append(scores[-1] if is_held else tokens.update(tables, _DOCUMENT_PASSES, score=True))
         converged = len(scores) > first_check and abs(scores[-1] - scores[-2]) < _TOLERANCE and moved < _FIELD_TOLERANCE
     topics.update_terms(tokens.term_counts, tokens.totals)
     doc_topics = tokens.doc_topics()

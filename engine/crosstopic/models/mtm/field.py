@@ -16,6 +16,7 @@ class Problem:
     edges: np.ndarray  # (corpora, corpora)
     learn_edges: bool
     likeness: np.ndarray  # (n_fields, corpora, corpora) the correlations that a field is shrunk toward
+    holds_documents: bool = False  # whether only the wordings are wanted, so that words may stay in their topics
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from crosstopic.errors import SettingError, check_choice
 
 MAX_REPAIRS = 100
-KINDS = ("merge", "split", "drop", "seed", "remove")
+KINDS = ("merge", "split", "drop", "seed", "remove", "regroup")
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class Repair:
 
     about: the first terms of each of them, so that the repair is never replayed on another topic of that number.
     name, words: of a seeded topic. For "remove", the words are the terms to take out of all topics.
+    columns: for "regroup", the one or two whose values become the corpora.
     """
 
     kind: str
@@ -21,6 +22,7 @@ class Repair:
     about: tuple[tuple[str, ...], ...] = ()
     name: str = ""
     words: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         check_choice("The kind of a repair", self.kind, KINDS)
@@ -32,6 +34,8 @@ class Repair:
             raise SettingError(f"To {self.kind} takes one or more words. Give some.")
         if self.kind == "seed" and not self.name.strip():
             raise SettingError("A seeded topic needs a name. Give it one.")
+        if self.kind == "regroup" and (self.topics or len(set(self.columns)) not in (1, 2)):
+            raise SettingError("To regroup takes one column, or two. Choose them.")
 
     def describe(self) -> str:
         """Such as "split topic 3 (graph, node, edge)"."""
@@ -44,4 +48,5 @@ class Repair:
             "drop": f"dropped {topics}",
             "seed": f"seeded a topic “{self.name}” with {words}",
             "remove": f"removed {words} from all topics",
+            "regroup": f"regrouped the documents by {' and '.join(self.columns)}",
         }[self.kind]

@@ -76,7 +76,7 @@ class MTM(TopicModel):
     phrases_ : list of list of str
         Each topic's telling terms and phrases, which its label is made of.
     repairs_ : list of str
-        What `merge`, `split` and `drop` have done since the fit, in order.
+        What `merge`, `split`, `drop` and `regroup` have done since the fit, in order.
     origins_ : list of list of int
         For each topic, the numbers that it had before the last repair.
     warnings_ : list of str
@@ -224,6 +224,12 @@ class MTM(TopicModel):
     def drop(self, topic: int) -> "MTM":
         """A new model without this topic. Its words count for the topics that explain them best."""
         return repaired(self, Repair("drop", (topic,)))
+
+    def regroup(self, by: str | Iterable[str]) -> "MTM":
+        """A new model with the same topics, whose corpora are the values of a column or of a pair of columns."""
+        return repaired(
+            self, Repair("regroup", columns=tuple(map(str, by)) if pd.api.types.is_list_like(by) else (str(by),))
+        )
 
     def _estimator(self) -> FieldEstimator:
         return choose_estimator(self.estimator, self.learn_alpha, self.scale_precision)

@@ -10,10 +10,11 @@ from sklearn.base import clone
 
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import SettingError
-from crosstopic.models.mtm import regrouping
+from crosstopic.models.mtm import pooling
 from crosstopic.models.mtm.field import Field, Problem
 from crosstopic.models.mtm.history import Repair
-from crosstopic.models.mtm.regrouping import Pooled
+from crosstopic.models.mtm.pooling import Pooled
+from crosstopic.models.mtm.regroup import regrouped, regrouped_counts
 from crosstopic.models.naming import telling_phrases
 from crosstopic.models.options import MAX_TOPICS
 from crosstopic.models.ranking import relevant_terms
@@ -32,6 +33,9 @@ _ABOUT_TERMS, _RECOGNISED_AMONG = 3, 10
 def checked(model: "MTM", repair: Repair) -> Repair:
     """The repair as the history will keep it. Refuses one that is impossible, before any work is done."""
     model._check_fitted()
+    if repair.kind == "regroup":
+        regrouped_counts(model.counts_, repair.columns)
+        return repair
     for topic in repair.topics:
         model._check_topic(topic)
     leading = [[model.vocabulary_[term] for term in terms] for terms in relevant_terms(model, _RECOGNISED_AMONG)]
@@ -57,7 +61,7 @@ def _obstacle(model: "MTM", repair: Repair) -> str | None:
         return f"Topic {topics[-1]} is a background topic, which can only be dropped. Choose another."
     if kind == "drop" and model.n_topics == 1 and topics == (0,):
         return "Topic 0 is the last topic, so it cannot be dropped. Split it, or fit again with more topics."
-    if kind == "split" and (held := len(regrouping.core_documents(model, topics[0]))) < LEAST_TO_SPLIT:
+    if kind == "split" and (held := len(pooling.core_documents(model, topics[0]))) < LEAST_TO_SPLIT:
         return (
             f"Topic {topics[0]} is a main theme of too few documents to split: {held}, where {LEAST_TO_SPLIT} are "
             "needed. Merge or drop it instead."
@@ -75,9 +79,13 @@ def _obstacle(model: "MTM", repair: Repair) -> str | None:
 def repaired(model: "MTM", repair: Repair, progress: Progress | None = None) -> "MTM":
     """A new fitted model. The one given is left as it was."""
     repair = checked(model, repair)
+    if repair.kind == "regroup":
+        result = regrouped(model, repair.columns, progress_between(progress))
+        result.repairs_ = [*model.repairs_, repair.describe()]
+        return result
     counts = _without_terms(model.counts_, repair.words) if repair.kind == "remove" else model.counts_
     with threads(model.n_jobs) as run:
-        topics = _regrouped(model, repair, counts, run, progress_between(progress, 0, 0.4))
+        topics = _new_topics(model, repair, counts, run, progress_between(progress, 0, 0.4))
         dropped_background = repair.kind == "drop" and repair.topics[0] >= model.n_topics
         n_background = model.n_background - dropped_background
         result = clone(model).set_params(n_topics=len(topics) - n_background, n_background=n_background)
@@ -113,18 +121,18 @@ def _making_room(model: "MTM") -> Repair:
     return Repair("merge", max(combinations(free, 2), key=lambda pair: np.minimum(*terms[list(pair)]).sum()))
 
 
-def _regrouped(model: "MTM", repair: Repair, counts: Counts, run: ThreadMap, progress: Progress) -> list[Pooled]:
+def _new_topics(model: "MTM", repair: Repair, counts: Counts, run: ThreadMap, progress: Progress) -> list[Pooled]:
     """The new topics in order. A new one comes after the others, and the last fills a gap: so few numbers change."""
-    topics, end = regrouping.pooled_topics(model), model.n_topics
+    topics, end = pooling.pooled_topics(model), model.n_topics
     if repair.kind == "merge":
-        topics[repair.topics[0]] = regrouping.merged([topics[topic] for topic in repair.topics])
+        topics[repair.topics[0]] = pooling.merged([topics[topic] for topic in repair.topics])
         return _closing_gaps(topics, repair.topics[1:], end)
     if repair.kind == "drop":
-        return regrouping.sharing_out(model, topics[repair.topics[0]], _closing_gaps(topics, repair.topics, end))
+        return pooling.sharing_out(model, topics[repair.topics[0]], _closing_gaps(topics, repair.topics, end))
     if repair.kind == "split":
-        topics[repair.topics[0]], added = regrouping.halves(model, topics, repair.topics[0], run, progress)
+        topics[repair.topics[0]], added = pooling.halves(model, topics, repair.topics[0], run, progress)
     elif repair.kind == "seed":
-        *topics, added = regrouping.with_seeded(model, topics, term_columns(counts, repair.words))
+        *topics, added = pooling.with_seeded(model, topics, term_columns(counts, repair.words))
     else:
         kept, left = (
             np.isin(model.vocabulary_, repair.words, invert=True),
@@ -176,7 +184,7 @@ def _word(
             learn_edges=False,
             likeness=likeness[new] if likeness.ndim == 3 else likeness,
         )
-        own = replace(counts, matrix=regrouping.drawn_words(counts.matrix, topics, new, model.random_state))
+        own = replace(counts, matrix=pooling.drawn_words(counts.matrix, topics, new, model.random_state))
         if own.matrix.nnz == 0:
             raise SettingError("The new topic would hold no words. Choose other topics, or commoner words.")
         fit, fitted = model._estimator().fit(own, problem, run, progress)

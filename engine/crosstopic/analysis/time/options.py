@@ -1,0 +1,24 @@
+"""What to follow over time, as JSON values."""
+
+from dataclasses import dataclass
+
+from crosstopic.data.periods import checked_period
+
+LONGEST_PHRASE = 200  # letters
+
+
+@dataclass(frozen=True)
+class TimeOptions:
+    """period: such as "month", or "5 years". Left empty, it is chosen to suit the dates.
+
+    phrase: a word or phrase to count.
+    corpora: those to draw, by default all. Of their pairs, the one whose distance most surely changed is drawn.
+    """
+
+    period: str = ""
+    phrase: str = ""
+    corpora: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.period:
+            checked_period(self.period)

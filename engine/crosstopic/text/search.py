@@ -1,0 +1,58 @@
+"""Find any word or phrase in the texts, whether or not it is in the vocabulary."""
+
+import re
+
+import numpy as np
+
+from crosstopic.data.corpus import Counts
+from crosstopic.errors import InputError
+from crosstopic.text.cleaning import clean, respell
+from crosstopic.text.forms import singulars
+from crosstopic.text.words import is_unspaced, word_spans
+
+_WORD_LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]"  # Python's \w leaves out combining marks
+# Where cleaning may make a word out of other characters: letters beyond ASCII, escapes, and a break at a line's end.
+_RESPELLED = r"[^\x00-\xa9‐-⯿]|&#?\w{2,8};\w|</su[bp]>|\{\w{1,3}\}\w|\\[\"'`^~]|\$-|[a-z]-\s"
+
+
+def phrase_words(phrase: str) -> list[str]:
+    typed = respell(phrase)
+    if not (words := [typed[start:end] for start, end in word_spans(typed)]):
+        raise InputError(f"“{phrase}” holds no word. Type a word or a phrase.")
+    return words
+
+
+def phrase_pattern(counts: Counts, phrase: str) -> re.Pattern[str]:
+    """The words in their order, each in any form that preparing merges, with only spaces or hyphens between."""
+    words, pattern = phrase_words(phrase), ""
+    for place, word in enumerate(words):
+        forms = sorted(_forms(counts, word), key=lambda form: (-len(form), form))
+        if place:
+            pattern += r"[\s-]*" if is_unspaced(words[place - 1] + word) else r"[\s-]+"
+        pattern += "(?:" + "|".join(r"[\s-]*".join(map(re.escape, form.split("-"))) for form in forms) + ")"
+    before = "" if is_unspaced(words[0]) else f"(?<!{_WORD_LETTER})"
+    return re.compile(before + pattern + ("" if is_unspaced(words[-1]) else f"(?!{_WORD_LETTER})"), re.IGNORECASE)
+
+
+def count_phrase(counts: Counts, phrase: str) -> np.ndarray:
+    """(documents,) how often each cleaned text has it."""
+    texts, pattern = counts.documents["text"].astype("str").fillna(""), phrase_pattern(counts, phrase)
+    # Cleaning is slow, so only texts that might hold the phrase get it.
+    possible = np.ones(len(texts), bool)
+    for word in phrase_words(phrase):
+        openings = "|".join(re.escape(form.partition("-")[0]) for form in _forms(counts, word))
+        possible[possible] = texts[possible].str.contains(openings, case=False)
+    possible |= texts.str.contains(_RESPELLED).to_numpy()
+    found = np.zeros(len(texts))
+    found[possible] = [len(pattern.findall(clean(text))) for text in texts[possible]]
+    return found
+
+
+def _forms(counts: Counts, word: str) -> set[str]:
+    terms = counts.preparation.get("forms", {})
+    if word in terms:
+        return {form for form, term in terms.items() if term == terms[word]}
+    is_english = "en" in counts.preparation.get("languages", ()) and word.isascii() and len(word) > 3
+    if is_english and counts.preparation["options"]["merge_plurals"]:
+        return {word, word + "s", *singulars(word)}
+    return {word}
