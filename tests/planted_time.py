@@ -59,7 +59,7 @@ def claims(model, period="year"):
 
 
 def covered(model):
-    """Whether each interval holds what was planted: of the shares, a term's rates, the changes and the half-way years."""
+    """Whether each interval holds what was planted, by the kind of interval."""
 
     def holds(table, truth):
         return ((table["low"] <= truth) & (truth <= table["high"])).tolist()

@@ -94,7 +94,7 @@ def test_share_figures_hold_the_table(model):
     assert names(figure.layout.yaxis) == ["<c>", "a"]
     dots = figures.share_intervals(model, 2).data[0]
     np.testing.assert_allclose(np.add(dots.x, dots.error_x.array), table["high"])
-    assert list(dots.marker.color) == [line.line.color for line in figures.shares_over_time(model, 2).data]
+    assert list(dots.marker.color) == [line.line.color for line in figures.shares_over_time(model, 2).data if line.name]
 
 
 def test_term_figures_show_the_planted_terms(model):

@@ -5,10 +5,11 @@ import pytest
 from scipy import sparse
 from scipy.special import digamma, gammaln, logsumexp
 
-from crosstopic.models import simd
-from crosstopic.models.assignments import Assignments, WordTables
+from crosstopic.models import assignments, simd
+from crosstopic.models.assignments import Assignments
 from crosstopic.models.fold_in import fold_in
 from crosstopic.models.lda.variational import Documents, document_bounds
+from crosstopic.models.shard import WordTables
 from crosstopic.runtime.threads import serially
 
 
@@ -20,23 +21,36 @@ def problem(n_topics):
 
 
 @pytest.mark.parametrize("n_topics", [3, 8, 19])
-def test_collapsed_step(n_topics):
+@pytest.mark.parametrize("keeps_tokens", [True, False])
+def test_collapsed_step(n_topics, keeps_tokens, monkeypatch):
+    monkeypatch.setattr(assignments, "MOST_TOKEN_BYTES", 1e9 * keeps_tokens)
     random, X, group, weight = problem(n_topics)
     alpha, slope = random.uniform(0.1, 1, (2, n_topics)), weight * random.uniform(0, 5, weight.shape)
     scale, floor = random.uniform(0.5, 2, (2, n_topics)), random.uniform(0.001, 0.01, n_topics)
-    state = Assignments(sparse.csr_matrix(X), group, alpha, serially)
-    state.start(state.doc_topics(), weight[0])
+    state = Assignments(sparse.csr_matrix(X), group, alpha, serially, method=2)
+    state.start((alpha / alpha.sum(axis=1, keepdims=True))[group], weight[0])
     tables = [WordTables(*map(simd.pad, (weight[v].T, slope[v].T, scale[v], floor))) for v in (0, 1)]
     score = state.update(tables, passes=2, score=True)
 
     prior = alpha[group][:, None]
-    phi = prior * weight[0].T
-    phi /= phi.sum(axis=2, keepdims=True)
+
+    def sweep(in_document, phi, word, floor=floor):
+        joint = (np.maximum(in_document - phi, 0) + prior) * np.maximum(word, floor)
+        return joint / joint.sum(axis=2, keepdims=True), joint
+
+    def counted(phi):
+        return np.einsum("dw,dwk->dk", X, phi)[:, None]
+
+    def word(phi):
+        return scale[group][:, None] * (weight[group].swapaxes(1, 2) - phi * slope[group].swapaxes(1, 2))
+
+    phi, _ = sweep(X.sum(axis=1)[:, None, None] * prior / prior.sum(axis=2, keepdims=True), 0, weight[0].T, 0)
+    in_document = counted(phi)
+    if not keeps_tokens:
+        phi, _ = sweep(in_document, 0, word(0))
     for _ in range(2):
-        word = scale[group][:, None] * (weight[group].swapaxes(1, 2) - phi * slope[group].swapaxes(1, 2))
-        others = np.maximum(np.einsum("dw,dwk->dk", X, phi)[:, None] - phi, 0)
-        joint = (others + prior) * np.maximum(word, floor)
-        phi = joint / joint.sum(axis=2, keepdims=True)
+        phi, joint = sweep(in_document, phi, word(phi))
+        in_document = counted(phi)
     expected = np.stack([np.einsum("dw,dwk->wk", X[group == v], phi[group == v]) for v in (0, 1)])
     np.testing.assert_allclose(state.term_counts[..., :n_topics], expected, rtol=1e-4, atol=1e-6)
     np.testing.assert_allclose(state.totals[:, :n_topics], expected.sum(axis=1), rtol=1e-4)

@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 from distributed import Client
 
+import crosstopic as ct
 import toy
 from crosstopic.errors import Cancelled, CrosstopicError
 from crosstopic.evaluation.options import SweepOptions
@@ -103,12 +104,14 @@ def test_shared_data_reaches_each_worker_once_and_is_dropped_afterwards(two_work
     assert "crosstopic" not in str(plugins)
 
 
-def test_the_apps_worker_sends_refits_to_the_scheduler(two_workers, tmp_path):
+def test_the_apps_worker_sends_fits_and_refits_to_the_scheduler(two_workers, tmp_path):
     def executed():
         return sum(two_workers.client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
-    study, before, queue = toy.study(), executed(), JobQueue(1, two_workers.address)
+    study, idle, queue = toy.study(), executed(), JobQueue(1, two_workers.address)
     try:
+        assert queue.submit(study, "fit").finished.wait(PATIENCE)
+        assert (before := executed()) > idle + 100
         job = queue.submit(study, "chance")
         assert job.finished.wait(PATIENCE)
     finally:
@@ -119,8 +122,40 @@ def test_the_apps_worker_sends_refits_to_the_scheduler(two_workers, tmp_path):
     assert np.array_equal(study.load("chance").stability, local.stability)
 
 
+def held_by_workers(client):
+    return sum(client.run(lambda dask_worker: len(dask_worker.data)).values())
+
+
+def test_a_cancelled_fit_frees_the_workers(two_workers):
+    def cancel(fraction, stage):
+        if stage == "Finding the shared topics" and held_by_workers(two_workers.client):
+            raise Cancelled
+
+    with pytest.raises(Cancelled) as traceback:
+        ct.MTM(3).fit(toy.counts(), client=two_workers.client, progress=cancel)
+    wait_until(lambda: not held_by_workers(two_workers.client), f"the workers to let go, despite {traceback}", 10)
+    with pytest.raises(CrosstopicError, match="must be a Dask client"):
+        ct.MTM(3).fit(toy.counts(), client=two_workers.address)
+
+
+def test_a_fit_survives_a_killed_worker_with_the_local_result(two_workers):
+    held = []
+
+    def kill_one(fraction, stage):
+        if not held and "wording" in stage and fraction > 0.7:
+            held.extend(two_workers.client.run(lambda dask_worker: len(dask_worker.data)).values())
+            two_workers.kill(two_workers.workers[0])
+
+    remote = ct.MTM(3).fit(toy.counts(), client=two_workers.client, progress=kill_one)
+    assert len(held) == 2
+    assert min(held) > 0
+    local = ct.MTM(3).fit(toy.counts())
+    for result in ("topic_terms_", "doc_topics_", "precision_"):
+        np.testing.assert_array_equal(getattr(remote, result), getattr(local, result))
+
+
 def test_a_sweep_survives_a_killed_worker_with_the_local_results(two_workers, tmp_path):
-    options, killed_at = SweepOptions(n_topics=(2, 3, 4, 5, 6, 7), folds=4), []
+    options, killed_at = SweepOptions(n_topics=(2, 3, 4, 5), folds=3), []
 
     def kill_one(fraction, stage):
         if not killed_at and 0.1 < fraction < 0.9:

@@ -94,5 +94,7 @@ def _summarise(results: "Results") -> None:
     print(printable(unit_sentence(counts)))
     if left_out := unread + len(counts.dropped):
         print(f"Files or records left out: {left_out:,}. `crosstopic inspect` gives the reasons.")
+    if results._is_huge:
+        print("With so many documents, the output has no project file, and the table of documents has no text.")
     for warning in results.model.warnings_:
         print(warning)

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import sparse
 
 from crosstopic.models.evidence import topic_counts, topic_usage, wording_rates
 from crosstopic.stats.distances import Rates
@@ -17,8 +16,7 @@ KINDS = {"wording": "In wording", "use": "In use of topics", "total": "In total"
 
 def whole_rates(model: "MTM", kind: str, cells: Cells) -> Rates:
     """Over all topics: for "use" the columns are the topics, and for "total" the terms."""
-    counts = sparse.csr_matrix(topic_usage(model).words) if kind == "use" else model.counts_.matrix
-    return Rates.of(counts, model.counts_.lengths, cells)
+    return Rates.of(topic_usage(model).words if kind == "use" else model.counts_.matrix, model.counts_.lengths, cells)
 
 
 def rates_of(model: "MTM", kind: str, cells: Cells) -> list[Rates]:

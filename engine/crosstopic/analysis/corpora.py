@@ -8,6 +8,7 @@ from scipy import sparse
 
 from crosstopic.data.columns import PASSAGE_OF, propose_unit, unit_numbers
 from crosstopic.data.corpus import Collection, Counts
+from crosstopic.models.sizes import evidence_rows
 from crosstopic.stats.units import MIN_UNITS
 from crosstopic.text.options import MAX_CORPORA
 from crosstopic.text.stop_words import LANGUAGES
@@ -75,7 +76,18 @@ def describe_units(counts: Counts) -> str:
 
 
 def unit_sentence(counts: Counts) -> str:
-    return f"The units of evidence are {describe_units(counts)}: every test and interval takes these as independent."
+    units = f"The units of evidence are {describe_units(counts)}: every test and interval takes these as independent."
+    return f"{units} {sample_sentence(counts)}".strip()
+
+
+def sample_sentence(counts: Counts) -> str:
+    """Empty, unless the collection is so large that some views take a sample."""
+    if (rows := evidence_rows(counts)) is None:
+        return ""
+    return (
+        f"Findings, tests of terms, distances and word graphs rest on a random sample of whole units: {len(rows):,} of "
+        f"the {len(counts.lengths):,} documents. Topics, shares, trends and effects rest on all."
+    )
 
 
 def proposed_unit(counts: Counts) -> tuple[str, int] | None:

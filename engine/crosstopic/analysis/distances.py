@@ -10,7 +10,7 @@ from crosstopic.analysis.compared import KINDS, rates_of
 from crosstopic.analysis.time.distances import distances_by_period
 from crosstopic.data.periods import Period
 from crosstopic.errors import SettingError, check_choice
-from crosstopic.models.evidence import cells_of, few_units, per_fit, topic_usage
+from crosstopic.models.evidence import compared_cells, few_units, per_fit, topic_usage
 from crosstopic.stats.distances import Distances, Rates, mean_over_topics, measure, topic_weights, under_shuffles
 from crosstopic.stats.likeness import term_luck
 from crosstopic.stats.shuffles import family_bounds, labellings
@@ -99,7 +99,7 @@ def distances_of_each_kind(model: "MTM") -> pd.DataFrame:
 @per_fit
 def measured(model: "MTM", kind: str) -> list[Measured]:
     """For each topic, and last for all together."""
-    cells, usage = cells_of(model), topic_usage(model)
+    cells, usage = compared_cells(model), topic_usage(model)
     rates = rates_of(model, kind, cells)
     work = sum(part.counts.nnz + 10 * cells.n_groups * part.counts.shape[1] for part in rates)
     labels = labellings(cells.group, work)

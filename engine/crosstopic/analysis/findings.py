@@ -18,7 +18,16 @@ from crosstopic.analysis.own_names import is_own_name
 from crosstopic.analysis.pairs import corpus_correlations
 from crosstopic.analysis.shares import corpus_shares, shares_in
 from crosstopic.analysis.terms import corpus_counts
-from crosstopic.models.evidence import cells_of, few_units, per_fit, term_tests, tested_terms, topic_counts, topic_usage
+from crosstopic.models.evidence import (
+    compared_cells,
+    compared_lengths,
+    few_units,
+    per_fit,
+    term_tests,
+    tested_terms,
+    topic_counts,
+    topic_usage,
+)
 from crosstopic.stats.distinctive import Table, contrasts
 from crosstopic.stats.units import MIN_UNITS, make_cells, membership
 
@@ -91,13 +100,15 @@ def _sure_usage(model: "MTM") -> list[tuple[float, int, int, float, float]]:
     """For each corpus that surely uses a topic more: the least gap, the corpus, the topic, its share and the rest's."""
     counts, usage = model.counts_, topic_usage(model)
     enough = ~few_units(model)
-    table = Table(sparse.csr_matrix(usage.words), counts.lengths, enough & (enough.sum() > 1))
-    (result,) = contrasts([table], counts.unit_index, counts.corpus_index, counts.lengths)
+    compared = np.flatnonzero(compared_lengths(model))
+    lengths = counts.lengths[compared]
+    table = Table(sparse.csr_matrix(usage.words[compared]), lengths, enough & (enough.sum() > 1))
+    (result,) = contrasts([table], counts.unit_index[compared], counts.corpus_index[compared], lengths)
     sure = result.sure & (result.log_ratio > np.log(_NOTABLE_RATIO)) & ~usage.thin
     share, low, _ = corpus_shares(model)
     rows = []
     for corpus in np.flatnonzero(sure.any(axis=1)).tolist():
-        others = make_cells(counts.unit_index, (counts.corpus_index != corpus) - 1, counts.lengths, 1)
+        others = make_cells(counts.unit_index, (counts.corpus_index != corpus) - 1, compared_lengths(model), 1)
         (rest,), _, (high,) = shares_in(model, others)
         for topic in np.flatnonzero(sure[corpus] & (low[corpus] > high)).tolist():
             rows.append((low[corpus, topic] - high[topic], corpus, topic, share[corpus, topic], rest[topic]))
@@ -142,14 +153,14 @@ def _sure_terms(model: "MTM") -> list[tuple[float, int, int, list[int]]]:
 @per_fit
 def _units_saying(model: "MTM", topic: int) -> np.ndarray:
     """(corpora, tested terms)"""
-    cells = cells_of(model)
+    cells = compared_cells(model)
     said = cells.members @ topic_counts(model)[topic][:, tested_terms(model)[topic]]
     return (membership(cells.group, cells.n_groups) @ (said >= 0.5)).toarray()
 
 
 def _worth_naming(model: "MTM", corpus: int, topic: int, place: int) -> bool:
     """Several of the corpus's units say the term, and it is not the corpus's name."""
-    cells, term = cells_of(model), tested_terms(model)[topic][place]
+    cells, term = compared_cells(model), tested_terms(model)[topic][place]
     units = _units_saying(model, topic)[corpus, place]
     enough = np.clip(np.count_nonzero(cells.group == corpus) / 50, MIN_UNITS, 10)  # or it may be one much-quoted post
     return bool(units >= enough) and not is_own_name(model, corpus, model.vocabulary_[term])

@@ -18,6 +18,8 @@ from crosstopic.stats.units import Cells, membership
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
 
+_VALUES_AT_ONCE = 8_000_000
+
 
 def topic_shares(model: "MTM", period: Period | None = None) -> pd.DataFrame:
     """How much of each corpus's words each topic takes.
@@ -52,7 +54,11 @@ def corpus_shares(model: "MTM") -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def shares_in(model: "MTM", cells: Cells) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    return share_intervals(cells.members @ topic_usage(model).words, cells.lengths, cells.group, cells.n_groups)
+    words = topic_usage(model).words
+    blocks = np.array_split(words, 1 + words.shape[1] * len(cells.group) // _VALUES_AT_ONCE, axis=1)
+    parts = [share_intervals(cells.members @ block, cells.lengths, cells.group, cells.n_groups) for block in blocks]
+    share, low, high = (np.hstack(values) for values in zip(*parts, strict=True))
+    return share, low, high
 
 
 @per_fit

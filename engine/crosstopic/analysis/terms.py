@@ -9,7 +9,15 @@ from scipy import special
 
 from crosstopic.analysis.pairs import is_ordered
 from crosstopic.errors import SettingError, check_choice, check_integer
-from crosstopic.models.evidence import per_fit, row_sums, term_tests, tested_terms, topic_counts, topic_usage
+from crosstopic.models.evidence import (
+    compared_lengths,
+    per_fit,
+    row_sums,
+    term_tests,
+    tested_terms,
+    topic_counts,
+    topic_usage,
+)
 from crosstopic.models.ranking import RELEVANCE, by_relevance, largest
 from crosstopic.stats.distinctive import Contrast
 from crosstopic.stats.shuffles import discoveries
@@ -196,7 +204,7 @@ def _trend_scores(model: "MTM", topic: int) -> np.ndarray:
     groups = np.where(thin[counts.corpus_index], -1, counts.corpus_index)
     words = topic_counts(model)[topic]
     return trend_scores(
-        words[:, terms], row_sums(words), make_cells(counts.unit_index, groups, counts.lengths, len(thin))
+        words[:, terms], row_sums(words), make_cells(counts.unit_index, groups, compared_lengths(model), len(thin))
     )
 
 

@@ -23,6 +23,7 @@ from crosstopic.data.corpus import Collection, Counts
 from crosstopic.errors import CrosstopicError, StoreError
 
 FORMAT_VERSION = 2
+_ROWS_AT_ONCE = 100_000
 _RECORDS = {"Collection": Collection, "Counts": Counts}
 
 
@@ -102,7 +103,7 @@ def _write_member(value: np.ndarray | pd.DataFrame | bytes, archive: zipfile.Zip
         if isinstance(value, np.ndarray):
             np.lib.format.write_array(member, value, allow_pickle=False)
         else:
-            member.write(value if isinstance(value, bytes) else value.to_parquet())
+            member.write(value if isinstance(value, bytes) else value.to_parquet(row_group_size=_ROWS_AT_ONCE))
     return {form: name}
 
 
@@ -115,7 +116,8 @@ def _unpack(packed: Any, archive: zipfile.ZipFile) -> Any:
     if form == "dict":
         return {key: _unpack(item, archive) for key, item in content.items()}
     if form in ("npy", "parquet", "bytes"):
-        return _read_member(form, archive.read(content))
+        with archive.open(content) as member:
+            return _read_member(form, member)
     parts = _unpack(content, archive)
     if form == "graph":
         graph = nx.Graph()
@@ -129,7 +131,9 @@ def _unpack(packed: Any, archive: zipfile.ZipFile) -> Any:
     return _RECORDS[form](**parts)
 
 
-def _read_member(form: str, data: bytes) -> Any:
+def _read_member(form: str, member: IO[bytes]) -> Any:
     if form == "npy":
-        return np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
-    return pd.read_parquet(io.BytesIO(data)) if form == "parquet" else data
+        array = np.lib.format.read_array(member, allow_pickle=False)
+        member.read()  # the checksum is compared at the end
+        return array
+    return pd.read_parquet(io.BytesIO(member.read())) if form == "parquet" else member.read()

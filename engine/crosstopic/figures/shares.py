@@ -89,7 +89,7 @@ def shares_over_time(model: "MTM", topic: int) -> go.Figure:
         colour = colours[str(corpus)]
         hover = [f"{row.year}, {row.documents:,} documents<br>{_hover(row)}" for row in rows.itertuples()]
         rows = rows.assign(step=rows["year"], value=rows["share"], hover=hover)
-        rows["leads_to"] = [[topic, corpus, str(year)] for year in rows["year"]]
+        rows["leads_to"] = [[topic, model.corpora_.index(str(corpus)), str(year)] for year in rows["year"]]
         bands.append(timelines.band(rows, colour))
         figure.add_trace(timelines.line(rows, colour) | {"name": escape(names[str(corpus)])})
     figure.add_traces(bands)

@@ -52,7 +52,7 @@ def topic_timelines(
         suffix, (row, column) = str(place + 1) if place else "", divmod(place, n_across)
         rows = table[table["topic"] == topic].rename(columns={"share": "value"})
         sure = changes[(changes["topic"] == topic) & changes["significant"] & changes["corpus"].isin(rows["corpus"])]
-        rows = _with_hover(rows, "<b>{:.1%}</b> ({:.1%} to {:.1%})", topic)
+        rows = _with_hover(model, rows, "<b>{:.1%}</b> ({:.1%} to {:.1%})", topic)
         for trace in _corpus_lines(model, rows, set(sure["corpus"])):
             in_legend = not place and trace.get("showlegend", True)
             traces.append(trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}", "showlegend": in_legend})
@@ -83,14 +83,17 @@ def _verdict(sure: pd.DataFrame) -> str:
     return ", ".join(parts) or "no sure change"
 
 
-def _with_hover(rows: pd.DataFrame, numbers: str, topic: int | None) -> pd.DataFrame:
+def _with_hover(model: "MTM", rows: pd.DataFrame, numbers: str, topic: int | None) -> pd.DataFrame:
     hover = [
         f"{theme.wrapped(row.corpus)}, {row.period}<br>{numbers.format(row.value, row.low, row.high)}"
         f"<br>Documents: {row.documents:,}"
         for row in rows.itertuples()
     ]
     return rows.assign(
-        hover=hover, leads_to=[[topic, *point] for point in zip(rows["corpus"], rows["period"], strict=True)]
+        hover=hover,
+        leads_to=[
+            [topic, *point] for point in zip(map(model.corpora_.index, rows["corpus"]), rows["period"], strict=True)
+        ],
     )
 
 
@@ -101,9 +104,9 @@ def _corpus_lines(model: "MTM", rows: pd.DataFrame, bold: Collection[str]) -> li
     names, bands, lines = dict(zip(colours, theme.short_names(colours), strict=True)), [], []
     for corpus, own in rows.groupby("corpus", sort=False):
         if present <= _MOST_BANDS:
-            bands.append(timelines.band(own, colours[corpus]) | {"legendgroup": corpus})
+            bands.append(timelines.band(own, colours[corpus]) | {"legendgroup": str(model.corpora_.index(corpus))})
         line = timelines.line(own, colours[corpus], 2.5 if corpus in bold else 1.2)
-        lines.append(line | {"name": escape(names[corpus]), "legendgroup": corpus})
+        lines.append(line | {"name": escape(names[corpus]), "legendgroup": str(model.corpora_.index(corpus))})
     return bands + lines
 
 
@@ -115,7 +118,7 @@ def term_timeline(model: "MTM", term: str, period: Period = "year", corpora: Seq
     rows = table.assign(
         value=table["rate"] * _PER_WORDS, low=table["low"] * _PER_WORDS, high=table["high"] * _PER_WORDS
     )
-    traces = _corpus_lines(model, _with_hover(rows, "<b>{:.3g}</b> ({:.3g} to {:.3g})", None), model.corpora_)
+    traces = _corpus_lines(model, _with_hover(model, rows, "<b>{:.3g}</b> ({:.3g} to {:.3g})", None), model.corpora_)
     period = checked_period(period)
     across = timelines.time_axis(rows["step"].min(), rows["step"].max(), period, timelines.ticks_across(period))
     title = theme.wrapped(f"“{term}” in {_PER_WORDS:,} counted words", 45)
@@ -144,7 +147,7 @@ def first_movers(model: "MTM", subject: int | str, period: Period = "year", corp
             for row in table.itertuples()
         ],
         hoverinfo="text",
-        customdata=[[topic, row.corpus, row.period] for row in table.itertuples()],
+        customdata=[[topic, model.corpora_.index(row.corpus), row.period] for row in table.itertuples()],
     )
     across = timelines.time_axis(
         table["low"].min() - 0.7, table["high"].max() + 0.7, period, timelines.ticks_across(period)

@@ -12,7 +12,8 @@ import pandas as pd
 from scipy import sparse
 
 from crosstopic.data.corpus import Counts
-from crosstopic.models.topic_model import TopicModel, expected_tokens
+from crosstopic.models.sizes import evidence_rows
+from crosstopic.models.topic_model import TopicModel, expected_in_pieces
 from crosstopic.stats.attribution import attribute
 from crosstopic.stats.distances import Rates
 from crosstopic.stats.distinctive import Contrast, Table, contrasts
@@ -52,6 +53,19 @@ def corpus_cells(counts: Counts) -> Cells:
 
 
 @per_fit
+def compared_lengths(model: TopicModel) -> np.ndarray:
+    """(documents,) the words of each document that terms are compared in, and 0 for any that a sample leaves out."""
+    lengths, rows = model.counts_.lengths, evidence_rows(model.counts_)
+    return lengths if rows is None else lengths * np.isin(np.arange(len(lengths)), rows)
+
+
+@per_fit
+def compared_cells(model: TopicModel) -> Cells:
+    counts = model.counts_
+    return make_cells(counts.unit_index, counts.corpus_index, compared_lengths(model), len(counts.corpora))
+
+
+@per_fit
 def cells_of(model: TopicModel) -> Cells:
     return corpus_cells(model.counts_)
 
@@ -76,11 +90,14 @@ class Usage:
 @per_fit
 def topic_usage(model: TopicModel) -> Usage:
     counts, cells = model.counts_, cells_of(model)
-    words = expected_tokens(model.doc_topics_, counts.lengths, model.alpha_[counts.corpus_index])
+    words = np.empty(model.doc_topics_.shape)
+    for rows, piece in expected_in_pieces(model.doc_topics_, counts.lengths, model.alpha_, counts.corpus_index):
+        words[rows] = piece
     uses = words >= np.clip(0.1 * counts.lengths[:, None], 0.5, 20)
-    corpora, using = membership(cells.group, cells.n_groups), cells.members @ uses
-    documents, units = (corpora @ using).astype(int), (corpora @ (using > 0)).astype(int)
-    thin = (documents < THIN_DOCUMENTS) | (units < MIN_UNITS) | (corpora @ cells.weighted_sums(words) < THIN_WORDS)
+    corpora, using = membership(cells.group, cells.n_groups), cells.members.astype(np.int32) @ sparse.csr_matrix(uses)
+    documents, units = ((corpora @ part).toarray().astype(int) for part in (using, using > 0))
+    weighted = corpora @ sparse.diags(cells.weight) @ cells.members @ words
+    thin = (documents < THIN_DOCUMENTS) | (units < MIN_UNITS) | (weighted < THIN_WORDS)
     return Usage(words, uses, documents, units, thin)
 
 
@@ -93,8 +110,11 @@ def few_units(model: TopicModel) -> np.ndarray:
 
 @per_fit
 def topic_counts(model: TopicModel) -> list[sparse.csr_matrix]:
-    """For each topic, (documents, terms) the expected occurrences in it."""
-    return attribute(model.counts_.matrix, model.doc_topics_, model.shared_terms_)
+    """For each topic, (documents, terms) the expected occurrences in it. Rows that are not compared are empty."""
+    matrix, compared = model.counts_.matrix, compared_lengths(model) > 0
+    if np.count_nonzero(compared) < np.count_nonzero(model.counts_.lengths):
+        matrix = (sparse.diags(compared, dtype=matrix.dtype).tocsr() @ matrix).sorted_indices()
+    return attribute(matrix, model.doc_topics_, model.shared_terms_)
 
 
 def row_sums(matrix: sparse.csr_matrix) -> np.ndarray:
@@ -126,7 +146,7 @@ def term_tests(model: "MTM", sides: tuple[int, ...] | None = None) -> list[Contr
     for topic, (words, terms) in enumerate(zip(topic_counts(model), tested_terms(model), strict=True)):
         enough = in_group @ ~topic_usage(model).thin[:, topic]
         tables.append(Table(words[:, terms], row_sums(words), enough & (enough.sum() > 1) & (topic < model.n_topics)))
-    return contrasts(tables, counts.unit_index, side[counts.corpus_index], counts.lengths)
+    return contrasts(tables, counts.unit_index, side[counts.corpus_index], compared_lengths(model))
 
 
 def distinctive_terms(model: "MTM", topic: int) -> pd.DataFrame:

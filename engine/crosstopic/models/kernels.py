@@ -14,7 +14,6 @@ from crosstopic.models.simd import LANES, add_to, load, maximum, prefetch, splat
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def update_documents(
-    rows: np.ndarray,
     indptr: np.ndarray,
     terms: np.ndarray,
     repeats: np.ndarray,
@@ -25,33 +24,41 @@ def update_documents(
     slope: np.ndarray,
     scale: np.ndarray,
     floor: np.ndarray,
+    recalls: bool,
     passes: int,
     score: bool,
     term_counts: np.ndarray,
     totals: np.ndarray,
 ) -> float:
-    """Update each token of `rows`, leaving the token out of its own update:
+    """Update each token, leaving the token out of its own update:
 
         φ_k ∝ (n_dk − φ_k + α_k) · max(scale_k · (weight_wk − φ_k · slope_wk), floor_k)
 
     `phi` and doc_counts (documents, width) change in place. A document's part of `phi` is laid out as
     (width / LANES, its non-zeros, LANES), so that the inner loops run over tokens and read memory in order.
+    With an empty `phi`, each document's φ starts at 0 and is not kept. `recalls` adds a pass that only works it out.
     An empty `slope` means 1. The new expected counts are added to term_counts (terms, width) and totals (width,).
     With `score`, returns the log probability of the tokens, each given all the others.
     """
-    width, sloped = doc_counts.shape[1], len(slope) > 0
+    width, sloped, forgets = doc_counts.shape[1], len(slope) > 0, len(phi) == 0
     longest, alpha_sum, log_likelihood = 0, 0.0, 0.0
-    for row in rows:
+    for row in range(len(doc_counts)):
         longest = max(longest, indptr[row + 1] - indptr[row])
     for k in range(width):
         alpha_sum += alpha[k]
     mass, inverse = np.zeros((longest, LANES), np.float32), np.empty(longest, np.float32)
     term, count = np.empty(longest, np.int64), np.empty(longest, np.float32)
-    for row in rows:
+    if forgets:
+        phi = np.empty(longest * width, np.float32)
+    for row in range(len(doc_counts)):
         first, size = indptr[row], indptr[row + 1] - indptr[row]
         for i in range(size):
             term[i], count[i] = terms[first + i] * width, repeats[first + i]
-        for sweep in range(passes):
+        if forgets:
+            first = 0
+            for i in range(0, size * width, LANES):
+                store(phi, i, splat(0.0))
+        for sweep in range(-1 if recalls else 0, passes):
             for k in range(0, width, LANES):
                 block = first * width + k * size
                 prior, scale_k, floor_k = load(alpha, k), load(scale, k), load(floor, k)
@@ -76,7 +83,8 @@ def update_documents(
                     document += own * count[i]
                     if sweep == passes - 1:
                         add_to(term_counts, term[i] + k, own * count[i])
-                store(doc_counts, row * width + k, document)
+                if sweep >= 0:
+                    store(doc_counts, row * width + k, document)
         for k in range(width):
             totals[k] += doc_counts[row, k]
         if score and size > 0:

@@ -16,6 +16,7 @@ from crosstopic.models.fold_in import fold_in
 
 DEFAULT_ALPHA = {"collapsed": 0.2, "variational": 2.0}  # 2 is the MTM paper's
 SHORT_TEXT = 20  # counted words in the median document
+_ROWS_AT_ONCE = 100_000
 _SHORT_ALPHA = 0.05  # a short text is about one thing
 
 
@@ -113,8 +114,8 @@ class TopicModel(Estimator):
         self.alpha_ = np.broadcast_to(fit.alpha, shape[:2]).copy()
         self.doc_topics_, self.trace_, self.converged_ = fit.doc_topics, fit.trace, bool(fit.converged)
         self.topic_tokens_ = np.zeros(shape[:2])
-        alpha = self.alpha_[counts.corpus_index]
-        np.add.at(self.topic_tokens_, counts.corpus_index, expected_tokens(fit.doc_topics, counts.lengths, alpha))
+        for rows, words in expected_in_pieces(fit.doc_topics, counts.lengths, self.alpha_, counts.corpus_index):
+            np.add.at(self.topic_tokens_, counts.corpus_index[rows], words)
         share = self.topic_tokens_ + 1e-9
         share /= share.sum(axis=0)
         pooled = len(fit.topic_terms) == 1
@@ -126,9 +127,19 @@ def expected_tokens(doc_topics: np.ndarray, lengths: np.ndarray, alpha: np.ndarr
     return np.maximum(doc_topics * (lengths + alpha.sum(axis=1))[:, None] - alpha, 0)
 
 
+def expected_in_pieces(
+    doc_topics: np.ndarray, lengths: np.ndarray, alpha: np.ndarray, corpus_index: np.ndarray
+) -> Iterator[tuple[slice, np.ndarray]]:
+    """Runs of rows with their `expected_tokens`, from (corpora, topics) α. All at once take four times the memory."""
+    for first in range(0, len(lengths), _ROWS_AT_ONCE):
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        yield rows, expected_tokens(doc_topics[rows], lengths[rows], alpha[corpus_index[rows]])
+
+
 def size_order(fit: TopicFit, lengths: np.ndarray, corpus_index: np.ndarray) -> np.ndarray:
     """The fit's topics, largest first."""
-    sizes = expected_tokens(fit.doc_topics, lengths, fit.alpha[corpus_index]).sum(axis=0)
+    pieces = expected_in_pieces(fit.doc_topics, lengths, fit.alpha, corpus_index)
+    sizes = np.sum([words.sum(axis=0) for _, words in pieces], axis=0)
     return np.argsort(-sizes, kind="stable")
 
 

@@ -2,6 +2,9 @@
 
 import codecs
 import re
+from array import array
+from collections.abc import Sequence
+from typing import Any
 
 from charset_normalizer import from_bytes
 
@@ -28,6 +31,7 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19\ufffd]")
 _BROKEN_WORD = re.compile("\ufffd|[a-z][À-ÖØ-ÞŒŠŽŸ\u0370-\u1fff\u2e80-\ud7ff]|[A-Za-z][¡-¬¯-¿ƒ†‡ˆ‰‹›„‚˜][a-z]")
 _WESTERN_LEAD = 0.1
 _SAMPLE = 100_000
+_PIECE = 2**24
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
@@ -45,6 +49,30 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     return text.replace("\ufeff", "").replace("\x00", "").removesuffix("\x1a"), codecs.lookup(name).name
 
 
+class Lines(Sequence[str]):
+    """The lines of a UTF-8 file as `decode` would give them, each made when it is asked for.
+
+    As one string a file can take four bytes for each letter, and as a list of lines it would be there twice.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data if data.count(b"\r") == data.count(b"\r\n") else re.sub(rb"\r\r\n|\r\n?", b"\n", data)
+        self._starts = array("q", [0, *(found.end() for found in re.finditer(b"\n", self._data)), len(self._data)])
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, place: Any) -> Any:
+        if isinstance(place, slice):
+            return [self[line] for line in range(len(self))[place]]
+        line = self._data[self._starts[place] : self._starts[place + 1]].decode("utf-8", "replace")
+        return line.rstrip("\r\n\x1a").replace("\ufeff", "").replace("\x00", "") + "\n"
+
+
+def is_utf_8(data: bytes) -> bool:
+    return _evident(data) == "utf-8"
+
+
 def _evident(data: bytes) -> str | None:
     if marked := next((name for mark, name in _MARKS.items() if data.startswith(mark)), None):
         return marked
@@ -53,10 +81,13 @@ def _evident(data: bytes) -> str | None:
         return "utf-16-le" if odd > even else "utf-16-be"
     if data.isascii():
         return "utf-8"
-    text = data.decode("utf-8", "replace")
-    broken = text.count("\ufffd") - data.count("\ufffd".encode())
+    broken, beyond_ascii = -data.count("\ufffd".encode()), 0
+    pieces = (data[start : start + _PIECE] for start in range(0, len(data), _PIECE))
+    for text in codecs.iterdecode(pieces, "utf-8", "replace"):
+        broken += text.count("\ufffd")
+        beyond_ascii += len(text) - len(text.encode("ascii", "ignore"))
     # A file cut in the middle of a character is still UTF-8.
-    return "utf-8" if broken * 5 <= len(text) - len(text.encode("ascii", "ignore")) else None
+    return "utf-8" if broken * 5 <= beyond_ascii else None
 
 
 def _guess(data: bytes) -> str:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from crosstopic.errors import InputError
@@ -13,14 +13,20 @@ from crosstopic.readers.table import Table
 _FORMATS = {"\t": "Table, tabs", ",": "Table, commas", ";": "Table, semicolons", "|": "Table, bars"}
 _ONE_COLUMN = "\x1f"  # a separator that no text holds
 _SAMPLE_ROWS = 200
+_SAMPLE_LINES = 20_000
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
 
 
 def read_delimited(text: str, expected: bool) -> Table | None:
     """The table in this text, or None if it is running text. `expected`: the file's name says that it is a table."""
-    lines = [line + "\n" for line in text.split("\n")]
-    samples = {mark: _sample(lines, mark) for mark in _FORMATS if mark in text}
+    return read_lines([line + "\n" for line in text.split("\n")], expected)
+
+
+def read_lines(lines: Sequence[str], expected: bool) -> Table | None:
+    """`read_delimited`, of lines that each end in a line break."""
+    head = lines[:_SAMPLE_LINES]
+    samples = {mark: _sample(head, mark) for mark in _FORMATS if any(mark in line for line in head)}
     scores = {mark: _score(rows, expected) for mark, rows in samples.items()}
     if scores and max(scores.values()) > 0:
         mark = max(scores, key=scores.__getitem__)
@@ -28,7 +34,7 @@ def read_delimited(text: str, expected: bool) -> Table | None:
         padded = all(cell.startswith(" ") for cell in header[1:])
         parser = _Parser(lines, mark, len(header), padded)
         table = grid.from_rows(_FORMATS[mark], list(parser), mark)
-    elif expected or _is_one_column(_sample(lines, _ONE_COLUMN)):
+    elif expected or _is_one_column(_sample(head, _ONE_COLUMN)):
         parser = _Parser(lines, _ONE_COLUMN)
         table = grid.from_rows("Table, one column", list(parser), _ONE_COLUMN)
     else:
@@ -41,7 +47,7 @@ def read_delimited(text: str, expected: bool) -> Table | None:
 class _Parser:
     """The rows of a file. A stray quotation mark stays in its own line, and never swallows the lines after it."""
 
-    def __init__(self, lines: list[str], mark: str, width: int = 0, padded: bool = False) -> None:
+    def __init__(self, lines: Sequence[str], mark: str, width: int = 0, padded: bool = False) -> None:
         self.lines, self.mark, self.width, self.padded = lines, mark, width, padded
         self.mended: list[int] = []
 
@@ -88,9 +94,9 @@ class _Parser:
         return plain, 1
 
 
-def _sample(lines: list[str], mark: str) -> list[Row]:
+def _sample(lines: Sequence[str], mark: str) -> list[Row]:
     try:
-        rows = _Parser(lines[:20_000], mark)
+        rows = _Parser(lines, mark)
         return list(islice((row for row in rows if any(map(str.strip, row))), _SAMPLE_ROWS))
     except InputError:
         return []

@@ -1,12 +1,13 @@
 """Recognise a file by its content and hand it to its reader. The name only settles what content leaves open."""
 
 import re
+from itertools import chain
 
 from crosstopic.errors import InputError, explain
 from crosstopic.readers.archives import office_kind, opened_office_file
 from crosstopic.readers.bibtex import is_bibtex, read_bibtex
-from crosstopic.readers.decoding import decode
-from crosstopic.readers.delimited import read_delimited
+from crosstopic.readers.decoding import Lines, decode, is_utf_8
+from crosstopic.readers.delimited import read_delimited, read_lines
 from crosstopic.readers.json_records import read_json
 from crosstopic.readers.prose import read_html, read_pdf, read_text, read_word
 from crosstopic.readers.source import Source
@@ -15,6 +16,9 @@ from crosstopic.readers.table import Table
 from crosstopic.readers.tagged import read_tagged
 from crosstopic.readers.xml_records import read_xml
 
+LONG_TABLE = 20_000_000  # bytes
+
+_HEAD = 500_000
 _TABLES = (".csv", ".tsv", ".tab", ".psv")
 _EXPORTS = (".ris", ".bib", ".nbib", ".ciw", ".enw", ".json", ".jsonl", ".ndjson", ".xml", ".xlsx", ".xls", ".ods")
 _BINARY = (".pdf", ".docx", ".doc", ".zip")
@@ -34,7 +38,7 @@ def read_tables(source: Source, encoding: str | None = None) -> list[Table]:
     if source.problem:
         raise InputError(source.problem)
     try:
-        return _read_binary(source.data) or [_read_text(source, encoding)]
+        return _read_binary(source.data) or [_read_long_table(source) or _read_text(source, encoding)]
     except InputError:
         raise
     except RecursionError as error:
@@ -60,6 +64,19 @@ def _read_binary(data: bytes) -> list[Table] | None:
     if kind == "other":
         raise InputError("It is an office file of a kind that Crosstopic does not read. Save it as docx, xlsx or PDF.")
     return read_workbook(data) if kind == "workbook" else [read_word(data)]
+
+
+def _read_long_table(source: Source) -> Table | None:
+    """Line by line, if the file is long, is in UTF-8 and opens as a table."""
+    if len(source.data) < LONG_TABLE or source.suffix not in _TABLES or not is_utf_8(source.data):
+        return None
+    head = _read_text(Source(source.name, source.data[: source.data.rfind(b"\n", 0, _HEAD) + 1 or _HEAD]), "utf-8")
+    if not head.format.startswith("Table") or (table := read_lines(Lines(source.data), expected=True)) is None:
+        return None
+    table.encoding = "utf-8"
+    if "\ufffd".encode() not in source.data and any("\ufffd" in cell for cell in chain(*table.columns.values())):
+        table.notes.append("It has bytes that are not utf-8. They are shown as \ufffd.")
+    return table
 
 
 def _read_text(source: Source, encoding: str | None) -> Table:

@@ -15,6 +15,7 @@ from crosstopic.readers.part import Part
 from crosstopic.readers.table import check_size
 
 OWN_COLUMNS = ("id", "corpus", "text", "title", "year", "doi", "source")
+_ROWS_AT_ONCE = 100_000
 _DOI_PREFIX = re.compile(r"(?i)^\s*(?:https?://(?:dx\.)?doi\.org/|doi:\s*)")
 
 
@@ -36,8 +37,17 @@ def documents_frame(parts: list[Part]) -> pd.DataFrame:
     series = {}
     for name in order:
         cells = columns[name] + [None] * (total - len(columns[name]))
-        series[name] = pd.Series(cells, dtype="Int64") if name == "year" else pd.Series(cells, dtype=str).fillna("")
+        series[name] = pd.Series(cells, dtype="Int64") if name == "year" else _strings(cells)
     return pd.DataFrame(series)
+
+
+def _strings(cells: list[str | None]) -> pd.Series:
+    """Converted in pieces, since a growing column would for a moment take three times its size."""
+    pieces = [
+        pd.Series(cells[first : first + _ROWS_AT_ONCE], dtype=str).fillna("")
+        for first in range(0, len(cells) or 1, _ROWS_AT_ONCE)
+    ]
+    return pd.concat(pieces, ignore_index=True)
 
 
 def skipped_frame(parts: list[Part], problems: dict[str, str]) -> pd.DataFrame:

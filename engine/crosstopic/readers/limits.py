@@ -1,7 +1,7 @@
-"""The most that reading accepts. Each limit is several times what a large real collection needs."""
+"""The most that reading accepts. A table of a million abstracts is about 1,300 MB."""
 
 MB = 2**20
-FILE_BYTES = 1000 * MB
+FILE_BYTES = 2000 * MB
 UNPACKED_BYTES = 2000 * MB  # of one archive, with everything nested in it
 ARCHIVE_ENTRIES = 200_000
 ARCHIVE_DEPTH = 3

@@ -8,7 +8,7 @@ import pandas as pd
 
 import crosstopic
 from crosstopic.analysis import pairs
-from crosstopic.analysis.corpora import describe_units, language_summary
+from crosstopic.analysis.corpora import describe_units, language_summary, sample_sentence
 from crosstopic.analysis.effects import effects_of
 from crosstopic.analysis.time.timeline import time_sentence
 from crosstopic.errors import CrosstopicError
@@ -206,6 +206,7 @@ def _evidence(results: Results) -> list[str]:
         )
     if pairs.is_ordered(results.model):
         sentences.append("Trends of terms were tested at a false discovery rate of 5% (Benjamini and Hochberg, 1995).")
+    sentences += filter(None, [sample_sentence(counts)])
     sentences.append("Intervals and tests take the fitted topics as given.")
     if results.chance is not None:
         sentences.append("A topic's stability is its mean overlap with its counterpart in fits from other seeds.")

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from crosstopic.models.apm.model import APM
     from crosstopic.models.mtm.model import MTM
 
+MOST_COPIED = 200_000  # documents
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Results:
@@ -56,6 +58,11 @@ class Results:
     @property
     def counts(self) -> Counts:
         return self.model.counts_
+
+    @property
+    def _is_huge(self) -> bool:
+        """Whether there is so much text that the exports do not copy it."""
+        return len(self.counts.lengths) > MOST_COPIED
 
     @cached_property
     def labels(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Tables as CSV and xlsx, in which text stays text: no cell becomes a formula or a link."""
 
+import codecs
 import io
 import re
 from collections.abc import Mapping
@@ -12,7 +13,8 @@ import xlsxwriter
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
-_SHEET_ROWS = 1_048_575  # Excel's limit, less the header
+_ROWS_AT_ONCE = 20_000
+MOST_SHEET_ROWS = 200_000  # a longer table takes minutes to write, and as long to open
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
@@ -20,12 +22,16 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 
     Text that a spreadsheet would run as a formula gets a leading apostrophe.
     """
-    safe = table.set_axis(range(table.shape[1]), axis=1)
-    for place in safe.columns:
-        if not pd.api.types.is_numeric_dtype(safe[place]):
-            safe[place] = safe[place].astype(object).map(_as_text)
-    header = [_as_text(str(name)) for name in table.columns]
-    return safe.to_csv(index=False, header=header, float_format="%.6g", lineterminator="\r\n").encode("utf-8-sig")
+    file = io.BytesIO()
+    file.write(codecs.BOM_UTF8)
+    for first in range(0, len(table) or 1, _ROWS_AT_ONCE):
+        safe = table.iloc[first : first + _ROWS_AT_ONCE].set_axis(range(table.shape[1]), axis=1)
+        for place in safe.columns:
+            if not pd.api.types.is_numeric_dtype(safe[place]):
+                safe[place] = safe[place].astype(object).map(_as_text)
+        header = False if first else [_as_text(str(name)) for name in table.columns]
+        file.write(safe.to_csv(index=False, header=header, float_format="%.6g", lineterminator="\r\n").encode())
+    return file.getvalue()
 
 
 def _as_text(value: Any) -> Any:
@@ -35,15 +41,14 @@ def _as_text(value: Any) -> Any:
 
 
 def workbook_bytes(tables: Mapping[str, pd.DataFrame]) -> bytes:
-    """A sheet for each table. A table with more rows than a sheet holds continues on further sheets."""
+    """A sheet for each table. That of a very long one points to its CSV file."""
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # a fixed date keeps the bytes the same
         bold = book.add_format({"bold": True})
         for name, table in tables.items():
-            for part, start in enumerate(range(0, max(len(table), 1), _SHEET_ROWS)):
-                sheet = book.add_worksheet(f"{name}_{part + 1}" if part else name)
-                _fill(sheet, table.iloc[start : start + _SHEET_ROWS], bold)
+            pointer = pd.DataFrame({"note": [f"This table has {len(table):,} rows. It is in {name}.csv."]})
+            _fill(book.add_worksheet(name), table if len(table) <= MOST_SHEET_ROWS else pointer, bold)
     return file.getvalue()
 
 

@@ -60,12 +60,12 @@ def document_topics(results: Results, full_text: bool = True) -> pd.DataFrame:
     names = [
         f"topic_{k}: {results.names[k]}" if results.names.get(k) else f"topic_{k}" for k in range(weights.shape[1])
     ]
-    fitted = pd.DataFrame(weights, columns=names)
+    fitted = pd.DataFrame(weights, columns=names, copy=False)
     fitted.insert(0, "main_topic", pd.Series(weights.argmax(axis=1), dtype="Int64").mask(results.counts.lengths == 0))
     fitted.insert(0, "counted_words", results.counts.lengths)
     own = (documents if full_text else results._documents_without_text).drop(columns="text", errors="ignore")
     own = own.rename(columns={name: f"{name} (input)" for name in fitted})
-    return pd.concat([own, fitted, documents.filter(["text"] if full_text else [])], axis=1)
+    return pd.concat([own, fitted, documents.filter(["text"] if full_text and not results._is_huge else [])], axis=1)
 
 
 def sweep_tables(points: pd.DataFrame) -> dict[str, pd.DataFrame]:

@@ -12,6 +12,7 @@ from crosstopic.errors import CrosstopicError, SettingError
 from crosstopic.runtime.progress import Progress
 
 PATIENCE_SECONDS: float = 10
+_NO_SCHEDULER = "The Dask scheduler went away. Start it again and rerun: finished parts are kept."
 _NO_WORKERS = "The Dask scheduler at {0} has no workers. Start one with `dask worker {0}`, then try again."
 
 
@@ -40,6 +41,19 @@ def is_dask(executor: Executor) -> bool:
     return type(executor).__module__.startswith("distributed.")
 
 
+def client_of(executor: Any) -> Any:
+    """The Dask client behind an executor, or None."""
+    return executor._client if executor is not None and is_dask(executor) else None
+
+
+def check_client(client: Any) -> None:
+    if not hasattr(client, "scatter"):
+        raise SettingError("client must be a Dask client, such as distributed.Client(address). Or leave it out.")
+    if client.status != "running":
+        raise CrosstopicError(_NO_SCHEDULER)
+    _check_cluster(client, metadata.version("crosstopic"))
+
+
 @contextmanager
 def sharing(executor: Any, function: Callable[..., Any], shared: Any) -> Iterator[Callable[[Any], Future]]:
     """A way to submit `function(shared, task)` that sends only the task.
@@ -53,7 +67,7 @@ def sharing(executor: Any, function: Callable[..., Any], shared: Any) -> Iterato
         def __init__(self, content: Any) -> None:
             self.content = content
 
-    client, name, version = executor._client, f"crosstopic-{uuid.uuid4().hex}", metadata.version("crosstopic")
+    client, name, version = client_of(executor), f"crosstopic-{uuid.uuid4().hex}", metadata.version("crosstopic")
     try:
         _check_cluster(client, version)
         client.register_plugin(Parcel(shared), name=name)
@@ -63,24 +77,22 @@ def sharing(executor: Any, function: Callable[..., Any], shared: Any) -> Iterato
             "Dask workers kept dying on one task, most likely for lack of memory. Give them more, or use fewer topics."
         ) from error
     except (CancelledError, OSError) as error:
-        raise CrosstopicError(
-            "The Dask scheduler went away. Start it again and rerun: finished parts are kept."
-        ) from error
+        raise CrosstopicError(_NO_SCHEDULER) from error
     finally:
         if client.status == "running":
             with suppress(Exception):  # the cluster may be gone, and the first error is the one to report
                 client.unregister_worker_plugin(name)
 
 
-def watching(executor: Any, progress: Progress) -> Progress:
+def watching(client: Any, progress: Progress) -> Progress:
     """A progress callback that also gives up on a cluster without workers, where tasks would wait for ever."""
-    client, last_seen = executor._client, time.monotonic()
+    last_seen = time.monotonic()
 
     def report(fraction: float, stage: str) -> None:
         nonlocal last_seen
         progress(fraction, stage)
         if client.status != "running":
-            raise CancelledError
+            raise CrosstopicError(_NO_SCHEDULER)
         if client.nthreads():
             last_seen = time.monotonic()
         elif time.monotonic() - last_seen > 3 * PATIENCE_SECONDS:  # time enough for a restart

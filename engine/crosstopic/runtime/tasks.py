@@ -49,7 +49,8 @@ def run_tasks(
         return
     with cluster.sharing(executor, function, shared) as submit:
         yield from _collect(
-            {submit(task): task for task in listed}, cluster.watching(executor, progress_between(progress))
+            {submit(task): task for task in listed},
+            cluster.watching(cluster.client_of(executor), progress_between(progress)),
         )
 
 

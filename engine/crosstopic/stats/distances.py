@@ -84,10 +84,10 @@ class Rates:
 
     @classmethod
     def of(
-        cls, counts: sparse.csr_matrix, sizes: np.ndarray, cells: Cells, common: np.ndarray | None = None
+        cls, counts: sparse.csr_matrix | np.ndarray, sizes: np.ndarray, cells: Cells, common: np.ndarray | None = None
     ) -> "Rates":
         """From (documents, terms) and (documents,). Rates over other documents can be given as `common`."""
-        counts, sizes = cells.weighted_sums(counts).tocsr(), cells.weighted_sums(sizes)
+        counts, sizes = sparse.csr_matrix(cells.weighted_sums(counts)), cells.weighted_sums(sizes)
         if common is None:
             common = np.asarray(counts.sum(axis=0)).ravel() / max(sizes.sum(), _TINY)
         weights = np.divide(1, np.sqrt(common), out=np.zeros_like(common), where=common > 0)

@@ -8,6 +8,8 @@ import re
 import unicodedata
 
 import ftfy
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from crosstopic.readers.tex import tex_letters
 
@@ -63,6 +65,14 @@ _COPYRIGHT = re.compile(
     rf"|(?:^|(?<=[.\n\]])) ?(?:Crown )?(?i:copyright):? (?:{_YEAR}|\([Cc]\)|of .{{1,200}}? is the property of)"
 )
 _COPYRIGHT_CUES = ("©", "Ⓒ", "ⓒ", "(C)", "(c) 1", "(c) 2", "Copyright", "COPYRIGHT")
+# An ASCII text without a match is left alone by every pattern above. This one is for Arrow, which has no look-around.
+_ANY_CUE = "|".join(
+    [
+        r"[&<$\\@{]|[a-z]-\s|\(cid:|://|www\.|doi:|\.com/",
+        rf"{_SECTION}(?: ?:|\.? ?- )",
+        *map(re.escape, filter(str.isascii, _NOTICE_CUES + _COPYRIGHT_CUES)),
+    ]
+)
 _SENTENCE = re.compile(r"[^\n]{0,160}?(?:\.(?=\s*[A-Z][a-z ])|(?=\n)|$)")
 _LONGEST_TAIL = 800  # a notice with its licence terms
 
@@ -70,6 +80,14 @@ _LONGEST_TAIL = 800  # a notice with its licence terms
 def clean(text: str) -> str:
     """The author's words alone, in one spelling of each character."""
     return respell(blank_out(_unescape(text)))
+
+
+def clean_all(texts: list[str]) -> list[str]:
+    """`clean` of each. Most texts need only lower case, which one search through all of them shows."""
+    may_change = pc.match_substring_regex(pa.array([text if text.isascii() else "&" for text in texts]), _ANY_CUE)
+    return [
+        clean(text) if is_cued else text.lower() for text, is_cued in zip(texts, may_change.to_pylist(), strict=True)
+    ]
 
 
 def blank_out(text: str) -> str:

@@ -35,9 +35,13 @@ class Rules:
 
     def count(self, stream: Stream) -> tuple[sparse.csr_matrix, list[str]]:
         """(documents, terms) counts, and the terms."""
-        tokens, terms = self.apply(stream)
-        counted = np.flatnonzero(tokens >= 0)
-        return Stream(terms, tokens[counted], np.searchsorted(counted, stream.offsets)).matrix(), terms
+        term_of, single = self.number(stream.words)
+        terms, parts = single + [spelling for _, _, spelling in self.phrases], []
+        for piece in stream.pieces():
+            tokens = join_phrases(term_of[piece.ids], piece.offsets, single, self.phrases)
+            counted = np.flatnonzero(tokens >= 0)
+            parts.append(Stream(terms, tokens[counted], np.searchsorted(counted, piece.offsets)).matrix())
+        return sparse.vstack(parts, format="csr"), terms
 
 
 def count_like(counts: Counts, texts: Iterable[str], corpus: str | Iterable[str]) -> Counts:

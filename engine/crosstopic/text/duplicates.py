@@ -1,5 +1,6 @@
 """Find documents that are there twice."""
 
+import hashlib
 import re
 from collections import defaultdict
 
@@ -8,6 +9,7 @@ import pandas as pd
 
 from crosstopic.text.words import Stream
 
+_NOT_WORD = re.compile(r"\W+")
 _OVERLAP = 0.7
 _MOST_COMPARISONS = 20  # a title like "Editorial" can be shared by thousands
 
@@ -19,16 +21,17 @@ def find_duplicates(documents: pd.DataFrame, stream: Stream) -> dict[int, int]:
     proves nothing: journals give one to a whole supplement of conference abstracts.
     """
     is_word = np.array([word[0].isalnum() for word in stream.words], bool)
+    only_words = is_word.all()
     names = [_names(documents[column], column) for column in ("doi", "title") if column in documents]
     same_text: dict[bytes, int] = {}
     same_name: dict[str, list[int]] = defaultdict(list)
     repeats: dict[int, int] = {}
     for row in range(len(documents)):
-        words = stream[row][is_word[stream[row]]]
+        words = stream[row] if only_words else stream[row][is_word[stream[row]]]
         if not len(words):
             continue
         keys = [column[row] for column in names if column[row]]
-        first = same_text.setdefault(words.tobytes(), row)
+        first = same_text.setdefault(hashlib.blake2b(words.tobytes(), digest_size=16).digest(), row)
         if first == row:
             namesakes = (other for key in keys for other in same_name[key][:_MOST_COMPARISONS])
             first = next((other for other in namesakes if _overlap(stream[other], stream[row]) >= _OVERLAP), row)
@@ -41,7 +44,7 @@ def find_duplicates(documents: pd.DataFrame, stream: Stream) -> dict[int, int]:
 
 
 def _names(values: pd.Series, column: str) -> list[str]:
-    bare = (re.sub(r"\W+", "", value.lower()) if isinstance(value, str) else "" for value in values)
+    bare = (_NOT_WORD.sub("", value.lower()) if isinstance(value, str) else "" for value in values)
     return [name and column + name for name in bare]
 
 

@@ -47,7 +47,9 @@ def singulars(word: str) -> list[str]:
 def _singular(word: str, frequency: dict[str, int]) -> str:
     """The commonest singular that the texts hold. Twice, for biases -> bias, which itself ends in s."""
     for _ in range(2):
-        word = max((form for form in singulars(word) if form in frequency), key=frequency.__getitem__, default=word)
+        if not (forms := singulars(word)):
+            break
+        word = max((form for form in forms if form in frequency), key=frequency.__getitem__, default=word)
     return word
 
 

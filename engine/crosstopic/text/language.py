@@ -30,9 +30,11 @@ def _document_languages(matrix: sparse.csr_matrix, words: list[str]) -> np.ndarr
     listed = sparse.lil_matrix((len(_CODES), len(words)), dtype=np.int32)
     for language, code in enumerate(_CODES):
         listed[language, [column[word] for word in stop_words(code) if word in column and not word.isdigit()]] = 1
-    hits = (matrix @ listed.T.tocsr()).toarray()
-    hits[(matrix.sign() @ listed.T.tocsr()).toarray() < _DISTINCT] = 0
-    lengths = np.asarray(matrix.sum(axis=1)).ravel()
+    used = np.unique(listed.tocsr().indices)
+    said, lists = matrix[:, used], listed.tocsr()[:, used].T.toarray()
+    hits = said @ lists
+    hits[said.sign() @ lists < _DISTINCT] = 0
+    lengths = matrix @ np.ones(len(words), np.int32)
     best, most = hits.argmax(axis=1), hits.max(axis=1)
     running = most > _SHARE * lengths
     main = np.bincount(best[running], minlength=1).argmax() if running.mean() >= 0.2 else 0

@@ -63,7 +63,7 @@ def prepare_with(
     if isinstance(collection, Collection):
         unit, time = collection.unit if unit is None else unit, collection.time if time is None else time
     columns_named = named_columns(documents, unit, time)
-    stream = read_words(documents["text"].tolist(), options.phrases, progress_between(progress, 0, 0.7))
+    stream = read_words(documents["text"], options.phrases, progress_between(progress, 0, 0.7))
     ledger = _Ledger(documents)
 
     report(0.7, "Finding duplicates")
@@ -81,8 +81,11 @@ def prepare_with(
 
     report(0.8, "Choosing terms")
     stream, ledger.rows = stream.take(distinct), distinct
-    rules, languages = _choose_rules(stream, matrix[distinct], options, ledger)
+    matrix = matrix[distinct] if len(distinct) < matrix.shape[0] else matrix
+    rules, languages = _choose_rules(stream, matrix, options, ledger)
+    del matrix  # of a million documents, each of these is a gigabyte
     matrix, terms = rules.count(stream)
+    del stream
     ledger.record("Word forms and phrases" if options.phrases else "Word forms", matrix, np.ones(len(terms), bool), "")
     for step, kept in prune(matrix, terms, options):
         ledger.record(step, matrix, kept, "only common words" if "share" in step else "only rare words")
@@ -92,8 +95,11 @@ def prepare_with(
     vocabulary = [terms[column] for column in columns]
     rows = ledger.reasons[distinct] == ""
     preparation = {"options": _as_json(options), "languages": languages, **_rules_for(vocabulary, rules)}
-    kept_documents = documents.iloc[distinct[rows]].reset_index(drop=True)
-    matrix = matrix[rows][:, columns].sorted_indices()
+    matrix = matrix[:, columns][rows]
+    matrix.sort_indices()
+    kept_documents = (
+        documents if rows.sum() == len(documents) else documents.iloc[distinct[rows]].reset_index(drop=True)
+    )
     return Counts(matrix, vocabulary, kept_documents, ledger.dropped(), ledger.steps(), preparation, **columns_named)
 
 
@@ -129,7 +135,7 @@ def _choose_rules(
         language, languages = [options.language] * len(words), {options.language: matrix.shape[0]}
     else:
         language, languages = word_languages(matrix, words)
-    times = np.asarray(matrix.sum(axis=0)).ravel()
+    times = np.ones(matrix.shape[0], np.int32) @ matrix
     content = np.flatnonzero(content_words(words, language, options) & (times > 0))
     frequency = {words[word]: int(times[word]) for word in content}
     rules = Rules(choose_forms(frequency, dict(zip(words, language, strict=True)), options))

@@ -7,14 +7,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from icu4py.breakers import WordBreaker
 from scipy import sparse
 
 from crosstopic.runtime.progress import Progress, progress_between
-from crosstopic.text.cleaning import clean
+from crosstopic.runtime.threads import even_ranges
+from crosstopic.text.cleaning import clean_all
 
 _ASCII_WORD = r"[a-z0-9]+(?:['-][a-z0-9]+)*"
 _PAUSE = r"|[.,;:!?()。、]"  # kept as words only so that no phrase spans one
@@ -24,6 +28,11 @@ _CLITIC = re.compile(
 )
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _LONGEST_WORD = 50
+# Together these two give the words of `_ASCII_WORD`, several times faster.
+_ONLY_WORDS = bytes(byte if re.match(rb"[a-z0-9'-]", bytes([byte])) else ord(" ") for byte in range(256))
+_LOOSE_MARK = re.compile(rb"['-](?:(?<![a-z0-9].)|(?![a-z0-9]))")
+_TEXTS_AT_ONCE = 4000
+_TOKENS_AT_ONCE = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -42,31 +51,50 @@ class Stream:
 
     def take(self, documents: np.ndarray) -> "Stream":
         """These documents alone, given in rising order."""
+        if len(documents) == len(self.offsets) - 1:
+            return self
         lengths = np.diff(self.offsets)
         chosen = np.repeat(np.isin(np.arange(len(lengths)), documents), lengths)
         return Stream(self.words, self.ids[chosen], np.concatenate([[0], np.cumsum(lengths[documents])]))
 
+    def pieces(self) -> Iterator["Stream"]:
+        """Runs of documents, so that what is worked out for each token never has to be held for all."""
+        for first, stop in even_ranges(np.diff(self.offsets) + 1, 1 + len(self.ids) // _TOKENS_AT_ONCE) or [(0, 0)]:
+            offsets = self.offsets[first : stop + 1]
+            yield Stream(self.words, self.ids[offsets[0] : offsets[-1]], offsets - offsets[0])
+
     def matrix(self) -> sparse.csr_matrix:
         """(documents, words) counts."""
+        return sparse.vstack([piece._counted() for piece in self.pieces()], format="csr")
+
+    def _counted(self) -> sparse.csr_matrix:
         shape = (len(self.offsets) - 1, len(self.words))
-        matrix = sparse.csr_matrix((np.ones(len(self.ids), np.int32), self.ids, self.offsets), shape=shape, copy=True)
-        matrix.sum_duplicates()
-        return matrix
+        by_word = sparse.csr_matrix((np.ones(len(self.ids), np.int32), self.ids, self.offsets), shape=shape).tocsc()
+        by_word.sum_duplicates()  # there and back is quicker than sorting each row
+        return by_word.tocsr()
 
 
-def read_words(texts: Sequence[str], pauses: bool = False, progress: Progress | None = None) -> Stream:
+def read_words(texts: Sequence[str] | pd.Series, pauses: bool = False, progress: Progress | None = None) -> Stream:
     """Clean and split the texts. With `pauses`, punctuation marks count as words."""
-    report = progress_between(progress)
+    report, rest = progress_between(progress), iter(texts)
     numbers: dict[str, int] = defaultdict(count().__next__)
-    ids, offsets = array("i"), [0]
-    for row, text in enumerate(texts):
-        if row % 500 == 0:
-            report(row / len(texts), "Finding words")
-        ids.extend(map(numbers.__getitem__, _split(clean(text), pauses)))
-        offsets.append(len(ids))
+    ids, lengths = array("i"), [np.zeros(1, np.int64)]
+    for done in range(0, len(texts), _TEXTS_AT_ONCE):
+        report(done / len(texts), "Finding words")
+        cleaned = clean_all(list(islice(rest, _TEXTS_AT_ONCE)))
+        spaced = pa.array([_spaced(text, pauses) for text in cleaned], pa.large_binary())
+        split = pc.ascii_split_whitespace(spaced.view(pa.large_string()))
+        found = split.flatten().dictionary_encode()
+        places, words = found.indices.to_numpy(), found.dictionary.to_pylist()
+        own = np.array([numbers[word] if word else -1 for word in words], np.int32)[places]  # an empty text gives ""
+        ids.frombytes(own[own >= 0].tobytes())
+        lengths.append(np.diff(np.concatenate([[0], np.cumsum(own >= 0)])[split.offsets.to_numpy()]))
     bare: dict[str, int] = defaultdict(count().__next__)
     renumber = np.array([bare[strip_clitics(word)] for word in numbers], np.int32)
-    return Stream(list(bare), renumber[np.asarray(ids)], np.array(offsets))
+    stream = Stream(list(bare), np.asarray(ids), np.cumsum(np.concatenate(lengths)))
+    for piece in stream.pieces():
+        piece.ids[:] = renumber[piece.ids]
+    return stream
 
 
 def word_spans(text: str, pauses: bool = False) -> Iterator[tuple[int, int]]:
@@ -98,10 +126,13 @@ def is_term(word: str) -> bool:
     return len(word) <= _LONGEST_WORD and any(map(str.isalpha, word)) and not _ORDINAL.fullmatch(word)
 
 
-def _split(text: str, pauses: bool) -> list[str]:
+def _spaced(text: str, pauses: bool) -> bytes:
+    """The text's words with spaces between, in UTF-8."""
+    if text.isascii() and not pauses:
+        return _LOOSE_MARK.sub(b" ", text.encode().translate(_ONLY_WORDS))
     if text.isascii() or not _UNSPACED.search(text):
-        return _pattern(text.isascii(), pauses).findall(text)
-    return [text[start:end] for start, end in word_spans(text, pauses)]
+        return " ".join(_pattern(text.isascii(), pauses).findall(text)).encode()
+    return " ".join(text[start:end] for start, end in word_spans(text, pauses)).encode()
 
 
 @cache

@@ -11,9 +11,10 @@ from crosstopic.workflow.study import Study
 def study_files(
     study: Study, results: Results, with_text: bool, progress: Progress | None = None, figures: bool = True
 ) -> dict[str, bytes]:
-    """Relative path -> content: the report, tables and figures, the settings file and the project file."""
+    """Relative path -> content: the report, tables and figures, the settings file and the project file.
+
+    A project file holds the documents several times over, so a huge collection gets none.
+    """
     steps = ["fit", *(step for step in OPTIONAL_STEPS if getattr(results, step) is not None)]
-    return output_files(results, with_text, progress, figures) | {
-        "settings.json": study.settings.to_json().encode(),
-        f"project{SUFFIX}": export_project(study, with_text, steps),
-    }
+    files = output_files(results, with_text, progress, figures) | {"settings.json": study.settings.to_json().encode()}
+    return files if results._is_huge else files | {f"project{SUFFIX}": export_project(study, with_text, steps)}

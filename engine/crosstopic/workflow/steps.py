@@ -17,6 +17,7 @@ import crosstopic
 from crosstopic.analysis.chance import Chance, check_chance
 from crosstopic.data.bundle import read_bundle, write_bundle
 from crosstopic.readers import read_sources
+from crosstopic.runtime.cluster import client_of
 from crosstopic.runtime.progress import Progress
 from crosstopic.runtime.tasks import Cache
 from crosstopic.text import prepare_with
@@ -88,7 +89,8 @@ def _fit(given: Any, context: StepContext) -> Any:
 
     if context.settings.repairs:
         return repaired(given, context.settings.repairs[-1], context.progress)
-    return context.settings.model.unfitted(context.settings.seed).fit(given, progress=context.progress)
+    model = context.settings.model.unfitted(context.settings.seed)
+    return model.fit(given, progress=context.progress, client=client_of(context.executor))
 
 
 def _fit_graphs(model: Any, context: StepContext) -> Any:
@@ -110,7 +112,14 @@ def _sweep(counts: Any, context: StepContext) -> Any:
 STEPS = {
     "collection": Step("documents", None, ("read",), _read),
     "counts": Step("vocabulary", "collection", ("text",), _prepare),
-    "fit": Step("topics", "counts", ("model", "seed", "repairs"), _fit, read=lambda path: crosstopic.MTM.load(path)),
+    "fit": Step(
+        "topics",
+        "counts",
+        ("model", "seed", "repairs"),
+        _fit,
+        read=lambda path: crosstopic.MTM.load(path),
+        distributed=True,
+    ),
     "graphs": Step("word graphs", "fit", ("graph",), _fit_graphs, read=lambda path: crosstopic.APM.load(path)),
     "chance": Step(
         "stability check",

@@ -10,7 +10,7 @@ from scipy import special
 from crosstopic.analysis.compared import KINDS, whole_rates
 from crosstopic.analysis.terms import corpus_place
 from crosstopic.analysis.time.distances import distances_by_period, series
-from crosstopic.analysis.time.timeline import timeline
+from crosstopic.analysis.time.timeline import compared_timeline
 from crosstopic.data.periods import Period, checked_period
 from crosstopic.errors import SettingError
 from crosstopic.models.evidence import per_fit
@@ -40,7 +40,7 @@ def convergence(model: "MTM", period: Period = "year") -> pd.DataFrame:
 
 @per_fit
 def _convergence(model: "MTM", period: Period) -> pd.DataFrame:
-    line, rows = timeline(model, period), []
+    line, rows = compared_timeline(model, period), []
     for kind in KINDS:
         for pair, own in series(model, None, kind, period).groupby(["first", "second"], sort=False):
             if len(own := _contrasted(own)):
@@ -136,7 +136,7 @@ def _by_wording(model: "MTM", period: Period, pair: Sequence[str]) -> tuple[np.n
 
 
 def _by_column(model: "MTM", period: Period, pair: Sequence[str], kind: str) -> tuple[np.ndarray, np.ndarray]:
-    cells = timeline(model, period).cells
+    cells = compared_timeline(model, period).cells
     rates = whole_rates(model, kind, cells)
     change, variance = np.zeros((2, len(rates.common)))
     for row in _contrasted(of_pair(series(model, None, kind, period), pair)).itertuples():

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import special
 
 from crosstopic.analysis.compared import rates_of, whole_rates
-from crosstopic.analysis.time.timeline import MOST_PERIODS, Timeline, timeline
+from crosstopic.analysis.time.timeline import MOST_PERIODS, Timeline, compared_timeline
 from crosstopic.data.periods import Period, checked_period
 from crosstopic.errors import SettingError
 from crosstopic.models.evidence import THIN_WORDS, per_fit
@@ -38,7 +38,7 @@ def series(model: "MTM", topic: int | None, kind: str, period: Period) -> pd.Dat
 
 def can_compare(model: "MTM", period: Period) -> bool:
     """Whether any period has two corpora to compare, and there are not too many."""
-    line = timeline(model, period)
+    line = compared_timeline(model, period)
     return 0 < _n_rows(line) <= MOST_ROWS and len(line.periods.steps) <= MOST_PERIODS
 
 
@@ -49,7 +49,7 @@ def _n_rows(line: Timeline) -> int:
 
 @per_fit
 def _tables(model: "MTM", kind: str, period: Period, by_topic: bool) -> list[pd.DataFrame]:
-    line = timeline(model, period)
+    line = compared_timeline(model, period)
     if _n_rows(line) and not can_compare(model, period):
         raise SettingError(
             f"Distances can be measured in {MOST_PERIODS:,} periods, and for {MOST_ROWS:,} pairs and periods. "

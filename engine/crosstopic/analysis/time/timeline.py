@@ -10,7 +10,7 @@ import pandas as pd
 from crosstopic.data.corpus import Counts
 from crosstopic.data.periods import PERIODS, Period, Periods, checked_period, describe_period
 from crosstopic.errors import InputError, SettingError
-from crosstopic.models.evidence import THIN_DOCUMENTS, per_fit
+from crosstopic.models.evidence import THIN_DOCUMENTS, compared_lengths, per_fit
 from crosstopic.stats.units import MIN_UNITS, Cells, make_cells
 
 if TYPE_CHECKING:
@@ -37,8 +37,8 @@ class Timeline:
     cells: Cells
 
     @classmethod
-    def of(cls, counts: Counts, periods: Periods) -> "Timeline":
-        used, point = (periods.index >= 0) & (counts.lengths > 0), np.full(len(periods.index), -1)
+    def of(cls, counts: Counts, periods: Periods, among: np.ndarray | bool = True) -> "Timeline":
+        used, point = (periods.index >= 0) & (counts.lengths > 0) & among, np.full(len(periods.index), -1)
         codes = counts.corpus_index[used] * len(periods.steps) + periods.index[used]
         distinct, point[used] = np.unique(codes, return_inverse=True)
         cells = make_cells(counts.unit_index, point, counts.lengths, len(distinct))
@@ -73,6 +73,12 @@ def _timeline(model: "MTM", period: Period) -> Timeline:
     if (periods.index[counts.lengths > 0] < 0).all():
         raise SettingError(f"No date is exact enough to tell its {period}. Choose a longer period, such as year.")
     return Timeline.of(counts, periods)
+
+
+@per_fit
+def compared_timeline(model: "MTM", period: Period) -> Timeline:
+    """Of the documents that terms are compared in, which in a very large collection are a sample."""
+    return Timeline.of(model.counts_, timeline(model, period).periods, compared_lengths(model) > 0)
 
 
 @per_fit

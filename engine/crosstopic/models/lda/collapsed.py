@@ -5,13 +5,16 @@ in one topic and a third theme split over two. So that fit begins with spare top
 merges the most alike before it goes on.
 """
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.special import entr
 
 from crosstopic.models import simd
-from crosstopic.models.assignments import Assignments, WordTables
+from crosstopic.models.assignments import Assignments
+from crosstopic.models.shard import WordTables
 from crosstopic.models.topic_model import TopicFit
 from crosstopic.runtime.progress import Progress
 from crosstopic.runtime.threads import ThreadMap
@@ -21,8 +24,19 @@ _MAX_SPARE_TOPICS = 16
 _SPARE_PASSES = 50
 _USUAL_PASSES = 100
 _MAX_PASSES = 600
+_PASSES_AFTER_SAMPLE = 4
 _CHECK_EVERY = 10
 _TOLERANCE = 5e-4  # relative fall in perplexity between two checks
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What every pass of one fit has in common."""
+
+    alpha: float
+    eta: float
+    method: int
+    run: ThreadMap
 
 
 def with_spares(n_topics: int) -> int:
@@ -30,45 +44,44 @@ def with_spares(n_topics: int) -> int:
     return n_topics + min(-(-n_topics // 2), _MAX_SPARE_TOPICS)
 
 
-def fit_collapsed(
-    matrix: sparse.csr_matrix, n_topics: int, alpha: float, eta: float, seed: int, run: ThreadMap, progress: Progress
-) -> TopicFit:
+def fit_collapsed(matrix: sparse.csr_matrix, n_topics: int, recipe: Recipe, seed: int, progress: Progress) -> TopicFit:
     """Fit one set of topics to all rows, from a random start."""
     (n_documents, n_terms), n_first = matrix.shape, with_spares(n_topics)
     noise = np.random.default_rng(seed).gamma(100, 0.01, (n_first, n_terms))
-    passes = _Passes(matrix, np.full((n_documents, n_first), 1 / n_first), noise, alpha, eta, run, progress, done=0)
+    passes = _Passes(matrix, np.full((n_documents, n_first), 1 / n_first), noise, recipe, progress, done=0)
     passes.run(_SPARE_PASSES)
     doc_topics, topic_counts = merge_topics(passes.tokens.doc_topics(), passes.topic_counts(), n_topics)
     del passes  # two copies of φ would double the memory
-    passes = _Passes(matrix, doc_topics, _normalised(topic_counts + eta), alpha, eta, run, progress, _SPARE_PASSES)
-    return _settle(passes, alpha, eta)
+    passes = _Passes(matrix, doc_topics, _normalised(topic_counts + recipe.eta), recipe, progress, _SPARE_PASSES)
+    return _settle(passes, _CHECK_EVERY, _MAX_PASSES)
 
 
 def fit_from_clusters(
-    matrix: sparse.csr_matrix,
-    clusters: np.ndarray,
-    n_topics: int,
-    alpha: float,
-    eta: float,
-    run: ThreadMap,
-    progress: Progress,
+    matrix: sparse.csr_matrix, clusters: np.ndarray, n_topics: int, recipe: Recipe, progress: Progress
 ) -> TopicFit:
     """Fit a topic for each of the (documents,) clusters, which are numbered from 0. −1 is none."""
     members = (clusters[:, None] == np.arange(n_topics)).astype(np.float32)
     doc_topics, topic_counts = _normalised(members + 0.1 / n_topics), (matrix.T @ members).T
-    passes = _Passes(matrix, doc_topics, _normalised(topic_counts + eta), alpha, eta, run, progress, done=0)
-    return _settle(passes, alpha, eta)
+    passes = _Passes(matrix, doc_topics, _normalised(topic_counts + recipe.eta), recipe, progress, done=0)
+    return _settle(passes, _CHECK_EVERY, _MAX_PASSES)
 
 
-def _settle(passes: "_Passes", alpha: float, eta: float) -> TopicFit:
+def fit_from_topics(matrix: sparse.csr_matrix, sample: TopicFit, recipe: Recipe, progress: Progress) -> TopicFit:
+    """Carry topics that have settled on a sample over to all documents, which takes only a few passes."""
+    passes = _Passes(matrix, None, sample.topic_terms[0], recipe, progress, done=0, usual=_PASSES_AFTER_SAMPLE)
+    return replace(_settle(passes, _PASSES_AFTER_SAMPLE, _PASSES_AFTER_SAMPLE), converged=sample.converged)
+
+
+def _settle(passes: "_Passes", check_every: int, most: int) -> TopicFit:
     scores: dict[int, float] = {}
     converged = False
-    while not converged and passes.done < _MAX_PASSES:
-        before, score = scores.get(passes.done, -np.inf), passes.run(_CHECK_EVERY)
+    while not converged and passes.done < most:
+        before, score = scores.get(passes.done, -np.inf), passes.run(check_every)
         scores[passes.done], converged = score, score - before < _TOLERANCE
     trace = pd.DataFrame(scores.items(), columns=["iteration", "objective"])
-    topics = _normalised(passes.topic_counts() + eta)
-    return TopicFit(topics[None], passes.tokens.doc_topics(), np.full((1, len(topics)), alpha), trace, converged)
+    topics = _normalised(passes.topic_counts() + passes.recipe.eta)
+    alpha = np.full((1, len(topics)), passes.recipe.alpha)
+    return TopicFit(topics[None], passes.tokens.doc_topics(), alpha, trace, converged)
 
 
 def merge_topics(doc_topics: np.ndarray, topic_counts: np.ndarray, n_topics: int) -> tuple[np.ndarray, np.ndarray]:
@@ -96,26 +109,32 @@ class _Passes:
     def __init__(
         self,
         matrix: sparse.csr_matrix,
-        doc_topics: np.ndarray,
+        doc_topics: np.ndarray | None,
         topic_terms: np.ndarray,
-        alpha: float,
-        eta: float,
-        run: ThreadMap,
+        recipe: Recipe,
         progress: Progress,
         done: int,
+        usual: int = _USUAL_PASSES,
     ) -> None:
-        self._n_topics, self._eta, self._progress, self.done = len(topic_terms), eta, progress, done
-        self.tokens = Assignments(matrix, np.zeros(len(doc_topics), np.intp), np.full((1, self._n_topics), alpha), run)
+        self._n_topics, self.recipe, self._progress, self.done, self._usual = (
+            len(topic_terms),
+            recipe,
+            progress,
+            done,
+            usual,
+        )
+        alpha = np.full((1, self._n_topics), recipe.alpha)
+        self.tokens = Assignments(matrix, np.zeros(matrix.shape[0], np.intp), alpha, recipe.run, recipe.method)
         self.tokens.start(doc_topics, topic_terms)
 
     def run(self, n_passes: int) -> float:
         """Returns a token's mean log probability in the last pass."""
-        counts, eta = self.tokens.term_counts[0], np.float32(self._eta)
+        counts, eta = self.tokens.term_counts[0], np.float32(self.recipe.eta)
         weight = simd.zeros(*counts.shape)
         for left in reversed(range(n_passes)):
-            self._progress(1 - 0.1 ** (self.done / _USUAL_PASSES), "Finding the shared topics")
+            self._progress(1 - 0.1 ** (self.done / self._usual), "Finding the shared topics")
             np.add(counts, eta, out=weight)
-            scale = simd.pad(1 / (self.tokens.totals[0, : self._n_topics] + len(counts) * self._eta))
+            scale = simd.pad(1 / (self.tokens.totals[0, : self._n_topics] + len(counts) * self.recipe.eta))
             score = self.tokens.update([WordTables(weight, None, scale, scale * eta)], score=not left)
             self.done += 1
         return score

@@ -9,6 +9,7 @@ from scipy import sparse
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import SettingError, check_choice, check_integer
 from crosstopic.models import simd
+from crosstopic.models.assignments import token_bytes
 from crosstopic.models.estimator import Documents, Labels, as_counts, check_fit
 from crosstopic.models.lda.clusters import (
     DOCUMENTS_PER_CLUSTER,
@@ -16,9 +17,17 @@ from crosstopic.models.lda.clusters import (
     given_clusters,
     with_exactly,
 )
-from crosstopic.models.lda.collapsed import PRIOR, fit_collapsed, fit_from_clusters, with_spares
+from crosstopic.models.lda.collapsed import (
+    PRIOR,
+    Recipe,
+    fit_collapsed,
+    fit_from_clusters,
+    fit_from_topics,
+    with_spares,
+)
 from crosstopic.models.lda.variational import fit_variational
 from crosstopic.models.options import ESTIMATORS, NEWEST_METHOD
+from crosstopic.models.sizes import start_rows
 from crosstopic.models.topic_model import (
     TopicFit,
     TopicModel,
@@ -27,9 +36,10 @@ from crosstopic.models.topic_model import (
     reordered,
     size_order,
 )
+from crosstopic.runtime.keepers import with_workers
 from crosstopic.runtime.memory import check_memory
 from crosstopic.runtime.progress import Progress, progress_between
-from crosstopic.runtime.threads import ThreadMap, threads
+from crosstopic.runtime.threads import ThreadMap
 
 _LEAST_CLUSTERS = 6  # with fewer, k-means spends one on a tight corner, and leaves two broad themes together
 _DEFAULT_ETA = {"collapsed": PRIOR, "variational": 0.01}
@@ -88,6 +98,7 @@ class LDA(TopicModel):
         start: Labels = None,
         corpus: Labels = None,
         progress: Progress | None = None,
+        client: Any = None,
     ) -> Self:
         """Fit the topics. The arguments are those of `MTM.fit`, but `start` can only be cluster labels."""
         counts, progress = as_counts(counts, corpus), progress_between(progress)
@@ -96,11 +107,13 @@ class LDA(TopicModel):
             raise SettingError("start belongs to pooled topics. Leave it out, or set per_corpus=False.")
         alpha = self.doc_topic_prior or default_alpha(counts, self.estimator, self.method)
         given = None if start is None else given_clusters(start, counts.matrix)
-        with threads(self.n_jobs) as run:
+
+        def work(run: ThreadMap, report: Progress) -> TopicFit:
             if self.per_corpus:
-                fit = self._fit_each(counts, alpha, run, progress)
-            else:
-                fit = self._fit_rows(counts.matrix, counts.lengths, alpha, run, progress, given)
+                return self._fit_each(counts, alpha, run, report)
+            return self._fit_rows(counts.matrix, counts.lengths, alpha, run, report, given)
+
+        fit = with_workers(work, self.n_jobs, client, progress)
         self._keep(counts, fit)
         self.start_ = "given" if given is not None else "clusters" if self._clusters(counts.matrix) else "random"
         progress(1.0, "Done")
@@ -122,8 +135,10 @@ class LDA(TopicModel):
         for name in ("doc_topic_prior", "topic_term_prior"):
             if getattr(self, name) is not None:
                 check_prior(name, getattr(self, name))
-        cells = 4 * counts.matrix.nnz + (16 * len(counts.corpora) + 80) * len(counts.vocabulary)
-        check_memory(cells * simd.padded(with_spares(self.n_topics)), "Lower the number of topics (n_topics).")
+        n_first, shape = with_spares(self.n_topics), counts.matrix.shape
+        tables = simd.padded(n_first) * ((16 * len(counts.corpora) + 80) * shape[1] + 20 * shape[0])
+        needed = token_bytes(counts.matrix.nnz, n_first, self.method) + 16 * counts.matrix.nnz + tables
+        check_memory(needed, "Lower the number of topics (n_topics).")
 
     def _clusters(self, matrix: sparse.csr_matrix) -> bool:
         """Whether the topics start from clusters, though none are given."""
@@ -142,30 +157,38 @@ class LDA(TopicModel):
     ) -> TopicFit:
         eta = self.topic_term_prior or _DEFAULT_ETA[self.estimator]
         if self.estimator == "collapsed":
-            fit = self._fit_collapsed(matrix, alpha, eta, run, progress, given)
+            fit = self._fit_collapsed(matrix, Recipe(alpha, eta, self.method, run), progress, given)
         else:
-            start = self._fit_collapsed(matrix, PRIOR, PRIOR, run, progress_between(progress, 0, 0.3), given)
+            start = self._fit_collapsed(
+                matrix, Recipe(PRIOR, PRIOR, self.method, run), progress_between(progress, 0, 0.3), given
+            )
             fit = fit_variational(
                 matrix, start, np.full(self.n_topics, alpha), eta, run, progress_between(progress, 0.3)
             )
         return reordered(fit, size_order(fit, lengths, np.zeros(len(lengths), int)))
 
     def _fit_collapsed(
-        self,
-        matrix: sparse.csr_matrix,
-        alpha: float,
-        eta: float,
-        run: ThreadMap,
-        progress: Progress,
-        given: np.ndarray | None,
+        self, matrix: sparse.csr_matrix, recipe: Recipe, progress: Progress, given: np.ndarray | None
+    ) -> TopicFit:
+        if self.method == 1 or (rows := start_rows(matrix, self.n_topics)) is None:
+            return self._find_topics(matrix, recipe, progress, given)
+        if given is not None:  # however small a cluster is, the sample has some of it
+            rows = np.union1d(rows, pd.Series(given).groupby(given).head(100).index)
+        sample = self._find_topics(
+            matrix[rows], recipe, progress_between(progress, 0, 0.7), None if given is None else given[rows]
+        )
+        return fit_from_topics(matrix, sample, recipe, progress_between(progress, 0.7))
+
+    def _find_topics(
+        self, matrix: sparse.csr_matrix, recipe: Recipe, progress: Progress, given: np.ndarray | None
     ) -> TopicFit:
         early = progress_between(progress, 0, 0.3)
         if given is None:
             if not self._clusters(matrix):
-                return fit_collapsed(matrix, self.n_topics, alpha, eta, self.random_state, run, progress)
+                return fit_collapsed(matrix, self.n_topics, recipe, self.random_state, progress)
             given = cluster_documents(matrix, max(self.n_topics, _LEAST_CLUSTERS), self.random_state, early)
         clusters = with_exactly(matrix, given, self.n_topics, self.random_state, lambda _, stage: early(1, stage))
-        return fit_from_clusters(matrix, clusters, self.n_topics, alpha, eta, run, progress_between(progress, 0.3))
+        return fit_from_clusters(matrix, clusters, self.n_topics, recipe, progress_between(progress, 0.3))
 
     def _fit_each(self, counts: Counts, alpha: float, run: ThreadMap, progress: Progress) -> TopicFit:
         doc_topics = np.empty((len(counts.lengths), self.n_topics))

@@ -8,12 +8,14 @@ import numpy as np
 
 from crosstopic.data.corpus import Counts
 from crosstopic.models import simd
-from crosstopic.models.assignments import Assignments, WordTables
+from crosstopic.models.assignments import Assignments
 from crosstopic.models.lda.collapsed import PRIOR
 from crosstopic.models.lda.variational import as_trace
 from crosstopic.models.mtm import structure
 from crosstopic.models.mtm.field import Field, Problem
 from crosstopic.models.mtm.kernels import update_terms
+from crosstopic.models.mtm.rare_terms import update_rare_terms
+from crosstopic.models.shard import WordTables
 from crosstopic.models.topic_model import TopicFit
 from crosstopic.runtime.progress import Progress
 from crosstopic.runtime.threads import ThreadMap, even_ranges
@@ -28,25 +30,28 @@ _FIELD_TOLERANCE = 5e-3  # root mean square change in the field's correlations, 
 _START_VARIANCE = 0.2
 _PRIOR_TERMS = 20  # the field is shrunk toward its `likeness` as if by this many terms
 _FLOOR = 0.2  # of the probability that a topic gives a term it has never seen
-_DOCUMENT_PASSES = 2
+_USUAL_ENTRIES = 12e6  # with more non-zero counts, a round costs more and must gain as much more
 _HELD_AFTER = 3  # rounds, in which words settle under the wordings and the topics hardly move
+_WIDE_FIELD = 12  # from this bandwidth on, rare terms take a cheaper step
 _TERMS_PER_SHARD = 1000
 
 
 def fit_collapsed(counts: Counts, problem: Problem, run: ThreadMap, progress: Progress) -> tuple[TopicFit, Field]:
-    tokens = Assignments(counts.matrix, counts.corpus_index, problem.alpha, run)
+    tokens = Assignments(counts.matrix, counts.corpus_index, problem.alpha, run, problem.method)
     tokens.start(problem.doc_topics, problem.topic_terms)
     topics = Topics(tokens.term_counts.shape, problem, burstiness(counts), run)
     scores: list[float] = []
     converged = False
     first_check = _LEARN_AFTER + 5 if problem.learn_edges else 10
+    passes = 2 if problem.method == 1 else 1  # a second one changes little
+    tolerance = _TOLERANCE * (1 if problem.method == 1 else np.clip(counts.matrix.nnz / _USUAL_ENTRIES, 1, 5))
     while not converged and len(scores) < _MAX_ROUNDS:
         progress(1 - 0.1 ** (len(scores) / _USUAL_ROUNDS), "Fitting each corpus's wording")
         tables = topics.update_terms(tokens.term_counts, tokens.totals)
         moved = topics.update_field(learn=problem.learn_edges and len(scores) == _LEARN_AFTER)
         is_held = problem.holds_documents and len(scores) >= _HELD_AFTER
-        scores.append(scores[-1] if is_held else tokens.update(tables, _DOCUMENT_PASSES, score=True))
-        converged = len(scores) > first_check and abs(scores[-1] - scores[-2]) < _TOLERANCE and moved < _FIELD_TOLERANCE
+        scores.append(scores[-1] if is_held else tokens.update(tables, passes, score=True))
+        converged = len(scores) > first_check and abs(scores[-1] - scores[-2]) < tolerance and moved < _FIELD_TOLERANCE
     topics.update_terms(tokens.term_counts, tokens.totals)
     doc_topics = tokens.doc_topics()
     del tokens  # φ is the largest array by far
@@ -55,8 +60,8 @@ def fit_collapsed(counts: Counts, problem: Problem, run: ThreadMap, progress: Pr
 
 def burstiness(counts: Counts) -> float:
     """τ = Σx² / Σx. Words repeat within a document, so τ tokens are worth one independent observation."""
-    repeats = counts.matrix.data.astype(np.float64)
-    return float(np.square(repeats).sum() / repeats.sum())
+    repeats = counts.matrix.data
+    return float(np.einsum("i,i", repeats, repeats, dtype=np.float64) / repeats.sum())
 
 
 class Topics:
@@ -70,7 +75,7 @@ class Topics:
         self._shards = even_ranges(np.ones(n_terms), min(32, -(-n_terms // _TERMS_PER_SHARD)))
         self.deviation, self.weight, self.slope = simd.zeros(*shape), simd.zeros(*shape), simd.zeros(*shape)
         self.norms = np.ones((size, width))  # Z
-        self.edges, self._likeness = problem.edges, problem.likeness
+        self.edges, self._likeness, self._method = problem.edges, problem.likeness, problem.method
         self.covariance = np.tile(_START_VARIANCE * np.eye(size), (problem.n_fields, 1, 1))
         self.precision = np.linalg.inv(self.covariance)
 
@@ -78,11 +83,17 @@ class Topics:
         """One Newton step for every term, from expected counts (corpora, terms, width) and their sums."""
         size, n_terms, width = counts.shape
         exposure, precision = simd.pad(totals / self.norms), _to_lanes(self.precision, width)
-        settings = exposure, precision, structure.bandwidth(self.edges), self._varies, PRIOR, self._tau
+        band = structure.bandwidth(self.edges)
+        skips_rare = self._method > 1 and band >= _WIDE_FIELD
+        variance = np.ones((size, width), np.float32)
+        variance[:, : self._n_fields] = np.einsum("kvv->vk", self.covariance)
+        shared = self._varies, PRIOR, self._tau, self.deviation, self.weight, self.slope
 
         def update_shard(terms: tuple[int, int]) -> tuple[np.ndarray, ...]:
             sums = np.zeros_like(exposure), np.zeros_like(precision), np.zeros_like(precision), simd.zeros(width)
-            update_terms(terms[0], terms[1], counts, *settings, self.deviation, self.weight, self.slope, *sums)
+            update_terms(terms[0], terms[1], counts, exposure, precision, band, skips_rare, *shared, *sums)
+            if skips_rare:
+                update_rare_terms(terms[0], terms[1], counts, exposure, precision, variance, *shared, sums[0])
             return sums
 
         parts = zip(*self._run(update_shard, self._shards), strict=True)

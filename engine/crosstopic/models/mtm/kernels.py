@@ -50,6 +50,7 @@ def update_terms(
     exposure: np.ndarray,
     precision: np.ndarray,
     band: int,
+    skips_rare: bool,
     varies: np.ndarray,
     eta: float,
     tau: float,
@@ -65,6 +66,7 @@ def update_terms(
 
     counts, deviation (d), weight (π e^d) and slope (weight · u) are (V, terms, width). exposure is N / Z, (V, width).
     precision is Δ, (width / LANES, V, V, LANES). `varies` is 1 for a topic with a field and 0 for the others.
+    With `skips_rare`, terms that are frequent in none of a vector's topics are left to `update_rare_terms`.
     Adds the weights to norms (V, width). Over the frequent terms, adds √g d dᵀ to `spread`, √g H⁻¹ to
     `uncertainty` (lower triangles, shaped as `precision`) and 1 to n_frequent (width,).
     """
@@ -80,6 +82,9 @@ def update_terms(
             for v in range(size):
                 count += load(counts, v * plane + at)
             active = at_least(count, MIN_COUNT) * load(varies, k)
+            frequent = at_least(count, 2 * size) * active
+            if skips_rare and total(frequent) == 0 < total(active):
+                continue
             if total(active) == 0:
                 for v in range(size):
                     expected += load(exposure, v * width + k)
@@ -142,7 +147,6 @@ def update_terms(
                 store(slope, v * plane + at, value * (over_count + active * leverage * (1 / tau)))
                 add_to(norms, v * width + k, value)
 
-            frequent = at_least(count, 2 * size) * active
             if total(frequent) > 0:
                 add_to(n_frequent, k, frequent)
                 root *= frequent

@@ -1,6 +1,7 @@
 """Markov topic models (Wang, Thiesson, Meek and Blei, 2009): corpora share topics, and each words them its way."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, Self
 
 import networkx as nx
@@ -23,10 +24,11 @@ from crosstopic.models.mtm.repair import repaired, with_seeds
 from crosstopic.models.naming import telling_phrases
 from crosstopic.models.options import MAX_TOPICS, NEWEST_METHOD
 from crosstopic.models.seeds import Seeds, check_seeds
+from crosstopic.models.sizes import evidence_rows
 from crosstopic.models.topic_model import TopicModel, corpus_priors, default_alpha, reordered, size_order
+from crosstopic.runtime.keepers import with_workers
 from crosstopic.runtime.memory import check_memory
 from crosstopic.runtime.progress import Progress, progress_between
-from crosstopic.runtime.threads import threads
 from crosstopic.stats.attribution import attribute
 from crosstopic.stats.distances import measure
 from crosstopic.stats.likeness import correlation, field_priors
@@ -133,6 +135,7 @@ class MTM(TopicModel):
         start: LDA | Labels = None,
         corpus: Labels = None,
         progress: Progress | None = None,
+        client: Any = None,
     ) -> Self:
         """Fit the topics and their fields.
 
@@ -149,6 +152,8 @@ class MTM(TopicModel):
             A corpus label for each row of a bare matrix. Without it there is one corpus.
         progress : callable, optional
             Called often as `progress(fraction, stage)`. It may raise to cancel.
+        client : distributed.Client, optional
+            Keeps the documents on this Dask cluster's workers, which then do the work on them. The result is the same.
         """
         counts, start = as_counts(counts, corpus), chosen_start(y, start)
         self._cost(counts)
@@ -157,18 +162,20 @@ class MTM(TopicModel):
         if not isinstance(start, Estimator):
             report = progress_between(progress, 0, share)
             start = self._unfitted_start().fit(
-                counts, start=start, progress=lambda done, _: report(done, "Finding the shared topics")
+                counts, start=start, client=client, progress=lambda done, _: report(done, "Finding the shared topics")
             )
         _check_start(start, counts, self.n_topics + self.n_background)
         origin = _background_last(start, counts, self.n_background)
         problem = self._problem(counts, start.doc_topics_[:, origin], start.shared_terms_[origin])
         began = start.start_
         del start
-        with threads(self.n_jobs) as run:
-            fit, field = estimator.fit(counts, problem, run, progress_between(progress, share, 1))
+        work = partial(estimator.fit, counts, problem)
+        fit, field = with_workers(work, self.n_jobs, client, progress_between(progress, share, 1))
+        del work, problem
         order = size_order(fit, counts.lengths, counts.corpus_index)
         order = order[np.argsort(order >= self.n_topics, kind="stable")]
-        self._keep(counts, reordered(fit, order))
+        fit = reordered(fit, order)
+        self._keep(counts, fit)
         self._keep_field(field, order[: self.n_topics])
         self.start_, self.start_topics_, self.repairs_, self.origins_ = began, origin[order], [], []
         self.seed_names_ = [""] * len(order)
@@ -266,12 +273,15 @@ class MTM(TopicModel):
             edges=structures.adjacency(self.structure, counts.corpora),
             learn_edges=isinstance(self.structure, str) and self.structure == "learned",
             likeness=self._likeness(counts, doc_topics, topic_terms),
+            method=self.method,
         )
 
     def _likeness(self, counts: Counts, doc_topics: np.ndarray, topic_terms: np.ndarray) -> np.ndarray:
         """How alike the corpora word the start's topics, which were fitted without their labels."""
         if self.method == 1 or len(counts.corpora) < 3:
             return np.eye(len(counts.corpora))
+        if (rows := evidence_rows(counts)) is not None:
+            counts, doc_topics = counts._bare().take(rows), doc_topics[rows]
         cells, topics = corpus_cells(counts), attribute(counts.matrix, doc_topics, topic_terms)[: self.n_topics]
         return field_priors([measure(wording_rates(words, cells), cells) for words in topics])
 
@@ -315,6 +325,8 @@ def _check_start(start: object, counts: Counts, n_topics: int) -> None:
 
 def _background_last(start: LDA, counts: Counts, n_background: int) -> np.ndarray:
     """The start's topics, with those that the corpora use most evenly at the end."""
+    if not n_background:
+        return np.arange(len(start.shared_terms_))
     use = np.stack([start.doc_topics_[counts.corpus_index == v].mean(axis=0) for v in range(len(counts.corpora))])
     by_evenness = np.argsort(entr(use / use.sum(axis=0)).sum(axis=0), kind="stable")
     n_fields = len(by_evenness) - n_background

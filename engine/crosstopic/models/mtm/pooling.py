@@ -7,11 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from crosstopic.models import simd
-from crosstopic.models.assignments import Assignments, WordTables
+from crosstopic.models.assignments import Assignments
 from crosstopic.models.evidence import topic_usage
 from crosstopic.models.fold_in import fold_in
 from crosstopic.models.lda.clusters import NO_CLUSTER, cluster_documents
-from crosstopic.models.lda.collapsed import PRIOR, fit_from_clusters
+from crosstopic.models.lda.collapsed import PRIOR, Recipe, fit_from_clusters
+from crosstopic.models.options import NEWEST_METHOD
+from crosstopic.models.shard import WordTables
 from crosstopic.models.topic_model import expected_tokens
 from crosstopic.runtime.progress import Progress
 from crosstopic.runtime.threads import ThreadMap, serially
@@ -60,7 +62,9 @@ def halves(model: "MTM", topics: list[Pooled], topic: int, run: ThreadMap, progr
     matrix, core = drawn_words(model.counts_.matrix, topics, [topic], model.random_state), core_documents(model, topic)
     clusters = np.full(matrix.shape[0], NO_CLUSTER)
     clusters[core] = cluster_documents(matrix[core], 2, model.random_state, lambda *_: progress(0, "Splitting"))
-    fit = fit_from_clusters(matrix, clusters, 2, min(model.alpha_.mean(), PRIOR), PRIOR, run, progress)
+    fit = fit_from_clusters(
+        matrix, clusters, 2, Recipe(min(model.alpha_.mean(), PRIOR), PRIOR, NEWEST_METHOD, run), progress
+    )
     shares = expected_tokens(fit.doc_topics, np.asarray(matrix.sum(axis=1)).ravel(), fit.alpha) + 1e-6
     words = topics[topic].words[:, None] * shares / shares.sum(axis=1, keepdims=True)
     return [Pooled(words[:, half], fit.topic_terms[0, half], (topic,), True) for half in np.argsort(-words.sum(axis=0))]
@@ -95,7 +99,7 @@ def _seeded_terms(matrix: sparse.csr_matrix, others: list[Pooled], alpha: float)
     n_topics, (n_documents, n_terms) = len(others) + 1, matrix.shape
     said = np.asarray(matrix.sum(axis=0)).ravel() + PRIOR
     weight = np.array([*(topic.terms * (topic.words.sum() + n_terms * PRIOR) for topic in others), said])
-    tokens = Assignments(matrix, np.zeros(n_documents, np.intp), np.full((1, n_topics), alpha), serially)
+    tokens = Assignments(matrix, np.zeros(n_documents, np.intp), np.full((1, n_topics), alpha), serially, NEWEST_METHOD)
     tokens.start(np.full((n_documents, n_topics), 1 / n_topics), weight / weight.sum(axis=1, keepdims=True))
     for _ in range(_SEED_PASSES):
         scale = simd.pad(1 / weight.sum(axis=1))

@@ -90,7 +90,7 @@ VIEWS = [
         lambda on: shares.shares_over_time(*on.of_topic),
         HOW_TO_READ["shares_over_time"],
         applies=lambda on: shares.has_years(on.model),
-        documents=lambda on, dot: (dot[0], [dot[1]], [], dot[2]),
+        documents=lambda on, dot: (dot[0], [on.model.corpora_[dot[1]]], [], dot[2]),
     ),
     View(
         "distinctive_terms",

@@ -66,7 +66,7 @@ def _movers_view(name: str, title: str, of: Any, place: str) -> View:
 
 def _documents(subject: Subject, point: Sequence[Any]) -> tuple[Any, ...]:
     topic, corpus, period = point
-    return topic, [corpus], [], period, subject.results.time.phrase if topic is None else ""
+    return topic, [subject.model.corpora_[corpus]], [], period, subject.results.time.phrase if topic is None else ""
 
 
 VIEWS = [

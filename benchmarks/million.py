@@ -1,0 +1,73 @@
+"""A million documents made from the large file: the time and memory of a fit, or of `crosstopic fit`."""
+
+import gzip
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+import crosstopic as ct
+from harness import arguments, in_fresh_process, load_counts, machine, our_mtm, print_table
+
+KEPT = 0.9  # of the words of each copy, so that no two documents are the same
+
+
+def thinned_copies(counts: ct.Counts, size: int) -> ct.Counts:
+    random, parts = np.random.default_rng(0), []
+    for first in range(0, size, len(counts.lengths)):
+        part = counts.matrix[: size - first].copy()
+        part.data = random.binomial(part.data, KEPT).astype(np.int32)
+        part.eliminate_zeros()
+        parts.append(part)
+    documents = pd.DataFrame({"id": np.arange(size).astype(str), "corpus": np.resize(counts.documents["corpus"], size)})
+    return ct.Counts(sparse.vstack(parts, format="csr"), counts.vocabulary, documents)
+
+
+def fit_copies(counts: ct.Counts, size: int, n_topics: int) -> float:
+    return our_mtm(thinned_copies(counts, size), n_topics, threads=2)[1]
+
+
+def write_thinned(documents: pd.DataFrame, size: int, path: Path) -> None:
+    random, words = np.random.default_rng(0), [np.array(text.split(), object) for text in documents["text"]]
+    with gzip.open(path, "wt", 1, "utf-8", newline="") as file:
+        for first in range(0, size, len(words)):
+            texts = [" ".join(own[random.random(len(own)) < KEPT]) for own in words[: size - first]]
+            copy = documents[["corpus", "year"]].head(len(texts)).assign(text=texts)
+            copy.to_csv(file, index=False, header=not first)
+
+
+def whole_command(documents: pd.DataFrame, size: int, n_topics: int) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        write_thinned(documents, size, Path(folder, "million.csv.gz"))
+        command = ["fit", "million.csv.gz", "--topics", str(n_topics), "--out", "results", "--no-figures"]
+        start, environment = time.perf_counter(), os.environ | {"CROSSTOPIC_HOME": folder}
+        subprocess.run([sys.executable, "-m", "crosstopic_app", *command], cwd=folder, env=environment, check=True)
+        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
+        return f"{time.perf_counter() - start:.0f} s, {peak / 1e9:.1f} GB at peak"
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--topics", type=int, default=50)
+    parser.add_argument("--size", type=int, default=1_000_000)
+    parser.add_argument("--command", action="store_true", help="run the whole command, in place of the fit alone")
+    args = parser.parse_args()
+    counts = load_counts(args)
+    print(machine(), end="\n\n")
+    if args.command:
+        print_table([{"From the file to the report": whole_command(counts.documents, args.size, args.topics)}])
+        return
+    seconds, peak = in_fresh_process(fit_copies, counts._bare(), args.size, args.topics)
+    _, original = our_mtm(counts, args.topics, threads=2)
+    print_table([{"Seconds": seconds, "Peak GB": peak / 1e9, "Against the file itself": seconds / original}])
+
+
+if __name__ == "__main__":
+    main()
