@@ -23,7 +23,7 @@ def fit(counts, start, n_terms):
 
 
 def row(work, ours, peer, theirs):
-    return {"StepContext": work, "Ours (s)": ours, "Peer": peer, "Peer (s)": theirs, "Ours / peer": ours / theirs}
+    return {"Work": work, "Ours (s)": ours, "Peer": peer, "Peer (s)": theirs, "Ours / peer": ours / theirs}
 
 
 def against_proximal_gradient(counts, start, n_terms):
@@ -75,7 +75,7 @@ def main():
     print(f"{counts}; {machine()}\n")
     print_table([*rows, against_proximal_gradient(counts, start, 500), against_glum(counts, 200)])
     seconds, peak = in_fresh_process(timed_fit, counts, start, 2000)
-    print_table([{"StepContext": "Whole fit, K = 10, 2,000 terms", "Seconds": seconds, "Peak memory (GB)": peak / 1e9}])
+    print_table([{"Work": "Whole fit, K = 10, 2,000 terms", "Seconds": seconds, "Peak memory (GB)": peak / 1e9}])
 
 
 if __name__ == "__main__":

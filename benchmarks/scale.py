@@ -31,7 +31,7 @@ def size_rows(counts: ct.Counts, n_topics: int, with_peer: bool) -> list[dict[st
     if with_peer:
         _, peer = tomotopy_lda(counts, n_topics, threads=2)
         rows["Against tomotopy, two threads"] = f"{seconds / peer:.2f} of its {peer:.0f} s"
-    return [{"StepContext": work, "Result": result} for work, result in rows.items()]
+    return [{"Work": work, "Result": result} for work, result in rows.items()]
 
 
 def chain_row(counts: ct.Counts, corpus: str) -> dict[str, str]:
@@ -40,7 +40,7 @@ def chain_row(counts: ct.Counts, corpus: str) -> dict[str, str]:
     periods = years.relabel((years.corpus_index * 6 // len(years.corpora)).astype(str))
     (long, _), (short, _) = fit(years, 20, 2, "chain"), fit(periods, 20, 2, "chain")
     return {
-        "StepContext": f"{len(years.corpora)} years of {corpus} as a chain, K = 20",
+        "Work": f"{len(years.corpora)} years of {corpus} as a chain, K = 20",
         "Result": f"{long:.1f} s, {long / short:.1f} times the {short:.1f} s of 6 periods",
     }
 

@@ -120,7 +120,9 @@ STEPS = {
         read=lambda path: crosstopic.MTM.load(path),
         distributed=True,
     ),
-    "graphs": Step("word graphs", "fit", ("graph",), _fit_graphs, read=lambda path: crosstopic.APM.load(path)),
+    "graphs": Step(
+        "word graphs", "fit", ("graph",), _fit_graphs, version=2, read=lambda path: crosstopic.APM.load(path)
+    ),
     "chance": Step(
         "stability check",
         "fit",

@@ -1,6 +1,6 @@
 """The admixture of Poisson MRFs as an estimator. problem.py has the objective and its departures from the slides."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, Self
 
 import networkx as nx
@@ -10,17 +10,19 @@ from scipy import sparse
 
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import InputError, SettingError, check_integer
+from crosstopic.models.apm.candidates import candidate_edges, is_screened
 from crosstopic.models.apm.cost import estimate_cost
 from crosstopic.models.apm.edges import symmetric_edges, term_scores, weigh_evidence
 from crosstopic.models.apm.held_out import choose_penalty, held_out_score
 from crosstopic.models.apm.options import GraphOptions
 from crosstopic.models.apm.problem import Problem, Topics, build_problem, default_penalty, frequent_terms, soften
-from crosstopic.models.apm.solver import Solution, alternate, fit_edge_free
+from crosstopic.models.apm.solver import Solution, solve
 from crosstopic.models.apm.weight_step import fit_weights
 from crosstopic.models.estimator import Documents, Estimator, Labels, as_counts, check_fit, chosen_start
 from crosstopic.models.fold_in import fold_in
 from crosstopic.models.lda.collapsed import PRIOR
 from crosstopic.models.lda.model import LDA
+from crosstopic.models.sizes import evidence_rows
 from crosstopic.models.topic_model import TopicModel
 from crosstopic.runtime.memory import check_memory
 from crosstopic.runtime.progress import Progress, progress_between
@@ -122,8 +124,9 @@ class APM(Estimator):
         weights = soften(_weights_of(start, counts) if start else rng.dirichlet(np.ones(n_topics), len(counts.lengths)))
         columns = frequent_terms(counts.matrix, self.n_terms)
         matrix = counts.matrix[:, columns]
-        problem = build_problem(matrix, weights, options)
-        penalty, solution = self._solve(matrix, problem, weights, rng, progress)
+        rows = slice(None) if (sample := evidence_rows(counts)) is None else sample
+        problem = build_problem(matrix[rows], weights[rows], options)
+        penalty, solution = self._solve(matrix[rows], problem, weights[rows], rng, progress)
         self.terms_, self.penalty_ = [counts.vocabulary[column] for column in columns], penalty
         self.vocabulary_ = list(counts.vocabulary)
         self.corpora_, self.corpus_index_ = list(counts.corpora), counts.corpus_index
@@ -132,6 +135,8 @@ class APM(Estimator):
         self._anchor_ = None if options.published or not start else (start.vocabulary_, start.shared_terms_)
         self._anchor_alpha_ = min(float(start.alpha_.mean()), PRIOR) if start else PRIOR  # lower for short texts
         self._keep(problem, solution)
+        weights[rows] = solution.weights  # documents outside a sample keep those of the start
+        self.doc_topics_ = weights
         progress_between(progress)(1.0, "Fitting word graphs")
         return self
 
@@ -195,15 +200,18 @@ class APM(Estimator):
             if options.published and self.penalty is None:
                 penalty = choose_penalty(matrix, weights, options, rng, run, progress_between(progress, 0, 0.7))
                 progress = progress_between(progress, 0.7, 1)
-            start = fit_edge_free(problem, weights, run, progress_between(progress, 0, 0.1))
-            return penalty, alternate(problem, start, penalty, run, progress_between(progress, 0.1, 0.98))
+            if is_screened(matrix.shape[1], weights.shape[1], options):
+                problem = replace(problem, candidates=candidate_edges(problem, weights, penalty))
+            return penalty, solve(problem, weights, penalty, run, progress_between(progress, 0, 0.98))
 
     def _keep(self, problem: Problem, solution: Solution) -> None:
         self.intercepts_, self.coefficients_ = solution.topics.intercepts, solution.topics.edges
-        self.doc_topics_, self.trace_, self.converged_ = solution.weights, solution.trace, bool(solution.converged)
+        self.trace_, self.converged_ = solution.trace, bool(solution.converged)
         self._mean_counts_ = problem.mean_counts
         self.term_shares_, self.term_relevance_ = term_scores(problem.responses, solution.weights)
-        edges = weigh_evidence(symmetric_edges(solution.topics), self.presence_, solution.weights)
+        edges = weigh_evidence(
+            symmetric_edges(solution.topics), (problem.responses > 0).astype(np.int8), solution.weights
+        )
         # The length term makes words compete for a document's length, which shows as false negative edges.
         trusted = (edges["weight"] > 0) | (not self._options().has_length_term)
         terms = pd.Index(self.terms_, dtype=str)

@@ -17,7 +17,7 @@ that puts nearly every edge in one topic. The anchored objective departs from it
 - The scales are standard deviations, so λ reads like a threshold on a correlation.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -29,6 +29,7 @@ from crosstopic.models.apm.options import GraphOptions
 MAX_COUNT = 3
 ANCHOR_STRENGTH = 20.0
 UNIFORM_SHARE = 0.02
+MANY_TOPICS = 16  # beyond which the solvers steer by Hessians that leave out the light topics
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +60,7 @@ class Problem:
     ridge: float
     word_scale: np.ndarray  # (words,)
     feature_scale: np.ndarray  # (words, topics)
+    candidates: list[np.ndarray] | None = None  # each word's features that may have an edge; None allows all
 
     @cached_property
     def centre(self) -> np.ndarray:
@@ -75,6 +77,22 @@ class Problem:
         """The columns of y and z: starts, documents, y and z. Unsigned indices spare numba a wrap-around test."""
         y, z = self.responses.tocsc(), self.predictors.tocsc()
         return y.indptr.astype(np.uint32), y.indices.astype(np.uint32), y.data, z.data
+
+    def over(self, words: np.ndarray) -> Self:
+        """These words alone, of a problem with candidates."""
+        n_topics, place = self.feature_scale.shape[1], np.full(len(self.mean_counts), -1)
+        place[words] = np.arange(len(words))
+        own = (np.divmod(self.candidates[s], n_topics) for s in words) if self.candidates else ()
+        return replace(
+            self,
+            responses=self.responses[:, words],
+            predictors=self.predictors[:, words],
+            mean_counts=self.mean_counts[words],
+            pseudo_counts=self.pseudo_counts[words],
+            word_scale=self.word_scale[words],
+            feature_scale=self.feature_scale[words],
+            candidates=[(place[t] * n_topics + j)[place[t] >= 0] for t, j in own],
+        )
 
     def edge_free(self) -> Topics:
         """Every topic at the words' overall rates."""

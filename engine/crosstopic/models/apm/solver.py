@@ -15,6 +15,8 @@ EDGE_FREE_ROUNDS = 3
 MAX_ROUNDS = 100
 MOMENTUM = 0.7
 TOLERANCE = 1e-4  # relative fall of F in a round
+_CELLS_FOR_WEIGHTS = 20_000_000  # documents times words
+_LEAST_FOR_WEIGHTS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,24 @@ class Solution:
     weights: np.ndarray
     trace: pd.DataFrame
     converged: bool
+
+
+def solve(
+    problem: Problem, weights: np.ndarray, penalty: float, run: ThreadMap, progress: Progress | None = None
+) -> Solution:
+    """From starting weights. In a very large problem only the most frequent words move them."""
+    n_documents, n_words = problem.responses.shape
+    n_leading = max(_CELLS_FOR_WEIGHTS // n_documents, _LEAST_FOR_WEIGHTS)
+    if problem.candidates is None or n_words < 2 * n_leading:
+        start = fit_edge_free(problem, weights, run, progress_between(progress, 0, 0.1))
+        return alternate(problem, start, penalty, run, progress_between(progress, 0.1, 1))
+    leading = np.sort(np.argsort(-problem.mean_counts, kind="stable")[:n_leading])
+    first = solve(problem.over(leading), weights, penalty, run, progress_between(progress, 0, 0.4))
+    step = fit_words(
+        problem, problem.edge_free(), first.weights, penalty, run, progress=progress_between(progress, 0.4)
+    )
+    trace = pd.DataFrame({"objective": [step.objective], "edges": step.topics.edges.nnz})
+    return Solution(step.topics, first.weights, trace, first.converged and step.converged)
 
 
 def fit_edge_free(problem: Problem, weights: np.ndarray, run: ThreadMap, progress: Progress | None = None) -> Solution:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from crosstopic.models.apm.problem import Problem, Topics
+from crosstopic.models.apm.problem import MANY_TOPICS, Problem, Topics
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import ThreadMap
 
@@ -20,6 +20,7 @@ MAX_RISE = 10.0  # of η in one step
 MAX_REMOVED = 0.9  # of a weight in one step
 ARMIJO = 1e-4
 SHARD = 256  # documents
+_HELD = 10.0
 
 # Sums may be reordered, which lets them use vector registers. Without wrappers for Python they compile faster.
 _helper = njit(fastmath={"reassoc", "contract"}, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
@@ -79,7 +80,7 @@ def fit_weights(
         _improve_documents(model, rows, weights, first, min(first + SHARD, len(weights)), max_steps, tolerance)
 
     shards = range(0, len(weights), SHARD)
-    batch = max(8, int(1e9 / (SHARD * n_words * n_topics**2)))
+    batch = max(8, int(1e9 / (SHARD * n_words * n_topics * min(n_topics, MANY_TOPICS))))
     for first in range(0, len(shards), batch):
         progress_between(progress)(first / len(shards), "Fitting the documents' weights")
         run(improve, shards[first : first + batch])
@@ -99,6 +100,10 @@ def _improve_documents(
         w, prior = weights[i], rows.weight_prior[i]
         _fill_document(model, rows, i, basis, targets)
         _mix(basis, w, linear)
+        for j in range(n_topics if n_topics > MANY_TOPICS else 0):
+            row = basis[j * n_words :]
+            for s in range(n_words):
+                row[s] -= linear[s]  # no step sees this, as steps sum to zero, but it makes the cross terms small
         for s in range(n_words):
             linear[s] += rows.log_exposure[i]
             rates[s] = math.exp(linear[s])
@@ -154,17 +159,21 @@ def _fill_derivatives(
     hessian: np.ndarray,
 ) -> None:
     n_topics, n_words = len(w), len(rates)
+    is_free = np.empty(n_topics, np.bool_)
     for j in range(n_topics):
-        row, total = basis[j * n_words :], 0.0
+        row, total, curvature = basis[j * n_words :], 0.0, 0.0
         for s in range(n_words):
             total += (rates[s] - targets[s]) * row[s]
-        gradient[j] = total - prior[j] / w[j]
-        for k in range(j + 1):
+            curvature += rates[s] * row[s] * row[s]
+        gradient[j], held = total - prior[j] / w[j], prior[j] / w[j] / w[j]
+        hessian[j * n_topics + j] = curvature + held
+        # Most weights are held by their prior far more than by the words, and need no cross terms.
+        is_free[j] = n_topics <= MANY_TOPICS or held < _HELD * curvature
+        for k in range(j):
             other, total = basis[k * n_words :], 0.0
-            for s in range(n_words):
+            for s in range(n_words if is_free[j] and is_free[k] else 0):
                 total += rates[s] * row[s] * other[s]
             hessian[j * n_topics + k] = hessian[k * n_topics + j] = total
-        hessian[j * n_topics + j] += prior[j] / w[j] / w[j]
 
 
 @_helper

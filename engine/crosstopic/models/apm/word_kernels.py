@@ -34,6 +34,10 @@ class Columns(NamedTuple):
     log_exposure: np.ndarray
     rough_by_topic: np.ndarray  # the weights in float32
     rough_by_document: np.ndarray  # and transposed, padded to whole vectors
+    # With many topics those are a sum: each document's level, then for each topic the few documents that rise above it.
+    heavy_starts: np.ndarray  # (topics + 2,) or empty
+    heavy_documents: np.ndarray
+    heavy_weights: np.ndarray
 
 
 @_helper
@@ -117,6 +121,22 @@ def _fill_gradient(
 
 
 @_helper
+def _add_heavy_pairs(data: Columns, rates: np.ndarray, size: int, hessian: np.ndarray) -> None:
+    """The lower triangle among the intercepts, at a few times K operations for a document in place of K²."""
+    n_topics, width = len(data.weights), data.rough_by_document.shape[1]
+    sums = np.zeros((n_topics + 1, width), np.float32)
+    for run in range(n_topics + 1):
+        for e in range(data.heavy_starts[run], data.heavy_starts[run + 1]):
+            i = data.heavy_documents[e]
+            factor = simd.splat(rates[i] * data.heavy_weights[e])
+            for k in range(0, run or n_topics, simd.LANES):
+                simd.add_to(sums, run * width + k, factor * simd.load(data.rough_by_document, i * width + k))
+    for j in range(n_topics):
+        for k in range(j + 1):
+            hessian[j * size + k] = sums[0, k] + sums[j + 1, k]
+
+
+@_helper
 def _hessian(data: Columns, features: np.ndarray, rates: np.ndarray) -> np.ndarray:
     """Σ_i rate_i x_i x_iᵀ over the regressors x, flattened. It only steers the step, so float32 will do."""
     n_topics, n = data.weights.shape
@@ -124,14 +144,17 @@ def _hessian(data: Columns, features: np.ndarray, rates: np.ndarray) -> np.ndarr
     hessian, scaled, sums = np.empty(size * size), np.empty(n, np.float32), np.empty(simd.LANES, np.float32)
     for a in range(size * size):
         hessian[a] = 0.0
-    for j in range(n_topics):
-        for i in range(n):
-            scaled[i] = np.float32(rates[i]) * data.rough_by_topic[j, i]
-        for k in range(j + 1):
-            total = np.float32(0.0)
+    if len(data.heavy_starts):
+        _add_heavy_pairs(data, rates, size, hessian)
+    else:
+        for j in range(n_topics):
             for i in range(n):
-                total += scaled[i] * data.rough_by_topic[k, i]
-            hessian[j * size + k] = total
+                scaled[i] = np.float32(rates[i]) * data.rough_by_topic[j, i]
+            for k in range(j + 1):
+                total = np.float32(0.0)
+                for i in range(n):
+                    total += scaled[i] * data.rough_by_topic[k, i]
+                hessian[j * size + k] = total
     for a in range(len(features)):
         t, j = divmod(features[a], n_topics)
         for first in range(0, n_topics, simd.LANES):

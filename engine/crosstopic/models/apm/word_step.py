@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from crosstopic.models import simd
-from crosstopic.models.apm.problem import Problem, Topics
+from crosstopic.models.apm.problem import MANY_TOPICS, Problem, Topics
 from crosstopic.models.apm.screen import BLOCK, fill_pulls
 from crosstopic.models.apm.word_kernels import Columns, evaluate, newton_steps
 from crosstopic.runtime.progress import Progress, progress_between
@@ -98,20 +98,25 @@ class _Solver:
         self.n_topics = weights.shape[1]
         by_topic = np.ascontiguousarray(weights.T)
         self.data = Columns(
-            *problem.by_word, by_topic, problem.log_exposure, by_topic.astype(np.float32), simd.pad(weights)
+            *problem.by_word, by_topic, problem.log_exposure, by_topic.astype(np.float32), *_for_hessians(weights)
         )
         limit = len(weights) * (0.01 if penalty is None else penalty)
         self.feature_limits = limit * problem.feature_scale.ravel()
         self.intercept_units = limit * problem.feature_scale.min(axis=0)
 
     def improve(self, block: list[_Word]) -> None:
+        if self.with_edges and (candidates := self.problem.candidates) is not None:
+            for word in block:
+                self._solve(word, self.states([word])[0], np.setdiff1d(candidates[word.index], word.features))
+            return
         states = self.states(block)
         pulls = self.pulls(block, states) if self.with_edges else np.zeros((0, BLOCK))
         features, places = np.divmod(np.flatnonzero(pulls > 1), BLOCK)
         order = np.lexsort((-pulls[features, places], places))
         features, starts = features[order], np.searchsorted(places[order], np.arange(BLOCK + 1))
         for place, word in enumerate(block):
-            self._solve(word, states[place], features[starts[place] : starts[place + 1]])
+            violators = features[starts[place] : starts[place + 1]]
+            self._solve(word, states[place], violators[: max(NEW_EDGES, len(word.features))])
 
     def states(self, block: list[_Word]) -> np.ndarray:
         """(words of the block, 3, documents), as `evaluate` fills them."""
@@ -142,9 +147,8 @@ class _Solver:
             pulls[word.index * n_topics : (word.index + 1) * n_topics, place] = 0  # no word predicts itself
         return pulls
 
-    def _solve(self, word: _Word, state: np.ndarray, violators: np.ndarray) -> None:
+    def _solve(self, word: _Word, state: np.ndarray, entering: np.ndarray) -> None:
         problem, s = self.problem, word.index
-        entering = violators[: max(NEW_EDGES, len(word.features))]
         features = np.concatenate([word.features, entering])
         coefficients = np.concatenate([word.coefficients, np.zeros(len(entering))])
         penalties = problem.word_scale[s] * np.concatenate([self.intercept_units, self.feature_limits[features]])
@@ -152,10 +156,22 @@ class _Solver:
         word.loss, steps = newton_steps(
             self.data, state, problem.ridge, problem.centre[s], features, coefficients, penalties, max_steps, tolerance
         )
-        word.settled = steps == 0 or not self.with_edges
+        word.settled = steps == 0 or not self.with_edges or (problem.candidates is not None and steps < max_steps)
         kept = coefficients != 0
         kept[: self.n_topics] = True
         word.features, word.coefficients = features[kept[self.n_topics :]], coefficients[kept]
+
+
+def _for_hessians(weights: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The last four fields of `Columns`. With many topics, a document's light weights are all taken as their mean."""
+    parts = sparse.csc_matrix((0, 0))
+    if weights.shape[1] > MANY_TOPICS:
+        light = weights <= 2 / weights.shape[1]
+        level = weights.mean(axis=1, where=light, keepdims=True)
+        weights = np.where(light, level, weights)
+        parts = sparse.csc_matrix(np.hstack([level, weights - level]))
+    starts = parts.indptr[: None if parts.nnz else 0]
+    return simd.pad(weights), starts.astype(np.uint32), parts.indices.astype(np.uint32), parts.data
 
 
 def _blocks(words: list[_Word]) -> list[list[_Word]]:
