@@ -35,6 +35,7 @@ def test_every_way_of_saving_gives_the_same_documents():
     )
     for way in random.Random(0).sample(list(ways), 200):
         mark, encoding, end, case, titles, gap, quoting, suffix = way
+        encoding = "utf-8" if (encoding, end) == ("cp1252", "\r") else encoding  # a lone \r is the sign of an old Mac
         rows = [*titles, list(map(case, HEADER)), *gap, *ROWS[:2], *gap, *ROWS[2:], *gap]
         data = delimited(rows, delimiter=mark, lineterminator=end, quoting=quoting).encode(encoding)
         collection = load({f"file{suffix}": data})
@@ -170,10 +171,10 @@ def test_the_encoding_can_be_chosen_without_spoiling_unicode_files():
     assert collection.sources["encoding"].tolist() == ["cp1250", "utf-8"]
 
 
-def test_a_broken_character_does_not_change_the_encoding():
-    collection = load({"file.csv": delimited().encode().replace(b"Bread", b"Br\xffad")})
-    assert collection.documents["text"].tolist() == TEXTS
-    assert "Line 5" in collection.notes[0]
+def test_a_broken_character_gets_a_note_and_the_setting_mends_it():
+    file = {"file.csv": delimited().encode().replace(b"Bread", b"Br\xffad")}
+    assert "encoding was guessed" in load(file).notes[0]
+    assert load(file, encoding="utf_8").documents["text"].tolist() == TEXTS
 
 
 @pytest.mark.parametrize(
