@@ -65,23 +65,26 @@ def word(body):
 
 
 def pdf(*lines, encrypted=False):
-    """One page with these lines. Without any it is a grey box, as a scan is."""
-    drawing = "".join(f"({line}) Tj T* " for line in lines)
-    content = f"BT /F1 12 Tf 14 TL 50 700 Td {drawing}ET" if lines else "0.5 g 50 50 500 700 re f"
+    """These lines, of which "\\f" starts a new page. Without any it is a grey box, as a scan is."""
+    pages = [page.strip("\n").split("\n") for page in "\n".join(lines).split("\f")]
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
-        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F1 5 0 R>>>>>>",
-        f"<</Length {len(content)}>>\nstream\n{content}\nendstream",
+        f"<</Type/Pages/Kids[{' '.join(f'{5 + 2 * n} 0 R' for n in range(len(pages)))}]/Count {len(pages)}>>",
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
         f"<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{'22' * 32}>>>",
     ]
+    for page in pages:
+        drawing = "".join(f"({line}) Tj T* " for line in page)
+        content = f"BT /F1 12 Tf 14 TL 50 700 Td {drawing}ET" if lines else "0.5 g 50 50 500 700 re f"
+        fonts = "/Resources<</Font<</F1 3 0 R>>>>"
+        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects) + 2} 0 R{fonts}>>")
+        objects.append(f"<</Length {len(content)}>>\nstream\n{content}\nendstream")
     text, places = "%PDF-1.4\n", []
     for number, body in enumerate(objects, 1):
         places.append(f"{len(text):010} 00000 n \n")
         text += f"{number} 0 obj\n{body}\nendobj\n"
-    trailer = "/Size 7/Root 1 0 R" + "/Encrypt 6 0 R/ID[<00><00>]" * encrypted
-    index = f"xref\n0 7\n0000000000 65535 f \n{''.join(places)}"
+    trailer = f"/Size {len(objects) + 1}/Root 1 0 R" + "/Encrypt 4 0 R/ID[<00><00>]" * encrypted
+    index = f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n{''.join(places)}"
     return f"{text}{index}trailer\n<<{trailer}>>\nstartxref\n{len(text)}\n%%EOF\n".encode()
 
 

@@ -4,8 +4,10 @@ import unicodedata
 
 import pandas as pd
 import pytest
+from hypothesis import given, settings, strategies as st
 
 import crosstopic as ct
+from crosstopic.text.cleaning import clean, clean_all
 
 
 def terms(*texts, **settings):
@@ -133,3 +135,51 @@ def test_stop_words_take_their_plurals_and_kept_words_beat_every_rule():
 def test_words_that_a_line_break_cut_are_rejoined():
     cut = "Computa(cid:173) tion (cid:12), computa- tion, computa-\ntion and computation, short- and long-term"
     assert terms(cut) == {"computation", "short", "long-term"}
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "present", "absent"),
+    [
+        ("Işık kırmızı ve ışık sarı.", "tr", {"ışık"}, {"işık"}),
+        ("In Işık's lab, Ice melts.", "en", {"ice"}, {"ıce"}),
+        ("المَدْرَسَة فِي المدرسة والجسر", "ar", {"المدرسة"}, {"فِي", "في", "المَدْرَسَة"}),
+        ("我們對於這些橋樑還是沒有辦法", "zh", {"橋樑"}, {"我們", "對於", "這些", "還是"}),
+        ("ごみを集めていましたが、橋は直されなかった", "ja", {"ごみ", "橋"}, {"てい", "した", "され", "なか"}),
+        (
+            r"Tides \begin{align*} ab + cd \\ ef \end{align*} and \begin{itemize} gulls \end{itemize}",
+            "en",
+            {"gulls"},
+            {"ab", "ef"},
+        ),
+    ],
+)
+def test_what_scripts_and_tex_add_to_words_is_left_out(text, language, present, absent):
+    found = terms(text, language=language)
+    assert present <= found
+    assert not absent & found
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "Tides",
+                " ",
+                ". ",
+                "\n",
+                "RESULTS",
+                ":",
+                "-",
+                "- ",
+                "(C) 2020 ",
+                "Elsevier",
+                "$",
+                "é",
+                "All rights reserved",
+            ]
+        )
+    )
+)
+def test_the_shortcut_for_plain_texts_changes_nothing(pieces):
+    assert clean_all(["".join(pieces)]) == [clean("".join(pieces))]

@@ -2,6 +2,7 @@ from .chance import STABLE as STABLE, Chance as Chance
 from .corpora import (
     cautions as cautions,
     corpus_table as corpus_table,
+    crowded_corpus_column as crowded_corpus_column,
     dropped_table as dropped_table,
     grouping_columns as grouping_columns,
     has_units as has_units,

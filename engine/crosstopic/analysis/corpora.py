@@ -9,6 +9,7 @@ from scipy import sparse
 from crosstopic.data.columns import PASSAGE_OF, propose_unit, unit_numbers
 from crosstopic.data.corpus import Collection, Counts
 from crosstopic.models.sizes import evidence_rows
+from crosstopic.readers.grouping import are_flags, crowded_column
 from crosstopic.stats.units import MIN_UNITS
 from crosstopic.text.options import MAX_CORPORA
 from crosstopic.text.stop_words import LANGUAGES
@@ -128,7 +129,7 @@ def cautions(counts: Counts) -> list[str]:
     small = sizes.index[(sizes < _FEW_DOCUMENTS) | (sizes < _SMALL_SHARE * sizes.max())]
     lost = sorted(set(counts.dropped["corpus"]) - set(counts.corpora))
     languages = list(counts.preparation.get("languages", {}).values())
-    remarks = []
+    remarks = _doubtful_guesses(counts)
     if len(sizes) == 1:
         remarks.append("There is one corpus: you get topics, but nothing to compare. Add files, or group by a column.")
     if len(sizes) == 2:
@@ -150,9 +151,33 @@ def cautions(counts: Counts) -> list[str]:
         remarks.append(f"No document is left in {_some(lost)}. The list of dropped documents says why.")
     if sum(languages[1:]) > 0.05 * sum(languages):
         remarks.append(f"The texts mix languages: {language_summary(counts)}. Topics will tend to follow language.")
+    if any("\uac00" <= term[0] <= "\ud7a3" for term in counts.vocabulary[-1:]):  # Hangul sorts last
+        remarks.append("Korean particles stay joined to their nouns, so one noun can be several terms.")
     if np.median(counts.lengths) > _LONG_DOCUMENT:
         remarks.append("These documents are long. Splitting them into passages usually gives sharper topics.")
     return remarks
+
+
+def _doubtful_guesses(counts: Counts) -> list[str]:
+    """Signs that a file was not read as it was meant."""
+    remarks, lengths = [], counts.lengths
+    if are_flags(counts.corpora):
+        remarks.append("The corpora are named True and False. If that is not meant, take them from another column.")
+    if len(lengths) and lengths.max() > _LONG_DOCUMENT and (len(lengths) < 3 or lengths.max() > lengths.sum() / 2):
+        remarks.append(
+            f"One document, {counts.documents['id'].iloc[lengths.argmax()]}, holds much of the text. If it is many "
+            "articles or answers, save them as a table with a row for each. If it is a book, split it into passages."
+        )
+    if crowded := crowded_corpus_column(counts):
+        remarks.append(f"“{crowded[0]}” has {crowded[1]:,} values, too many to be guessed as the corpora.")
+    return remarks
+
+
+def crowded_corpus_column(counts: Counts) -> tuple[str, int] | None:
+    """A column that may be meant as the corpus, with its number of values. None if it is the corpus already."""
+    found = crowded_column(counts.documents)
+    is_used = found and not set(counts.corpora).isdisjoint(counts.documents[found[0]].unique())
+    return None if is_used else found
 
 
 def _period(first: float, last: float) -> str:

@@ -2,7 +2,9 @@
 
 import re
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,10 +14,18 @@ from crosstopic.data.columns import plain_name
 PRECISIONS = ("day", "month", "year")
 
 _DATE_COLUMNS = """date datetime publicationdate dateofpublication datepublished published pubdate coverdate issued
-    createdat createdutc created timestamp datum fecha year""".split()  # noqa: SIM905 (best first)
+    createdat createdutc created timestamp datum fecha recordeddate""".split()  # noqa: SIM905 (best first)
+_DATE_WORD = re.compile(
+    r"(?i)(?<!candi)(?<!man)(?<!vali)date(?![dr])|datum|fecha|timestamp|created|posted|published|submitted|zeitstempel|horodat"
+    r"|marca temporal|日期|时间|日付|дата|^(?:time|day|month|when|data|sent)$|(?:start|completion)[ _]?time|_at$"
+)
+# Of the record and not of the text.
+_OTHER_DATE = re.compile(r"(?i)birth|geburt|updat|modif|edited|retriev|access|export|load|added|user|author|account")
 _TWO_WAYS = re.compile(r"(\d{1,2})([/.-]) ?(\d{1,2})[/.-] ?(\d{4}|\d{2})(?!\d)")
 _MONTH_ONLY = re.compile(r"\d{4}[-/. ]\d{1,2}|\d{1,2}[-/.]\d{4}|[^\W\d]+\.?[ ,-]*\d{4}|\d{4}[ -][^\W\d]+\.?")
-_TIME_OF_DAY = re.compile(r"[T, ]+\d{1,2}:\d{2}(:\d{2}(\.\d+)?)? ?([AaPp][Mm])? ?(Z|[A-Z]{3,4}|[+-]\d{2}:?\d{2})?")
+_TIME_OF_DAY = re.compile(
+    r"[T, ]+\d{1,2}:\d{2}(:\d{2}(\.\d+)?)? ?([AaPp][Mm])? ?(Z|[A-Z]{3,4})? ?([+-]\d{1,2}:?(\d{2})?)?"
+)
 
 
 @dataclass(frozen=True)
@@ -31,11 +41,21 @@ class Dates:
 
 
 def guess_time_column(documents: pd.DataFrame) -> str | None:
-    """The best of the columns with a date's usual name, if most of it can be read."""
-    named = {plain_name(name): name for name in documents.columns}
-    for column in (named[name] for name in _DATE_COLUMNS if name in named):
-        sample = documents[column].iloc[:: len(documents) // 500 + 1]
-        if column == "year" or (~np.isnat(read_dates(sample).days)).mean() > 0.5:
+    column = date_column(list(documents.columns), documents.__getitem__)
+    return column or next((name for name in documents.columns if plain_name(name) == "year"), None)
+
+
+def date_column(columns: list[Any], values: Callable[[Any], pd.Series]) -> str | None:
+    """The best of the columns with a date's name, if most of it can be read."""
+    named = {plain_name(name): name for name in columns}
+    usual = [named[name] for name in _DATE_COLUMNS if name in named]
+    others = [name for name in columns if _DATE_WORD.search(str(name)) and not _OTHER_DATE.search(str(name))]
+    for column in dict.fromkeys(usual + others):
+        sample = (cells := values(column)).iloc[:: len(cells) // 500 + 1]
+        read = read_dates(sample)
+        # Under a vague name, a number such as 1500 is more likely a duration than a year.
+        is_date = ~np.isnat(read.days) & (column in usual or (read.precision < 2))
+        if is_date.sum() > len(sample) / 2:
             return column
     return None
 

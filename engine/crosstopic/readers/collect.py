@@ -1,7 +1,7 @@
 """From files to a Collection: unpack, read, choose columns, label corpora, and account for every record."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
@@ -40,6 +40,7 @@ def read(paths: Paths, text: str | None = None, corpus: str | None = None, **set
     year_bin : the years in a corpus, with corpus="year". 1.
     rename : {old name: new name}. Corpora given the same name are merged.
     leave_out, largest : corpora to leave out, by their new names, and how many of the largest to keep.
+    others : keep those that are not among the largest, as one corpus called Other. False.
     passage_words : split documents into passages of about this many words.
     unit, time : the columns that give a document its unit of evidence and its date, as in `prepare`.
 
@@ -71,12 +72,22 @@ def read_sources(
     documents = documents_frame(usable)
     if options.passage_words:
         documents = split_documents(documents, options.passage_words)
-    notes += _at_most([f"{part.name}: {note}" for part in parts for note in part.table.notes])
+    notes += _notes_on_files(parts)
     skipped = skipped_frame(parts, lacking | problems)
     progress_between(progress)(1.0, "Reading")
     unit, time = (_kept_as(wanted, documents, usable) for wanted in (options.unit, options.time))
     sources_read = sources_frame(parts, lacking, problems)
     return Collection(documents, skipped, sources_read, notes, **named_columns(documents, unit, time))
+
+
+def _notes_on_files(parts: list[Part]) -> list[str]:
+    """What holds for several files is said once."""
+    files = defaultdict(list)
+    for part in parts:
+        for note in part.table.notes:
+            files[note].append(part.name)
+    more = {note: f" and {len(own) - 1:,} more" * (len(own) > 1) for note, own in files.items()}
+    return _at_most([f"{own[0]}{more[note]}: {note}" for note, own in files.items()])
 
 
 def _kept_as(wanted: str | None, documents: pd.DataFrame, parts: list[Part]) -> str | None:
@@ -170,6 +181,8 @@ def _arrange_corpora(parts: list[Part], options: ReadOptions) -> list[str]:
         part.labels[row] = label
         if not label:
             part.reasons[row] = f"no corpus: its {part.grouping} is blank"
+        elif options.others and label in sizes and label not in kept:
+            part.labels[row] = "Other"
         elif label not in kept:
             part.reasons[row] = f"its corpus is {'left out' if label in left_out else 'not among the largest'}: {label}"
     return notes

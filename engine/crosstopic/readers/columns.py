@@ -3,6 +3,9 @@
 import re
 from dataclasses import dataclass
 
+import pandas as pd
+
+from crosstopic.data.dates import date_column, read_dates
 from crosstopic.errors import InputError
 from crosstopic.readers import names
 from crosstopic.readers.options import ReadOptions
@@ -11,10 +14,13 @@ from crosstopic.readers.table import Table
 _PLACEHOLDER = re.compile(
     r"\W*(?:(?:no|without) (?:abstract|summary|text)s?(?: (?:is )?(?:available|provided|found))?(?: for this \w+)?"
     r"|(?:an |the )?(?:abstract|summary) (?:is )?(?:not available|unavailable|missing|not provided)(?: for this \w+)?"
-    r"|this (?:article|paper) (?:has no|does not have an) abstract|not available|n/a|na|nan|null|none|abstract|)\W*",
+    r"|this (?:article|paper) (?:has no|does not have an) abstract|(?:not|none) available|n/a|na|nan|null|none"
+    r"|abstract|)\W*|\s*\[ ?(?:deleted|removed)(?: by \w+)? ?\]\s*",
     re.IGNORECASE,
 )
-_YEAR = re.compile(r"(?<![\d.])(1[4-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)|(?<=\d\.)(1[4-9]\d\d|20\d\d)(?!\d)")
+_YEAR = re.compile(
+    r"(?<![\d.])(1[4-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)|(?<=\d\.)(?<!\d{5}\.)(1[4-9]\d\d|20\d\d)(?!\d)"
+)
 _SAMPLE = 2000
 
 
@@ -42,6 +48,7 @@ class Roles:
 def assign_roles(table: Table, options: ReadOptions) -> Roles:
     """The columns that the user named, where this table has them, and guesses for the rest."""
     title, year, doi = (find(table, getattr(options, role)) or best(table, role) for role in ("title", "year", "doi"))
+    year = year or date_column(list(table.columns), lambda name: pd.Series(_cells(table, name)))
     found = {names.role(name) for name in table.columns}
     export = table.export or ("title" in found and len(found & {"doi", "citation", "journal"}) >= 2)
     text = "text" if table.whole else find(table, options.text) or _guess_text(table, title, export)
@@ -70,6 +77,15 @@ def missing_reason(text: str) -> str | None:
     return "no text" if not text.strip() else "only a placeholder for text" if _PLACEHOLDER.fullmatch(text) else None
 
 
+def years_in(cells: list[str]) -> list[int | None]:
+    """As written, or else of a date that does not spell it out, such as 3/14/21 or Unix seconds."""
+    year = {cell: year_in(cell) for cell in set(cells)}
+    rest = [cell for cell, found in year.items() if found is None and cell.strip()]
+    for cell, day in zip(rest, read_dates(pd.Series(rest, dtype=object)).days.tolist(), strict=True):
+        year[cell] = day and day.year
+    return [year[cell] for cell in cells]
+
+
 def year_in(cell: str) -> int | None:
     """The year in a number or a date of any layout."""
     match = _YEAR.search(re.sub(r"^([12])[,.' ](\d{3})(?:[.,]0+)?$", r"\1\2", cell.strip()))
@@ -78,7 +94,8 @@ def year_in(cell: str) -> int | None:
 
 def _guess_text(table: Table, title: str | None, export: bool) -> str | None:
     """In an export only the abstract will do, since its references and addresses are long too."""
-    named = [name for name in names.with_role(list(table.columns), "abstract") if _letters(table, name)]
+    named = names.with_role(list(table.columns), "abstract")
+    named = [name for name in named if not all(map(missing_reason, table.columns[name]))]
     named = named[:1] or names.with_role(list(table.columns), "text")
     if export:
         named = named or [name for name in table.columns if "abstract" in name.lower() and _is_prose(table, name)]

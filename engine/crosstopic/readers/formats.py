@@ -1,19 +1,29 @@
-"""Recognise a file by its content and hand it to its reader. The name only settles what content leaves open."""
+"""Recognise a file by its content and hand it to its reader. The name only settles what content leaves open.
+
+A new format is a module with a reader, and a line in one of the three tables here.
+"""
 
 import re
-from itertools import chain
+from collections.abc import Callable
+from functools import partial
 
 from crosstopic.errors import InputError, explain
 from crosstopic.readers.archives import office_kind, opened_office_file
 from crosstopic.readers.bibtex import is_bibtex, read_bibtex
-from crosstopic.readers.decoding import Lines, decode, is_utf_8
+from crosstopic.readers.decoding import Lines, decode, encoding_of
 from crosstopic.readers.delimited import read_delimited, read_lines
-from crosstopic.readers.json_records import read_json
-from crosstopic.readers.prose import read_html, read_pdf, read_text, read_word
+from crosstopic.readers.factiva import read_factiva
+from crosstopic.readers.json_records import is_json, read_json
+from crosstopic.readers.nexis import read_nexis
+from crosstopic.readers.pdf import read_pdf
+from crosstopic.readers.proquest import read_proquest
+from crosstopic.readers.prose import read_html, read_text, read_word
 from crosstopic.readers.source import Source
 from crosstopic.readers.spreadsheet import read_workbook
+from crosstopic.readers.statistics import read_parquet, read_spss, read_stata
 from crosstopic.readers.table import Table
 from crosstopic.readers.tagged import read_tagged
+from crosstopic.readers.transcripts import read_subtitles, read_transcript
 from crosstopic.readers.xml_records import read_xml
 
 LONG_TABLE = 20_000_000  # bytes
@@ -21,16 +31,62 @@ LONG_TABLE = 20_000_000  # bytes
 _HEAD = 500_000
 _TABLES = (".csv", ".tsv", ".tab", ".psv")
 _EXPORTS = (".ris", ".bib", ".nbib", ".ciw", ".enw", ".json", ".jsonl", ".ndjson", ".xml", ".xlsx", ".xls", ".ods")
-_BINARY = (".pdf", ".docx", ".doc", ".zip")
-_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:\{\s*["}]|\[\s*["\d\]]|"[^\n]*"\s*[,\]]|\]\s*$))')
+_NEVER_PROSE = (*_TABLES, *_EXPORTS, ".pdf", ".docx", ".doc", ".zip")
+_MARKDOWN = (".md", ".markdown")
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|div|p|table|h1|article|meta)[\s>]", re.IGNORECASE)
-_REFUSED = {
-    b"{\\rtf": "It is RTF. Save it as docx or plain text.",
-    b"Rar!": "It is a RAR archive. Pack the files as a ZIP.",
-    b"7z\xbc\xaf": "It is a 7z archive. Pack the files as a ZIP.",
-    b"PAR1": "It is a Parquet file. Save it as CSV, or pass its DataFrame to prepare.",
-    b"version https://git-lfs": "It is only Git's pointer to a large file. Fetch the file itself.",
+
+
+def _refuse(message: str, data: bytes) -> Table:
+    raise InputError(message)
+
+
+def _read_office(data: bytes) -> Table | list[Table]:
+    with opened_office_file(data) as archive:
+        kind = office_kind(archive)
+    if kind == "other":
+        raise InputError("It is an office file of a kind that Crosstopic does not read. Save it as docx, xlsx or PDF.")
+    return read_workbook(data) if kind == "workbook" else read_word(data)
+
+
+def _read_markup(text: str, suffix: str) -> Table | None:
+    head = text[:2000].lstrip()
+    if head.startswith("<") and suffix not in _MARKDOWN:
+        if re.search(r"<(?:!doctype html|html)[\s>]", head, re.IGNORECASE):
+            return read_html(text)
+        root = re.match(r"<([\w:-]+)[\s>]", head)
+        is_one_element = root is not None and text.rstrip().endswith(f"</{root[1]}>")
+        if head.startswith(("<?xml", "<!DOCTYPE")) or suffix == ".xml" or is_one_element:
+            return read_html(text) if suffix != ".xml" and _HTML.match(head) else read_xml(text)
+    return read_html(text) if suffix in (".html", ".htm", ".xhtml") and _HTML.search(text) else None
+
+
+# How a file's bytes begin, and its reader.
+_BINARY: dict[bytes, Callable[[bytes], Table | list[Table]]] = {
+    rb"\s{0,1000}%PDF-": read_pdf,
+    rb"PK\x03": _read_office,
+    rb"\xd0\xcf\x11\xe0": read_workbook,
+    rb"PAR1": read_parquet,
+    rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00": read_stata,
+    rb"\$FL[23]": read_spss,
+    rb"\{\\rtf": partial(_refuse, "It is RTF. Save it as docx or plain text."),
+    rb"Rar!": partial(_refuse, "It is a RAR archive. Pack the files as a ZIP."),
+    rb"7z\xbc\xaf": partial(_refuse, "It is a 7z archive. Pack the files as a ZIP."),
+    rb"(?s).{257}ustar": partial(_refuse, "It is a tar archive. Unpack it, or pack the files as a ZIP."),
+    rb"version https://git-lfs": partial(_refuse, "It is only Git's pointer to a large file. Fetch the file itself."),
 }
+# Each is given a file's text and suffix, and returns None if that is not its format. The first to read it wins.
+_TEXT: list[Callable[[str, str], Table | None]] = [
+    lambda text, _: read_json(text) if is_json(text) else None,
+    _read_markup,
+    lambda text, _: read_bibtex(text) if is_bibtex(text) else None,
+    lambda text, _: read_proquest(text),
+    lambda text, _: read_tagged(text),
+    lambda text, _: read_subtitles(text),
+    lambda text, suffix: None if suffix in _TABLES else _within_prose(text),
+    lambda text, suffix: read_delimited(text, expected=suffix in _TABLES),
+]
+# The same for running text, whether it came as plain text, Word, PDF or HTML.
+_PROSE: list[Callable[[str], Table | None]] = [read_nexis, read_factiva, read_transcript]
 
 
 def read_tables(source: Source, encoding: str | None = None) -> list[Table]:
@@ -38,7 +94,9 @@ def read_tables(source: Source, encoding: str | None = None) -> list[Table]:
     if source.problem:
         raise InputError(source.problem)
     try:
-        return _read_binary(source.data) or [_read_long_table(source) or _read_text(source, encoding)]
+        reader = next((reader for start, reader in _BINARY.items() if re.match(start, source.data)), None)
+        found = reader(source.data) if reader else _read_text(source, encoding)
+        return found if isinstance(found, list) else [_looked_into(found)]
     except InputError:
         raise
     except RecursionError as error:
@@ -47,73 +105,42 @@ def read_tables(source: Source, encoding: str | None = None) -> list[Table]:
         raise InputError(f"It was not read, though it may be sound. {explain(error)}") from error
 
 
-def _read_binary(data: bytes) -> list[Table] | None:
-    for start, message in _REFUSED.items():
-        if data.startswith(start):
-            raise InputError(message)
-    if data[257:262] == b"ustar":
-        raise InputError("It is a tar archive. Unpack it, or pack the files as a ZIP.")
-    if data[:1024].lstrip().startswith(b"%PDF-"):
-        return [read_pdf(data)]
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        return read_workbook(data)
-    if not data.startswith(b"PK\x03"):
-        return None
-    with opened_office_file(data) as archive:
-        kind = office_kind(archive)
-    if kind == "other":
-        raise InputError("It is an office file of a kind that Crosstopic does not read. Save it as docx, xlsx or PDF.")
-    return read_workbook(data) if kind == "workbook" else [read_word(data)]
+def _looked_into(table: Table) -> Table:
+    """What seems one document may be a download of many articles, or a transcript."""
+    if table.format not in ("PDF", "Word", "HTML") or (inner := _within_prose(table.columns["text"][0])) is None:
+        return table
+    if inner.whole:
+        inner.columns = table.columns | inner.columns
+    inner.encoding, inner.notes = table.encoding, table.notes + inner.notes
+    return inner
+
+
+def _within_prose(text: str) -> Table | None:
+    return next((table for reader in _PROSE if (table := reader(text)) is not None), None)
+
+
+def _read_text(source: Source, chosen: str | None) -> Table:
+    name = encoding_of(source.data, chosen)
+    table = (_read_long_table(source) if name == "utf-8" else None) or _parse(decode(source.data, name), source.suffix)
+    table.encoding = name
+    if not name.startswith("utf") and chosen is None:
+        table.notes.append(f"Its encoding was guessed to be {name}. If letters look wrong, choose another.")
+    return table
 
 
 def _read_long_table(source: Source) -> Table | None:
-    """Line by line, if the file is long, is in UTF-8 and opens as a table."""
-    if len(source.data) < LONG_TABLE or source.suffix not in _TABLES or not is_utf_8(source.data):
+    """Line by line, if the file is long and opens as a table."""
+    if len(source.data) < LONG_TABLE or source.suffix not in _TABLES:
         return None
-    head = _read_text(Source(source.name, source.data[: source.data.rfind(b"\n", 0, _HEAD) + 1 or _HEAD]), "utf-8")
-    if not head.format.startswith("Table") or (table := read_lines(Lines(source.data), expected=True)) is None:
-        return None
-    table.encoding = "utf-8"
-    if "\ufffd".encode() not in source.data and any("\ufffd" in cell for cell in chain(*table.columns.values())):
-        table.notes.append("It has bytes that are not utf-8. They are shown as \ufffd.")
-    return table
+    head = decode(source.data[: source.data.rfind(b"\n", 0, _HEAD) + 1 or _HEAD], "utf-8")
+    is_table = _parse(head, source.suffix).format.startswith("Table")
+    return read_lines(Lines(source.data), expected=True) if is_table else None
 
 
-def _read_text(source: Source, encoding: str | None) -> Table:
-    text, name = decode(source.data, encoding)
+def _parse(text: str, suffix: str) -> Table:
     if not text.strip():
         raise InputError("It is empty. Export or save it again.")
-    table = _read_structure(text, source.suffix)
-    if table is None or (table.format == "HTML" and source.suffix in _TABLES + _EXPORTS + _BINARY):
-        if source.suffix in _TABLES + _EXPORTS + _BINARY:
-            raise InputError(f"It is not the {source.suffix} file that its name promises. Export or download it again.")
-        table = read_text(text, markdown=source.suffix in (".md", ".markdown"))
-    table.encoding = name
-    if not name.startswith("utf") and encoding is None:
-        table.notes.append(f"Its encoding was guessed to be {name}. If letters look wrong, choose another.")
-    if name.startswith("utf") and "\ufffd" in text and "\ufffd".encode(name)[-2:] not in source.data:
-        line = text.count("\n", 0, text.index("\ufffd")) + 1
-        table.notes.append(f"Line {line:,} has bytes that are not {name}. They are shown as \ufffd.")
-    return table
-
-
-def _read_structure(text: str, suffix: str) -> Table | None:
-    head = text[:2000].lstrip()
-    if _JSON.match(text):
-        return read_json(text)
-    if head.startswith("<") and suffix not in (".md", ".markdown"):
-        if re.search(r"<(?:!doctype html|html)[\s>]", head, re.IGNORECASE):
-            return read_html(text)
-        if head.startswith(("<?xml", "<!DOCTYPE")) or suffix == ".xml" or _is_one_element(text):
-            return read_html(text) if suffix != ".xml" and _HTML.match(head) else read_xml(text)
-    if suffix in (".html", ".htm", ".xhtml") and _HTML.search(text):
-        return read_html(text)
-    if is_bibtex(text):
-        return read_bibtex(text)
-    tagged = read_tagged(text)
-    return read_delimited(text, expected=suffix in _TABLES) if tagged is None else tagged
-
-
-def _is_one_element(text: str) -> bool:
-    root = re.match(r"\s*<([\w:-]+)[\s>]", text)
-    return root is not None and text.rstrip().endswith(f"</{root[1]}>")
+    table = next((table for reader in _TEXT if (table := reader(text, suffix)) is not None), None)
+    if suffix in _NEVER_PROSE and (table is None or table.format == "HTML"):
+        raise InputError(f"It is not the {suffix} file that its name promises. Export or download it again.")
+    return read_text(text, markdown=suffix in _MARKDOWN) if table is None else table

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import count
 
 from crosstopic.readers import names
+from crosstopic.readers.header_rows import one_header
 from crosstopic.readers.table import Table, check_size, from_records
 
 Row = list[str]
@@ -17,13 +18,14 @@ def from_rows(format: str, rows: list[Row], delimiter: str = "") -> Table:
     rows = [row for row in rows if any(map(str.strip, row))]
     if is_field_list(rows):
         return from_records(format, _stack_fields(rows), export=True)
-    start = find_header(rows)
+    rows, groupings = one_header(rows)
+    start = 0 if groupings else find_header(rows)
     header = rows[start] if start is not None else [""] * usual_width(rows)
     notes = [] if start is not None or not rows else ["It has no header row, so its columns are numbered."]
     rows = [row for row in rows[0 if start is None else start + 1 :] if row != header]
     width = max(filled_width(header), min(len(header), max(map(filled_width, rows), default=0)))
     check_size(len(rows), width)
-    table = Table(format, {}, notes=notes)
+    table = Table(format, {}, notes=notes, groupings=groupings)
     header = _distinct(header[:width])
     _fit_long_rows(table, header, rows, delimiter)
     for place, name in enumerate(header):

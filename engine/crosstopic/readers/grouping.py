@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import takewhile
 
+import pandas as pd
+
 from crosstopic.errors import InputError
 from crosstopic.readers import names
 from crosstopic.readers.columns import best, find
@@ -67,6 +69,21 @@ def join_spellings(labels: list[str]) -> tuple[list[str], list[str]]:
     return [joined[label] for label in labels], remarks
 
 
+def are_flags(labels: Iterable[str]) -> bool:
+    return {label.strip().lower() for label in labels} - {"", "(blank)"} in ({"true", "false"}, {"true"}, {"false"})
+
+
+def crowded_column(documents: pd.DataFrame) -> tuple[str, int] | None:
+    """A column that is named like a corpus but has too many values to be guessed as one, with their number."""
+    columns = [name for name in map(str, documents.columns) if name != "corpus"]
+    for name in names.with_role(columns, "corpus") + names.with_role(columns, "journal")[:1] * (
+        documents["corpus"].nunique() == 1
+    ):
+        if _MOST_GUESSED < (size := documents[name].nunique()) <= len(documents) / 2 and name != "source":
+            return name, size
+    return None
+
+
 def propose_merges(corpora: Iterable[str]) -> dict[str, list[str]]:
     """Groups of names that differ only in edition, year or volume, each under the name that they share."""
     groups = defaultdict(list)
@@ -88,14 +105,20 @@ def _guess(parts: list[Part]) -> list[str]:
         literal = any(column and names.key(column) == "corpus" for column in named)
         if literal or distinct == 1 or _makes_groups(parts, named, least=1.5 if distinct >= _FEW_FILES else 1):
             return _by_column(parts, named, keep_blank=True)
+    remarks = []
+    if one_place and _MOST_GUESSED < distinct <= sum(len(part.table) for part in parts) / 2:
+        remarks.append(
+            f"The column {next(filter(None, named))!r} has {distinct:,} values, too many to be guessed as the corpus. "
+            "Choose it, and keep the largest few, with the rest as Other."
+        )
     for columns in _other_columns(parts) if one_place else []:
         if (
             all(columns)
             and len(_values(parts, columns)) > 1
             and _makes_groups(parts, columns, 5 if parts[0].roles.export else 2)
         ):
-            return _by_column(parts, columns, keep_blank=True)
-    return []
+            return remarks + _by_column(parts, columns, keep_blank=True)
+    return remarks
 
 
 def _other_columns(parts: list[Part]) -> list[list[str | None]]:
@@ -103,10 +126,10 @@ def _other_columns(parts: list[Part]) -> list[list[str | None]]:
     first = parts[0]
     choices: list[list[str | None]] = [[best(part.table, "journal") for part in parts]]
     if not first.roles.export:
-        others = [
-            name for name in first.table.columns if names.role(name) in (None, "corpus") and name != first.roles.text
-        ]
-        wordy = [name for name in others if any(map(str.isalpha, "".join(first.table.columns[name][:50])))]
+        listed = first.table.columns if first.table.groupings is None else first.table.groupings
+        others = [name for name in listed if names.role(name) in (None, "corpus") and name != first.roles.text]
+        wordy = [name for name in others if any(map(str.isalpha, "".join(first.table.columns.get(name, [])[:50])))]
+        wordy.sort(key=lambda name: are_flags(first.table.columns[name][:50]))
         years = [name for name in first.table.columns if names.key(name) == "year"]
         choices += [[find(part.table, name) for part in parts] for name in wordy + years]
     return choices
@@ -156,20 +179,40 @@ def _by_year(parts: list[Part], width: int) -> None:
 
 
 def _by_place(parts: list[Part], grouping: str | None) -> None:
-    """The file's name, or the first folder in which the files' paths differ."""
-    paths = [part.path for part in parts]
-    levels = zip(*(path[:-1] for path in paths), strict=False)
-    shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
-    folders = [path[shared] if len(path) > shared + 1 else path[shared - 1] if shared else "" for path in paths]
-    documents = sum(part.table.whole for part in parts)
-    several = len(set(folders)) > 1
-    stems = Counter(path[-1] for path in paths)
-    for part, path, folder in zip(parts, paths, folders, strict=True):
-        inside = len(path) > shared + 1
-        guess = (several and inside) or (part.table.whole and (documents >= _FEW_FILES or (folder and not several)))
-        part.grouping = grouping or ("folder" if guess else "file")
-        file = "/".join(path[shared:]) if stems[path[-1]] > 1 else path[-1]
-        part.labels = [(folder or "Documents") if part.grouping == "folder" else file] * len(part.table)
+    """The file's name, or its folder. Each uploaded folder is looked at by itself, so that another changes nothing."""
+    uploads = defaultdict(list)
+    for part in parts:
+        uploads[part.path[0] if len(part.path) > 1 else ""].append(part)
+    folders = {id(part): folder for own in uploads.values() for part, folder in zip(own, _folders(own), strict=True)}
+    stems = Counter(part.path[-1] for part in parts)
+    shared = _shared_levels(parts)
+    for name, own in uploads.items():
+        inside, several = _shared_levels(own) + 1, len({folders[id(part)] for part in own}) > 1
+        many = bool(name) or sum(part.table.whole for part in own) >= _FEW_FILES
+        # Tables in one flat folder are the corpora, unless there are other folders to compare it with.
+        beside_folders = bool(name) and len(uploads.keys() - {""}) > 1
+        for part in own:
+            if several:
+                guess = len(part.path) > inside or (part.table.whole and len(own) >= _FEW_FILES)
+            else:
+                guess = many if part.table.whole else beside_folders
+            part.grouping = grouping or ("folder" if guess else "file")
+            file = "/".join(part.path[shared:]) if stems[part.path[-1]] > 1 else part.path[-1]
+            part.labels = [(folders[id(part)] or "Documents") if part.grouping == "folder" else file] * len(part.table)
+
+
+def _folders(parts: list[Part]) -> list[str]:
+    """The first folder in which the paths differ, if there are several such. Else the last that they share."""
+    shared, paths = _shared_levels(parts), [part.path for part in parts]
+    several = len({path[shared] for path in paths if len(path) > shared + 1}) > 1
+    return [
+        path[shared] if several and len(path) > shared + 1 else path[shared - 1] if shared else "" for path in paths
+    ]
+
+
+def _shared_levels(parts: list[Part]) -> int:
+    levels = zip(*(part.path[:-1] for part in parts), strict=False)
+    return len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
 
 
 def _tidy(label: str) -> str:

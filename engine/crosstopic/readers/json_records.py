@@ -1,21 +1,33 @@
 """JSON and JSON Lines, in the shapes that programs and web services give them, OpenAlex among them."""
 
 import json
+import re
 from typing import Any
 
 from crosstopic.errors import InputError
 from crosstopic.readers import grid, names
+from crosstopic.readers.social import posts
 from crosstopic.readers.table import Table, from_records
 
 _WRAPPERS = ("results", "data", "items", "records", "documents", "papers", "hits", "docs", "notes", "entry", "result")
 _TEXTS = ("abstract", "text")
 _DEPTH = 3
+_ASSIGNMENT = r"\s*(?:window\.[\w.]{1,80} ?= ?)?"  # an archive of tweets is a script
+_OPENING = re.compile(_ASSIGNMENT + r'(?:\{\s*["}]|\[\s*(?:\{\s*["}]|\[\s*["\d\]]|"[^\n]*"\s*[,\]]|\]\s*$))')
 _DECODER = json.JSONDecoder(strict=False, parse_float=lambda digits: digits.removesuffix(".0"), parse_int=str)
+
+
+def is_json(text: str) -> bool:
+    return _OPENING.match(text) is not None
 
 
 def read_json(text: str) -> Table:
     """The records of a JSON value, of several in a row, or of one on each line."""
-    values = _values(text)
+    values = _values(re.sub(_ASSIGNMENT, lambda lead: "\n" * lead[0].count("\n"), text, count=1))
+    if social := posts(values):
+        table = from_records(social[0], map(_fields, social[1]))
+        table.groupings = ["account"]
+        return table
     if len(values) == 1 and (rows := _rows(values[0])):
         return grid.from_rows("JSON", [[_text(cell) for cell in row] for row in rows])
     found = [record for value in values for record in ([value] if isinstance(value, InputError) else _records(value))]
@@ -103,7 +115,7 @@ def _fields(record: Any) -> dict[str, str] | str:
     if not isinstance(record, dict):
         return {"text": _text(record)}
     if "abstract_inverted_index" in record:
-        record = {**record, "abstract": record.get("abstract") or _uninvert(record["abstract_inverted_index"])}
+        record = {**record, "abstract": record.get("abstract") or uninvert(record["abstract_inverted_index"])}
     fields = _flatten(record)
     for name in [name for name in fields if "." in name and not names.role(name)]:
         last = name.rpartition(".")[2]
@@ -113,7 +125,7 @@ def _fields(record: Any) -> dict[str, str] | str:
     return fields
 
 
-def _uninvert(index: Any) -> str:
+def uninvert(index: Any) -> str:
     """OpenAlex gives each word with its places, in place of the abstract."""
     if not isinstance(index, dict):
         return ""

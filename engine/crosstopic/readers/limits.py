@@ -7,3 +7,5 @@ ARCHIVE_ENTRIES = 200_000
 ARCHIVE_DEPTH = 3
 COLUMNS = 2000
 CELLS = 100_000_000
+SHEET_CELLS = 25_000_000  # a workbook's cells take more memory than those of a text
+REPEATED_BYTES = 200 * MB  # of an ods file, in which a row may stand for a million

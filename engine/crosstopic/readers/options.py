@@ -51,6 +51,7 @@ class ReadOptions:
         unset="Each document",
     )
     time: str | None = setting(None, "Date", unset="Guess")
+    others: bool = setting(False, "Keep the rest as Other", when=lambda options: options.largest is not None)
 
     def __post_init__(self) -> None:
         for name in ("text", "corpus", "title", "year", "doi", "unit", "time"):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from crosstopic.readers.columns import Roles, assign_roles, missing_reason, year_in
+from crosstopic.readers.columns import Roles, assign_roles, missing_reason, years_in
 from crosstopic.readers.options import ReadOptions
 from crosstopic.readers.table import Table
 
@@ -58,9 +58,7 @@ class Part:
 
     @cached_property
     def years(self) -> list[int | None]:
-        cells = self.column(self.roles.year)
-        year = {cell: year_in(cell) for cell in set(cells)}
-        return [year[cell] for cell in cells]
+        return years_in(self.column(self.roles.year))
 
     def column(self, name: str | None) -> list[str]:
         """The cells of a column, or blanks for None."""

@@ -19,7 +19,8 @@ def split_documents(documents: pd.DataFrame, words: int) -> pd.DataFrame:
         for name, parts in zip(documents["id"], passages, strict=True)
         for number in range(len(parts))
     ]
-    rows = documents.loc[documents.index.repeat([len(parts) for parts in passages])]
+    # Blanked first, or each passage would for a moment hold a copy of its whole book.
+    rows = documents.assign(text="").loc[documents.index.repeat([len(parts) for parts in passages])]
     rows = rows if PASSAGE_OF in rows else rows.assign(**{PASSAGE_OF: rows["id"]})
     return rows.assign(id=ids, text=[part for parts in passages for part in parts]).reset_index(drop=True)
 

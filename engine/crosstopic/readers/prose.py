@@ -1,34 +1,14 @@
-"""Files that are one document each: PDF, Word, HTML, Markdown and plain text."""
+"""Files that are one document each: Word, HTML, Markdown and plain text."""
 
 import re
-import threading
 from html.parser import HTMLParser
 
-import pypdfium2
-
-from crosstopic.errors import InputError
 from crosstopic.readers import grid
 from crosstopic.readers.archives import opened_office_file
-from crosstopic.readers.table import Table
+from crosstopic.readers.table import Table, one_document
 from crosstopic.readers.xml_records import parse_xml
 
-_PDFIUM = threading.Lock()  # PDFium is not thread-safe, and each visitor of the app has a thread
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ -].*\n){1,100}?)---\n")
-
-
-def read_pdf(data: bytes) -> Table:
-    """The text layer, with words that were hyphenated at a line's end made whole."""
-    try:
-        with _PDFIUM, pypdfium2.PdfDocument(data) as pdf:
-            text = "\n\n".join(page.get_textpage().get_text_range() for page in pdf)
-    except pypdfium2.PdfiumError as error:
-        if "password" in str(error).lower():
-            raise InputError("The PDF is encrypted. Save a copy without a password.") from error
-        raise InputError("The PDF is damaged or incomplete. Download it again.") from error
-    if not re.search(r"\w", text):
-        raise InputError("The PDF has no text, so it is probably a scan. Run it through OCR first.")
-    text = re.sub("[\x02\ufffe](?:\r\n)?", "", text).replace("\r\n", "\n")  # PDFium's marks for such a hyphen
-    return _document("PDF", text)
 
 
 def read_word(data: bytes) -> Table:
@@ -42,7 +22,7 @@ def read_word(data: bytes) -> Table:
         copy.clear()
     marks = {"p": "\n\n", "br": "\n", "tab": " ", "noBreakHyphen": "-"}
     pieces = (element.text or "" if element.tag == "t" else marks.get(element.tag, "") for element in root.iter())
-    return _document("Word", "".join(pieces).strip())
+    return one_document("Word", "".join(pieces).strip())
 
 
 def read_html(text: str) -> Table:
@@ -54,20 +34,15 @@ def read_html(text: str) -> Table:
     if any(len(roles := grid.roles(row)) > 1 and roles & {"abstract", "text"} for row in page.rows[:5]):
         return grid.from_rows("HTML table", page.rows)
     paragraphs = (" ".join(part.split()) for part in "".join(page.pieces).split("\0"))
-    return _document("HTML", "\n\n".join(filter(None, paragraphs)), {"title": " ".join(page.title.split())})
+    return one_document("HTML", "\n\n".join(filter(None, paragraphs)), {"title": " ".join(page.title.split())})
 
 
 def read_text(text: str, markdown: bool) -> Table:
     """The text as typed. Markdown's front matter becomes columns."""
     if markdown and (front := _FRONT_MATTER.match(text)):
         pairs = re.findall(r"^([\w-]+): *(.*)", front[1], re.MULTILINE)
-        return _document("Markdown", text[front.end() :], {name: value.strip("\"' ") for name, value in pairs})
-    return _document("Markdown" if markdown else "Text", text)
-
-
-def _document(format: str, text: str, fields: dict[str, str] | None = None) -> Table:
-    columns = {name: [value] for name, value in (fields or {}).items() if value}
-    return Table(format, columns | {"text": [text]}, whole=True)
+        return one_document("Markdown", text[front.end() :], {name: value.strip("\"' ") for name, value in pairs})
+    return one_document("Markdown" if markdown else "Text", text)
 
 
 class _Page(HTMLParser):

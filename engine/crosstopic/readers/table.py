@@ -1,5 +1,6 @@
 """What every format is read into, before any column has a meaning."""
 
+import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -15,6 +16,7 @@ class Table:
     export: the format is bibliographic, so the text is the abstract.
     whole: the file is one document.
     part: the sheet's name, in a workbook with several.
+    groupings: the only columns that may be guessed to name the corpus, where a program has added many of its own.
     """
 
     format: str
@@ -25,6 +27,7 @@ class Table:
     whole: bool = False
     encoding: str = ""
     part: str = ""
+    groupings: list[str] | None = None
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), []))
@@ -45,10 +48,25 @@ def from_records(format: str, records: Iterable[dict[str, str] | str], export: b
     return Table(format, columns, faults, export=export)
 
 
-def check_size(rows: int, columns: int) -> None:
+def one_document(format: str, text: str, fields: dict[str, str] | None = None) -> Table:
+    columns = {name: [value] for name, value in (fields or {}).items() if value}
+    return Table(format, columns | {"text": [text]}, whole=True)
+
+
+def as_typed(cell: object) -> str:
+    """A spreadsheet's or data frame's value, as it would stand in a CSV file."""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime.date):
+        return cell.isoformat()
+    return cell.replace("\r\n", "\n") if isinstance(cell, str) else str(cell)
+
+
+def check_size(rows: int, columns: int, most_cells: int | None = None) -> None:
     """Refuse a table that would not fit in memory, before it is built."""
-    if columns > limits.COLUMNS or rows * columns > limits.CELLS:
+    most_cells = min(most_cells or limits.CELLS, limits.CELLS)
+    if columns > limits.COLUMNS or rows * columns > most_cells:
         raise InputError(
             f"It spans {rows:,} rows and {columns:,} columns; the most is {limits.COLUMNS:,} columns and "
-            f"{limits.CELLS:,} cells. Delete what you do not need and save it again."
+            f"{most_cells:,} cells. Delete what you do not need and save it again."
         )

@@ -16,11 +16,13 @@ from crosstopic.readers.table import Table, from_records
 
 _DASHED = r"([A-Z][A-Z0-9]{1,3})\s{0,3}[-–—](?:\s+|$)(.*)"
 _SPACED = r"([A-Z][A-Z0-9])(?: (.*)|$)"
-_COLON = r"([A-Z][\w /()&-]{1,40}): +(.*)"
+_BILINGUAL = r"([A-Za-z]{2,20}-[\u4e00-\u9fff]{1,8}): *(.*)"
 _COUNTER = r"<\d+\.? ?>"
-_RIS = "abstract=AB N2, title=TI T1, year=PY Y1 YR DA, journal=JF T2 JO JA BT, doi=DO DI, keywords=KW, authors=AU A1"
+_RIS = (
+    "abstract=AB N2, title=TI T1, year=PY Y1 YR DA, journal=JF T2 JO JA BT, doi=DO DI L3 M3, keywords=KW, authors=AU A1"
+)
 _MEDLINE = "abstract=AB OAB, title=TI BTI, year=DP, journal=JT TA, doi=LID AID, keywords=OT MH, authors=FAU AU"
-_OVID = "abstract=AB, title=TI, year=YR DP, journal=JN SO, doi=DO DI, keywords=KW KF ID, authors=AU"
+_OVID = "abstract=AB, title=TI, year=YR DP, journal=JN SO, doi=DO DI DOI, keywords=KW KF KY ID, authors=AU"
 
 
 @dataclass(frozen=True)
@@ -54,13 +56,15 @@ _DIALECTS = [
     _Dialect("Cochrane", (r"Record #\d+ of \d+", r"TI: .*"), r"([A-Z]{2,3}): +(.*)", r"Record #\d+ of \d+", _OVID),
     _Dialect("Ovid", (_COUNTER, r"Title"), r"([A-Z][\w /()&,'-]{1,60})()", _COUNTER),
     _Dialect("Embase", (r"RECORD \d+", r"TITLE"), r"([A-Z][A-Z /()&,'-]{1,60})()", r"RECORD \d+"),
-    _Dialect("ProQuest", (r"_{20,}", r"ProQuest document ID: .*"), _COLON, r"_{20,}"),
+    _Dialect("CNKI", (r"Title-题名: .*",), _BILINGUAL, r"(?:SrcDatabase-来源库|DataType): .*"),
     _Dialect("Scopus", (r"EXPORT DATE:.*", r"SOURCE: Scopus"), r"([A-Z][A-Z /'-]{1,40}): +(.*)", r"SOURCE: Scopus"),
 ]  # fmt: skip
 _LISTS = ("keywords", "authors")
 # Where labels are free words, these belong to the abstract above them.
 _SECTION = re.compile(r"(?i)(?:method|result|conclusion|objective|background|aim|purpose|finding|discussion|design)s?")
 _HEAD = 300_000
+# Scopus gives these no labels: the title's line, and then "(2024) Journal, 29 (2), pp. 121 - 137".
+_CITATION = re.compile(r"(?m)^(.+)\n\((\d{4})\) (.*?)(?:, (?:\d|pp?\.|art\. no|Cited |\(|\.|Part ).*|[,. ]*)$")
 
 
 def read_tagged(text: str) -> Table | None:
@@ -68,6 +72,8 @@ def read_tagged(text: str) -> Table | None:
     head = text[:_HEAD]
     for dialect in _DIALECTS:
         if all(re.search(_line(sign), head) for sign in dialect.signs):
+            if dialect.name == "Scopus":
+                text = _CITATION.sub(r"TITLE: \1\nYEAR: \2\nSOURCE TITLE: \3", text)
             records = (_name_fields(fields, dialect) for fields in _records(text, dialect))
             return from_records(dialect.name, filter(None, records), export=True)
     if re.match(r"\s*1\. ", head) and re.search(r"^(?:DOI: .*\n)?PMID: \d+", head, re.MULTILINE):

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from crosstopic.errors import InputError
 from crosstopic.readers import grid, names
-from crosstopic.readers.table import Table, from_records
+from crosstopic.readers.table import Table, from_records, one_document
 
 # format: the record's tag, and the paths of each column, best first
 _LAYOUTS = {
@@ -36,6 +36,8 @@ _LAYOUTS = {
     ),
 }  # fmt: skip
 _BLOCKS = {"p", "title", "sec", "div", "br", "par", "item", "list-item", "T", "D", "last", "head"}
+_BLOCKS |= {"l", "lb", "ab", "sp", "u", "seg", "opener", "closer", "salute", "signed", "dateline", "cell", "stage"}
+_NOT_THE_AUTHORS = {"speaker", "fw", "del", "note", "figDesc"}
 
 
 def parse_xml(text: str | bytes) -> Element:
@@ -60,6 +62,10 @@ def read_xml(text: str) -> Table:
         return from_records("ACL Anthology", _anthology(root), export=True)
     if root.find(".//record/F") is not None:
         return from_records("Ovid XML", map(_ovid, root.iter("record")), export=True)
+    if root.tag in ("TEI", "TEI.2") and root.find("text") is not None:
+        return one_document("TEI", (fields := _tei(root)).pop("text"), fields)
+    if root.tag == "teiCorpus":
+        return from_records("TEI", map(_tei, root.iter("TEI")))
     if root.tag == "Workbook":
         return grid.from_rows("Spreadsheet", [_cells(row) for row in root.iter("Row")])
     for format, (tags, paths) in _LAYOUTS.items():
@@ -68,7 +74,7 @@ def read_xml(text: str) -> Table:
             return from_records(format, (_by_paths(element, paths) for element in found), export=True)
     if records := _repeated(root):
         return from_records("XML", map(_by_tags, records))
-    return Table("XML", {"text": [_text(root)]}, whole=True)
+    return one_document("XML", _text(root))
 
 
 def _anthology(root: Element) -> Iterator[dict[str, str]]:
@@ -78,6 +84,24 @@ def _anthology(root: Element) -> Iterator[dict[str, str]]:
         shared["venue"] = volume.findtext("meta/venue", "").upper()
         for paper in volume.iter("paper"):
             yield _by_paths(paper, paths) | shared
+
+
+def _tei(edition: Element) -> dict[str, str]:
+    """The body alone, without what an editor or printer added. The header gives the title and date."""
+    record = _by_paths(edition, {"title": "teiHeader//titleStmt/title", "author": "teiHeader//titleStmt/author"})
+    places = ("correspAction", "creation", "settingDesc", "sourceDesc")
+    dates = (date for place in places for date in edition.iterfind(f"teiHeader//{place}//date"))
+    record["date"] = next((date.get("when") or _text(date) for date in dates), "")
+    bodies = edition.findall("text//body") or edition.findall("text")
+    for added in [element for body in bodies for element in body.iter() if element.tag in _NOT_THE_AUTHORS]:
+        added.text, added[:] = None, []
+    return record | {
+        "text": "\n\n".join(_text(part) for body in bodies for part in (body if _has_parts(body) else [body]))
+    }
+
+
+def _has_parts(element: Element) -> bool:
+    return not "".join(filter(None, [element.text, *(child.tail for child in element)])).strip()
 
 
 def _ovid(record: Element) -> dict[str, str]:
@@ -112,7 +136,7 @@ def _repeated(root: Element) -> list[Element]:
             alone = len(run) == len(level)
             if (roles & {"abstract", "text"} and len(run) > 1) or (depth == 0 and alone and len(run) > 1):
                 return run
-        if root.tag in ("article", "TEI"):
+        if root.tag == "article":
             break
     return []
 
@@ -134,5 +158,5 @@ def _text(element: Element) -> str:
 def _pieces(element: Element) -> Iterator[str]:
     yield element.text or ""
     for child in element:
-        gap = " " if child.tag in _BLOCKS else "$" if child.tag == "tex-math" else ""
+        gap = " " if child.tag in _BLOCKS and child.get("break") != "no" else "$" if child.tag == "tex-math" else ""
         yield from (gap, *_pieces(child), gap, child.tail or "")

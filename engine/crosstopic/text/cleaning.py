@@ -19,6 +19,8 @@ _INLINE_TAG = re.compile(r"</?(?:sub|sup|inf)>", re.IGNORECASE)  # CO<sub>2</sub
 # "computa- tion" gets its hyphen back, and later merges with "computation". "pre- and post-" stays two words.
 _LINE_BREAK = re.compile(r"-(?<=[a-z]-)(?: |\r?\n)(?!(?:and|or|to|vs|versus|und|oder|en|of)\b)(?=[a-z]{2})")
 _MOJIBAKE = re.compile("[ÂÃÄÅÎÐÑâ][^\x00-\x7f]|à[¤¥¸¹]|[ã-é][^\x00-\x7f]{2}")
+# Optional in Arabic and Hebrew, as is the stroke that stretches a word.
+_VOWEL_MARKS = re.compile("[\u064b-\u0652\u0670\u0640\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7]")
 _PUNCTUATION = {"’": "'", "ʼ": "'", "‐": "-", "\u00ad": "", "\u200b": " ", "\ufeff": ""}
 
 _TAG = (
@@ -29,6 +31,10 @@ _ADDRESS = r"(?:https?://|ftp://|www\.|doi:\s?10\.|git(?:hub|lab)\.com/)[^\s<>{}
 _MAIL = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,64}\.[\w.-]{1,200}"
 # Pandoc's rule tells $x$ from prices: no space inside either sign, and no digit after the second.
 _MATH = r"\$\$[^$]{1,999}\$\$|\$(?!\s|[\d.,]{1,20}\s[a-z]{2})[^$]{1,300}(?<!\s)\$(?!\d)|\$ ?\\[^$]{1,300}\$"
+_ENVIRONMENT = (
+    r"\\begin\{((?:equation|align|alignat|eqnarray|gather|multline|(?:display)?math|array|cases|[pbvV]?matrix|tabular"
+    r"|tikzpicture|verbatim|lstlisting)\*?)\}.{0,3000}?\\end\{\1\}"
+)
 _COMMAND = (
     r"\\\(.{1,300}?\\\)|\\\[.{1,999}?\\\]"
     r"|\\(?:cite[a-z]{0,6}|(?:eq|c|auto)?ref|url|href|label|begin|end|usepackage|documentclass|(?:text)?color)"
@@ -51,6 +57,7 @@ _NOTICE = (
 # Each pattern runs only on texts that hold one of its cues, which is most of the speed.
 _REMOVED = [
     (("<",), re.compile(f"{_SCRIPT}|{_TAG}", re.DOTALL)),
+    (("\\begin",), re.compile(_ENVIRONMENT, re.DOTALL)),
     (("$",), re.compile(_MATH)),
     (("\\",), re.compile(_COMMAND)),
     (("://", "www.", "doi:", ".com/"), re.compile(_ADDRESS)),
@@ -84,7 +91,9 @@ def clean(text: str) -> str:
 
 def clean_all(texts: list[str]) -> list[str]:
     """`clean` of each. Most texts need only lower case, which one search through all of them shows."""
-    may_change = pc.match_substring_regex(pa.array([text if text.isascii() else "&" for text in texts]), _ANY_CUE)
+    may_change = pc.match_substring_regex(
+        pa.array([text if text.isascii() else "&" for text in texts], pa.large_string()), _ANY_CUE
+    )
     return [
         clean(text) if is_cued else text.lower() for text, is_cued in zip(texts, may_change.to_pylist(), strict=True)
     ]
@@ -111,7 +120,13 @@ def respell(text: str) -> str:
     text = unicodedata.normalize("NFKC", text.replace("™", " ")).replace("\u0e4d\u0e32", "\u0e33")
     for old, new in _PUNCTUATION.items():
         text = text.replace(old, new)
-    return text.replace("İ", "i").lower()
+    return _VOWEL_MARKS.sub("", turkish_case(text)).replace("İ", "i").lower()
+
+
+def turkish_case(text: str) -> str:
+    """In Turkish the small I has no dot. Its own two letters make a twentieth of any Turkish text, and show it."""
+    is_turkish = "I" in text and 100 * (text.count("ı") + text.count("İ")) >= max(len(text), 200)
+    return text.replace("I", "ı") if is_turkish else text
 
 
 def _unescape(text: str) -> str:

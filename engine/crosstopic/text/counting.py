@@ -9,7 +9,7 @@ from scipy import sparse
 
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import InputError
-from crosstopic.text.cleaning import blank_out, respell
+from crosstopic.text.cleaning import blank_out, respell, turkish_case
 from crosstopic.text.phrases import join_phrases
 from crosstopic.text.words import Stream, read_words, strip_clitics, word_spans
 
@@ -60,7 +60,8 @@ def term_spans(counts: Counts, text: str) -> list[tuple[int, int, str]]:
     """(start, end, term) for each stretch of the text, as typed, that counts as a term of the vocabulary."""
     rules = _rules(counts)
     spans = list(word_spans(blank_out(text), pauses=True))
-    words = [strip_clitics(respell(text[start:end])) for start, end in spans]
+    cased = turkish_case(text)
+    words = [strip_clitics(respell(cased[start:end])) for start, end in spans]
     tokens, terms = rules.apply(Stream(words, np.arange(len(words)), np.array([0, len(words)])))
     known, first_phrase = set(counts.vocabulary), len(terms) - len(rules.phrases)
     return [

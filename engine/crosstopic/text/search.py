@@ -6,10 +6,11 @@ import numpy as np
 
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import InputError
-from crosstopic.text.cleaning import clean, respell
+from crosstopic.text.cleaning import clean_all, respell
 from crosstopic.text.forms import singulars
 from crosstopic.text.words import is_unspaced, word_spans
 
+_TEXTS_AT_ONCE = 4000
 _WORD_LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]"  # Python's \w leaves out combining marks
 # Where cleaning may make a word out of other characters: letters beyond ASCII, escapes, and a break at a line's end.
 _RESPELLED = r"[^\x00-\xa9‐-⯿]|&#?\w{2,8};\w|</su[bp]>|\{\w{1,3}\}\w|\\[\"'`^~]|\$-|[a-z]-\s"
@@ -44,7 +45,9 @@ def count_phrase(counts: Counts, phrase: str) -> np.ndarray:
         possible[possible] = texts[possible].str.contains(openings, case=False)
     possible |= texts.str.contains(_RESPELLED).to_numpy()
     found = np.zeros(len(texts))
-    found[possible] = [len(pattern.findall(clean(text))) for text in texts[possible]]
+    rows = np.flatnonzero(possible)
+    for some in np.array_split(rows, 1 + len(rows) // _TEXTS_AT_ONCE):
+        found[some] = [len(pattern.findall(text)) for text in clean_all(texts.iloc[some].tolist())]
     return found
 
 

@@ -1,5 +1,6 @@
 """Words that carry no theme. The English lists are our own: common ones drop ai, web, system and information."""
 
+import re
 from functools import cache
 
 import stopwordsiso
@@ -58,8 +59,30 @@ applause inaudible laughter thank thanks tonight
 
 FILLER = frozenset(_FILLER.split())
 
+# The Chinese list is in simplified characters. These are its characters that are written otherwise in traditional ones.
+_TRADITIONAL = str.maketrans(
+    "们这个为与对于么样还时说从来过后里将并关该当让给没无则问会边别处点儿尔换几记继间简见较结紧经据开离连论吗哟难宁凭岂确设胜虽随万啰许总着纵诸众仅尽进况两乌呜哒哗吓喽呗叮够归贼极兴业体实应属数条头达现长种类内须顺适属",
+    "們這個為與對於麼樣還時說從來過後裡將並關該當讓給沒無則問會邊別處點兒爾換幾記繼間簡見較結緊經據開離連論嗎喲難寧憑豈確設勝雖隨萬囉許總著縱諸眾僅盡進況兩烏嗚噠嘩嚇嘍唄叮夠歸賊極興業體實應屬數條頭達現長種類內須順適屬",
+)
+# ICU cuts the endings of Japanese verbs into scraps of hiragana. Few nouns are written in one or two.
+_SCRAP = re.compile("[\u3041-\u3096]{1,2}")
+_SHORT_NOUNS = frozenset("がん ごみ うつ まち ひと いえ くに みず こめ すし ねこ いぬ けが".split())  # noqa: SIM905
+_MORE = {
+    "ja": """ました ません でした ください ほしい について として という ている ていた てくれ なかっ なかった たい
+    られる られた される された しまし しました います いました ありま あります ございます でしょう
+    ながら けれど ところ""",
+    "zh": "都是 認為 认为 沒有 没有 非常",
+}
+
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """The function words of a language, in lower case."""
-    return frozenset(_ENGLISH.split() if language == "en" else stopwordsiso.stopwords(language))
+    if language == "en":
+        return frozenset(_ENGLISH.split())
+    listed = {*stopwordsiso.stopwords(language), *_MORE.get(language, "").split()}
+    return frozenset(listed | {word.translate(_TRADITIONAL) for word in listed if language == "zh"})
+
+
+def is_scrap(word: str) -> bool:
+    return len(word) < 3 and _SCRAP.fullmatch(word) is not None and word not in _SHORT_NOUNS

@@ -7,7 +7,7 @@ from crosstopic.errors import SettingError
 from crosstopic.text.cleaning import respell
 from crosstopic.text.forms import merge_forms, singulars
 from crosstopic.text.options import TextOptions
-from crosstopic.text.stop_words import FILLER, stop_words
+from crosstopic.text.stop_words import FILLER, is_scrap, stop_words
 from crosstopic.text.words import is_term
 
 _ALWAYS_STOP = frozenset({"the", "of", "and", "with", "from"})  # English titles are quoted in every language
@@ -19,7 +19,8 @@ def content_words(words: list[str], languages: list[str], options: TextOptions) 
     extra = _ALWAYS_STOP | FILLER if options.drop_filler else _ALWAYS_STOP
     stop = {language: stop_words(language) | extra for language in set(languages)}
     pairs = zip(words, languages, strict=True)
-    return np.array([word in keep or (word not in stop[language] and is_term(word)) for word, language in pairs], bool)
+    is_content = (word not in stop[language] and is_term(word) and not is_scrap(word) for word, language in pairs)
+    return np.array([content or word in keep for word, content in zip(words, is_content, strict=True)], bool)
 
 
 def choose_forms(frequency: dict[str, int], language: dict[str, str], options: TextOptions) -> dict[str, str]:

@@ -1,0 +1,74 @@
+"""Downloads from Nexis Uni and the older LexisNexis: many articles in one text, Word or PDF file."""
+
+import re
+
+from crosstopic.readers.table import Table, from_records
+
+_NUMBERED = re.compile(r"(?m)^[ \t]*(?:FOCUS - |Dokument |Do[ck]umento? )?\d+ (?:of|von|de) \d+(?: DOCUMENTS?)?[ \t]*$")
+_END = re.compile(r"(?m)(?:End of Document|Ende des Dokuments|Fin du document)[ \t]*$")
+_BODY = re.compile(r"(?m)^(?:Body|Text|Corps)[ \t]*$")
+_FIELD = re.compile(
+    r"(?i)(byline|section|length|dateline|highlight|load-date|language|publication-type|journal-code|graphic|subject"
+    r"|document-type|series|source|type|url|correction|rubrik|länge|autor|update|sprache): *(.*)",
+    re.DOTALL,
+)
+_AFTER_BODY = re.compile(
+    r"(?m)^(?:(?:LOAD-DATE|Load-Date|LANGUAGE|PUBLICATION-TYPE|GRAPHIC|JOURNAL-CODE|DOCUMENT-TYPE|UPDATE|SPRACHE):\s"
+    r"|(?:Classification|Graphic)[ \t]*$|[ \t]{5,}Copyright )"
+)
+_DATE = re.compile(r"[^\W\d]+\.? \d{1,2},? \d{4}|\d{1,2}\.? (?:de )?[^\W\d]+ (?:de )?\d{4}|[A-Z][a-z]+,? \d{4}$")
+_COLUMNS = {"byline": "author", "autor": "author", "section": "section", "rubrik": "section"}
+
+
+def read_nexis(text: str) -> Table | None:
+    if _END.search(text) and _BODY.search(text):
+        return from_records("Nexis", [_article(part) for part in _END.split(text) if _BODY.search(part)])
+    if _NUMBERED.search(text) and re.search(r"(?m)^(?:LENGTH|LÄNGE|LOAD-DATE): ", text):
+        return from_records("Nexis", map(_older_article, _NUMBERED.split(text)[1:]))
+    return None
+
+
+def _article(text: str) -> dict[str, str]:
+    """Headline, paper, date, labelled fields, and the body. The first article may follow a list of them all."""
+    head, body = _BODY.split(text, maxsplit=1)
+    lines = [" ".join(line.split()) for line in head.split("\n") if line.strip()]
+    dated = [place for place, line in enumerate(lines) if place and _is_date(line)]
+    record = {"title": " ".join(lines[:1])}
+    if dated:
+        place = dated[-1]
+        listed = any(line.startswith("Client/Matter") for line in lines)
+        title = lines[max(place - 2, 0) * listed : place - 1]
+        record = {"newspaper": lines[place - 1], "date": _date(lines[place]), "title": " ".join(title)}
+    return record | _labelled(lines) | {"text": _AFTER_BODY.split(body)[0].strip()}
+
+
+def _older_article(text: str) -> dict[str, str]:
+    """Paper, date and edition are centred. The body follows the last of the labelled fields under the headline."""
+    blocks = [block for block in re.split(r"\n\s*\n", _AFTER_BODY.split(text)[0]) if block.strip()]
+    tidy = [" ".join(block.split()) for block in blocks]
+    dated = next((place for place, block in enumerate(blocks[:4]) if _is_date(block.strip().split("\n")[0])), 0)
+    fields = [place for place, block in enumerate(tidy[:12]) if _FIELD.match(block) and block.split(":")[0].isupper()]
+    first, last = (fields[0], fields[-1]) if fields else (dated + 2, dated + 1)
+    record = {"newspaper": " ".join(tidy[dated - 1 : dated]), "date": _date(" ".join(tidy[dated : dated + 1]))}
+    record["title"] = " ".join(tidy[dated + 1 : first][-1:])
+    return record | _labelled(tidy[first : last + 1]) | {"text": "\n\n".join(tidy[last + 1 :])}
+
+
+def _labelled(lines: list[str]) -> dict[str, str]:
+    fields = filter(None, map(_FIELD.match, lines))
+    return {_COLUMNS[field[1].lower()]: field[2] for field in fields if field[1].lower() in _COLUMNS}
+
+
+def _is_date(line: str) -> bool:
+    found = _DATE.search(line)
+    return (
+        found is not None
+        and found.start() < 12
+        and len(line) < 80
+        and not _FIELD.match(line)
+        and "opyright" not in line
+    )
+
+
+def _date(line: str) -> str:
+    return found[0] if (found := _DATE.search(line)) else ""

@@ -1,0 +1,60 @@
+"""Parquet, Stata and SPSS. Values come with their labels, as the program shows them."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import pandas as pd
+
+from crosstopic.errors import InputError
+from crosstopic.readers import limits
+from crosstopic.readers.table import Table, as_typed, check_size
+
+
+def read_parquet(data: bytes) -> Table:
+    from pyarrow import parquet
+
+    with _damage("Parquet"):
+        file = parquet.ParquetFile(io.BytesIO(data))
+        check_size(file.metadata.num_rows, file.metadata.num_columns)
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        if sum(group.total_byte_size for group in groups) > limits.UNPACKED_BYTES:
+            raise InputError(f"It unpacks to more than {limits.UNPACKED_BYTES // limits.MB:,} MB. Split it.")
+        return _from_frame("Parquet", file.read().flatten().to_pandas(ignore_metadata=True))
+
+
+def read_stata(data: bytes) -> Table:
+    import pyreadstat
+
+    with _damage("Stata"):
+        return _from_frame("Stata", pyreadstat.read_dta(io.BytesIO(data), apply_value_formats=True)[0])
+
+
+def read_spss(data: bytes) -> Table:
+    import pyreadstat
+
+    with _damage("SPSS"):
+        return _from_frame("SPSS", pyreadstat.read_sav(io.BytesIO(data), apply_value_formats=True)[0])
+
+
+@contextmanager
+def _damage(format: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # each parser has its own ways to fail on foreign bytes
+        raise InputError(f"This {format} file is damaged or incomplete. Save it again, or as CSV.") from error
+
+
+def _from_frame(format: str, frame: pd.DataFrame) -> Table:
+    check_size(*frame.shape)
+    columns = {
+        str(name): list(map(_cell, values.astype(object).where(values.notna(), ""))) for name, values in frame.items()
+    }
+    return Table(format, columns or {"text": []})
+
+
+def _cell(value: object) -> str:
+    return "; ".join(map(as_typed, value)) if isinstance(value, np.ndarray) else as_typed(value)
