@@ -30,8 +30,12 @@ def thinned_copies(counts: ct.Counts, size: int) -> ct.Counts:
     return ct.Counts(sparse.vstack(parts, format="csr"), counts.vocabulary, documents)
 
 
-def fit_copies(counts: ct.Counts, size: int, n_topics: int) -> float:
-    return our_mtm(thinned_copies(counts, size), n_topics, threads=2)[1]
+def fit(counts: ct.Counts, n_topics: int, size: int | None = None) -> np.ndarray:
+    """Seconds on the clock and of the processors. Other work on the machine changes only the first."""
+    counts = thinned_copies(counts, size) if size else counts
+    our_mtm(counts.take(np.arange(200)), 2)  # loads the kernels
+    start = time.process_time()
+    return np.array([our_mtm(counts, n_topics, threads=2)[1], time.process_time() - start])
 
 
 def write_thinned(documents: pd.DataFrame, size: int, path: Path) -> None:
@@ -64,9 +68,10 @@ def main() -> None:
     if args.command:
         print_table([{"From the file to the report": whole_command(counts.documents, args.size, args.topics)}])
         return
-    seconds, peak = in_fresh_process(fit_copies, counts._bare(), args.size, args.topics)
-    _, original = our_mtm(counts, args.topics, threads=2)
-    print_table([{"Seconds": seconds, "Peak GB": peak / 1e9, "Against the file itself": seconds / original}])
+    seconds, peak = in_fresh_process(fit, counts._bare(), args.topics, args.size)
+    on_clock, of_processors = seconds / fit(counts._bare(), args.topics)
+    ratios = {"Against the file itself": on_clock, "The same in processor time": of_processors}
+    print_table([{"Seconds": seconds[0], "Peak GB": peak / 1e9, **ratios}])
 
 
 if __name__ == "__main__":

@@ -164,7 +164,7 @@ class App:
             self.page.get_by_role("combobox", name=label).fill(option)
             self.page.get_by_role("option", name=option).first.click()
             self.settle()
-        self.page.keyboard.press("Escape")
+        self.page.get_by_role("combobox", name=label).blur()
 
     def tab(self, name):
         self.page.get_by_role("tab", name=name).click()

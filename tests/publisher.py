@@ -1,12 +1,23 @@
-"""A stand-in for PMLR and the ACL Anthology on a loopback port. No test calls the real ones."""
+"""A stand-in for the publishers and the search services, on a loopback port. No test calls the real ones."""
 
+import json
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl
 
-from files import EXPORTS
+from files import EXPORTS, TEXTS
 
 ICML_2023 = "/v202/assets/bib/bibliography.bib"
+PAPERS = [
+    {
+        "paperId": str(n),
+        "title": f"Paper {n}",
+        "abstract": text,
+        "externalIds": {"DOI": f"10.1/X{n}"} if n < 4 else None,
+    }
+    for n, text in enumerate([*TEXTS[:2], None, None, None])
+]
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -16,7 +27,12 @@ class _Handler(BaseHTTPRequestHandler):
         if fault == "silence":
             self.server.closing.wait(5)
             return
-        body = b"<html>Please sign in</html>" if fault == "portal" else self.server.files.get(self.path)
+        if isinstance(fault, tuple):
+            self.send_response(429)
+            self.send_header("Retry-After", fault[0])
+            self.end_headers()
+            return
+        body = b"<html>Please sign in</html>" if fault == "portal" else self.server.files.get(self.path, self.search())
         if isinstance(fault, int) or body is None:
             self.send_error(fault or 404)
             return
@@ -25,6 +41,28 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         with suppress(OSError):
             self.wfile.write(body[:50] if fault == "cut" else body)
+
+    def search(self):
+        """Two papers to a page, in the shape of the services' own answers."""
+        path, _, query = self.path.partition("?")
+        query = dict(parse_qsl(query))
+        self.server.keys.append(self.headers.get("x-api-key") or query.get("api_key"))
+        if path == "/graph/v1/paper/search/bulk":
+            papers, first = (
+                PAPERS * ((query["venue"], query["year"]) == ("Tide Letters", "2023")),
+                int(query.get("token", 0)),
+            )
+            token = str(first + 2) if first + 2 < len(papers) else None
+            return json.dumps({"total": len(papers), "token": token, "data": papers[first : first + 2]}).encode()
+        if path == "/works":
+            assert query["filter"] == "doi:10.1/x2|10.1/x3"
+            index = {word: [place] for place, word in enumerate(["Gulls", "follow", "ferries"])}
+            works = [
+                {"doi": f"https://doi.org/10.1/x{n}", "abstract_inverted_index": index if n == 2 else None}
+                for n in (3, 2)
+            ]
+            return json.dumps({"meta": {"count": 2}, "results": works}).encode()
+        return None
 
     def log_message(self, *_):
         pass
@@ -35,9 +73,11 @@ def publisher():
     """The server. `faults` spoil its next answers, `requests` lists what was asked, `environment` points to it."""
     server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
     server.files = {ICML_2023: EXPORTS["bibtex"].encode(), "/2023.acl.xml": EXPORTS["acl anthology"].encode()}
-    server.requests, server.faults, server.closing = [], [], threading.Event()
+    server.requests, server.faults, server.keys, server.closing = [], [], [], threading.Event()
     address = f"http://127.0.0.1:{server.server_port}"
-    server.environment = {"CROSSTOPIC_PMLR_URL": address, "CROSSTOPIC_ACL_URL": address, "no_proxy": "127.0.0.1"}
+    server.environment = {
+        f"CROSSTOPIC_{name}_URL": address for name in ("PMLR", "ACL", "SEMANTIC_SCHOLAR", "OPENALEX")
+    } | {"no_proxy": "127.0.0.1"}
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     try:
         yield server

@@ -108,6 +108,19 @@ def test_the_word_step_agrees_with_proximal_gradient(case):
     assert kkt_residual(problem, solution.topics, solution.weights, penalty) < 1e-3
 
 
+def test_with_many_topics_cheap_hessians_reach_the_same_minimum(conferences, run):
+    weights = soften(np.random.default_rng(0).dirichlet(np.full(20, 0.2), 400))
+    matrix, options = conferences.matrix[:400, frequent_terms(conferences.matrix, 30)], GraphOptions()
+    problem = build_problem(matrix, weights, options)
+    topics = fit_words(problem, problem.edge_free(), weights, 0.1, run).topics
+    assert kkt_residual(problem, topics, weights, 0.1) < 1e-3
+    ours = fit_weights(problem, topics, weights, run)
+    lowest = written_out(matrix.toarray(), weights, options, 0.1, topics, ours)
+    for nudge in (-0.01, 0.01):
+        moved = ours * (weights / ours) ** nudge
+        assert written_out(matrix.toarray(), weights, options, 0.1, topics, moved / moved.sum(1)[:, None]) > lowest
+
+
 def test_the_weight_step_agrees_with_scipy(case, run):
     x, start, options, penalty, problem, solution = case
     ours = fit_weights(problem, solution.topics, np.full_like(start, 1 / 3), run)

@@ -1,13 +1,16 @@
 """Downloads, against a server on this machine."""
 
+import os
 import socket
 
 import pytest
 
 import crosstopic as ct
-from crosstopic.download import download, transfer
+from crosstopic.download import download, search, transfer
+from crosstopic.download.coverage import coverage, coverage_warning
 from crosstopic.errors import Cancelled
 from crosstopic.readers import read_sources
+from crosstopic.store import Store
 from crosstopic_app.cli import main
 from files import TEXTS
 from publisher import ICML_2023, publisher
@@ -16,6 +19,8 @@ from publisher import ICML_2023, publisher
 @pytest.fixture(autouse=True)
 def server(monkeypatch):
     monkeypatch.setattr(transfer, "PAUSES", (0, 0))
+    monkeypatch.setattr(transfer, "BUSY_PAUSES", (0, 0))
+    monkeypatch.setattr(search, "PAGE_SECONDS", 0)
     with publisher() as running:
         for name, value in running.environment.items():
             monkeypatch.setenv(name, value)
@@ -94,14 +99,66 @@ def test_the_command_keeps_what_arrived_and_fails_for_the_rest(tmp_path, capsys)
     assert "ICML 2022" in capsys.readouterr().err
     assert ct.read(tmp_path).documents["text"].tolist() == TEXTS
     assert main(["download", "ACL", "--years", "1999,2023", "--out", str(tmp_path)]) == 0
-    assert "listed only for 2020" in capsys.readouterr().out
+    assert "No paper was found for ACL 1999" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["TIDE", "--years", "2023"], "Choose from ICML"), (["ICML"], "--years"), (["UAI", "--years", "1999"], "2020")],
+    [(["?!", "--years", "2023"], "no venue's name"), (["ICML"], "--years"), (["UAI", "--years", "1000-2000"], "500")],
 )
 def test_mistakes_get_a_message_and_no_request(server, capsys, arguments, message):
     assert main(["download", *arguments]) == 1
     assert message in capsys.readouterr().err
     assert not server.requests
+
+
+def test_any_venue_is_paged_through_and_filled_in_with_its_coverage(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("SEMANTIC_SCHOLAR_API_KEY", "one")
+    monkeypatch.setenv("OPENALEX_API_KEY", "two")
+    result = download(["Tide Letters", "ICML"], [2023], tmp_path)
+    assert read_sources(result.files[:1]).documents["text"].tolist() == [*TEXTS[:2], "Gulls follow ferries"]
+    assert server.keys[:4] == ["one"] * 3 + ["two"]
+    table = coverage(result.files)
+    assert table.to_numpy().tolist() == [["Tide Letters", "2023", 5, 3], ["ICML", "2023", 4, 4]]
+    assert "Tide Letters 2023 (60%)" in coverage_warning(table)
+    assert not coverage_warning(table[1:])
+    with pytest.raises(ct.CrosstopicError, match=r"No paper was found for CON/\.\. 2023"):
+        download(["CON/.."], [2023], tmp_path)
+
+
+def test_a_busy_service_is_waited_for_as_long_as_it_asks(server, tmp_path, monkeypatch):
+    waits = []
+    monkeypatch.setattr(transfer, "wait", lambda seconds, *_: waits.append(seconds))
+    server.faults += [("7",), ("Wed, 21 Oct 2015 07:28:00 GMT",)]
+    assert download(["Tide Letters"], [2023], tmp_path).files
+    assert waits == [7, 0]
+
+
+def test_a_download_resumes_after_a_refusal_by_either_service(server, tmp_path):
+    server.faults += [None, ("86400",), None, None, ("86400",)]
+    with pytest.raises(ct.CrosstopicError, match="goes on where it stopped"):
+        download(["Tide Letters"], [2023], tmp_path)
+    partly = download(["Tide Letters"], [2023], tmp_path)
+    assert "not filled in" in partly.problems[0]
+    whole = download(["Tide Letters"], [2023], tmp_path)
+    assert [coverage(result.files)["abstracts"][0] for result in (partly, whole)] == [2, 3]
+    assert (len(server.requests), os.listdir(tmp_path / "downloads")) == (6, ["tide-letters-2023.csv"])
+
+
+def test_an_edition_newer_than_the_release_comes_from_the_publishers_list(server, tmp_path):
+    entries = {999: "Proceedings of ICML 2040 Workshop", 202: "Proceedings of ICML 2040"}
+    listing = "".join(f'- volume: {n}\n  url:  "/v{n}"\n  description: "{text}"\n' for n, text in entries.items())
+    server.files["/proceedings.yaml"] = listing.encode()
+    result = download(["ICML"], [2040, 2041], tmp_path)
+    assert read_sources(result.files).documents["text"].tolist() == TEXTS
+    assert "ICML 2041" in result.notes[0]
+
+
+def test_the_oldest_downloads_go_past_the_limit(tmp_path):
+    (tmp_path / "downloads").mkdir()
+    for age, name in enumerate(["new.csv", "old.json"]):
+        (tmp_path / "downloads" / name).write_bytes(bytes(600_000))
+        os.utime(tmp_path / "downloads" / name, (99 - age, 99 - age))
+    Store(tmp_path).set_limits(downloads_mb=1)
+    Store(tmp_path).trim_downloads()
+    assert os.listdir(tmp_path / "downloads") == ["new.csv"]

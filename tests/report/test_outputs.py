@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
+import bibtexparser
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -16,7 +17,7 @@ from crosstopic.models.mtm.simulate import simulate
 from crosstopic.report import Results
 from crosstopic.report.catalogue import all_exhibits, exhibits
 from crosstopic.report.latex import escape, latex_tables
-from crosstopic.report.methods import methods_text
+from crosstopic.report.methods import methods_text, references_bibtex
 from crosstopic.report.outputs import figure_files, output_files
 from crosstopic.report.spreadsheets import csv_bytes, workbook_bytes
 from hostile import CORPORA, NAME, NOTE, hostile_results
@@ -185,3 +186,18 @@ def test_any_number_of_corpora_exports_from_a_bare_matrix(n_corpora, settings, t
     for exhibit in exhibits(results):
         if re.fullmatch("wording_distances|topic_0_term_trends", exhibit.name):
             assert exhibit.files()["svg"].count(b"<text") > 3
+
+
+def test_the_methods_read_as_prose_and_their_references_come_as_bibtex(results):
+    first, second, *_ = methods_text(results).split("\n\n")
+    assert "(cleaning)" not in first
+    assert ("CVB0" in first, "CVB0" in second) == (False, True)
+    entries = bibtexparser.parse_string(references_bibtex(results)).entries_dict
+    assert len(entries) == len(methods_text(results).partition("References\n")[2].splitlines())
+    assert (entries["bell2002"]["number"], entries["wang2009"]["booktitle"]) == ("2", "AISTATS")
+
+
+def test_latex_never_holds_back_more_tables_than_it_can():
+    counts = simulate(18, n_topics=2, n_terms=60, n_documents=5, length=20).counts
+    runs = latex_tables(Results(ct.MTM(7, n_jobs=1).fit(counts))).split(r"\clearpage")
+    assert [run.count(r"\begin{table}") for run in runs] == [12, 9]

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import psutil
 import pytest
@@ -85,8 +87,8 @@ def test_a_visitors_job_is_stopped_at_the_time_limit(queue):
     study = toy.study()
     with held(study):
         job = started(queue.submit(study, "fit", "her"))
-        assert job.minutes_allowed == 10
-        job.minutes_allowed = 0.001
+        assert job.limits.job_minutes == 10
+        job.limits = SimpleNamespace(job_minutes=0.001)
         assert finished(job) == "failed"
     assert "stops a job after" in job.stage
 

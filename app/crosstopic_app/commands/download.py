@@ -1,10 +1,11 @@
-"""Download conference abstracts from PMLR and the ACL Anthology.
+"""Download the abstracts of any conference or journal.
 
 Each venue and year becomes a CSV file that the app and the other commands read.
 """
 
 import argparse
 import re
+import sys
 from pathlib import Path
 
 from crosstopic.errors import InputError, SettingError
@@ -12,25 +13,32 @@ from crosstopic_app.commands.common import progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("venues", nargs="*", metavar="VENUE", help="such as ICML or ACL; with none, list the venues")
+    parser.add_argument(
+        "venues", nargs="*", metavar="VENUE", help="such as ICML, KDD or a journal; with none, list some"
+    )
     parser.add_argument("--years", help="such as 2023, 2020-2023 or 2020,2023")
     parser.add_argument("--out", metavar="DIR", default=".", help="the folder for the files (default: this one)")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from crosstopic.workflow import VENUES, Store, download, replacing
+    from crosstopic.workflow import VENUES, Store, coverage, coverage_warning, download, replacing
 
     if not arguments.venues:
         for venue in VENUES.values():
-            print(f"{venue.name:<8} {venue.publisher:<14} {venue.subject}: {', '.join(map(str, venue.editions))}")
+            years = ", ".join(map(str, venue.editions)) or "any year"
+            print(f"{venue.name:<8} {venue.publisher:<17} {venue.subject}: {years}")
+        print("Other names and years are searched for in Semantic Scholar.")
         return
     with progress_bar() as progress:
         result = download(arguments.venues, _years(arguments.years or ""), Store.default().root, progress)
+    Store.default().trim_downloads()
+    table = coverage(result.files)
     for file in result.files:
         with replacing(path := Path(arguments.out, file.name)) as target:
             target.write(file.data)
         print(path)
-    for note in result.notes:
+    print(table.to_string(index=False), file=sys.stderr)
+    for note in filter(None, [coverage_warning(table), *result.notes]):
         print(note)
     if result.problems:
         raise InputError("\n".join(result.problems))

@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     check_folder(arguments.out)
     with opened_study(arguments) as study, connect(arguments.scheduler) as executor, progress_bar() as progress:
-        study = _as_asked(study, arguments, progress)
+        study = _as_asked(study, arguments, progress, executor)
         # What merely happens to be cached is left out, so that the same command always writes the same files.
         asked = {"graphs": True, "chance": arguments.check, "sweep": arguments.sweep}
         steps = ["fit", *(step for step in OPTIONAL_STEPS if asked.get(step) or study.was_imported(step))]
@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"Wrote {len(files)} files to {arguments.out}. Start with report.html.")
 
 
-def _as_asked(study: "Study", arguments: argparse.Namespace, progress: Any) -> "Study":
+def _as_asked(study: "Study", arguments: argparse.Namespace, progress: Any, executor: Any) -> "Study":
     """The study with the flags applied. What does not suit its documents is refused before the slower steps."""
     from crosstopic import analysis
     from crosstopic.workflow import Repair
@@ -70,11 +70,13 @@ def _as_asked(study: "Study", arguments: argparse.Namespace, progress: Any) -> "
     over_time = {name: value for name in ("period", "phrase") if (value := getattr(arguments, name))}
     study = study.with_options("time", **over_time)
     if arguments.regroup:
-        study = study.with_repair(Repair("regroup", columns=tuple(arguments.regroup)), study.run("fit", progress))
+        study = study.with_repair(
+            Repair("regroup", columns=tuple(arguments.regroup)), study.run("fit", progress, executor)
+        )
     if study.settings.effects.covariates:
-        analysis.effects_of(study.run("fit", progress), study.settings.effects)
+        analysis.effects_of(study.run("fit", progress, executor), study.settings.effects)
     if over_time:
-        analysis.check_time(study.run("fit", progress), study.settings.time)
+        analysis.check_time(study.run("fit", progress, executor), study.settings.time)
     return study
 
 

@@ -13,7 +13,7 @@ import streamlit as st
 from streamlit import net_util
 
 from crosstopic.errors import explain
-from crosstopic.workflow import JobQueue, Store, keep_house
+from crosstopic.workflow import DownloadJob, Errands, JobQueue, Store, keep_house
 
 _starting = threading.Lock()
 
@@ -35,6 +35,17 @@ def job_queue() -> JobQueue:
     """The server's queue. The first call starts its workers, which begin to compile at once."""
     with _starting:
         return _start()
+
+
+@cache
+def errands() -> Errands:
+    return Errands()
+
+
+@cache
+def downloads() -> dict[str | None, DownloadJob]:
+    """Each visitor's download, until it is added to a project or discarded."""
+    return {}
 
 
 def stop_address_lookups() -> None:

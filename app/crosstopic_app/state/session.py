@@ -13,12 +13,12 @@ import streamlit as st
 from crosstopic import analysis
 from crosstopic.errors import StoreError
 from crosstopic.report import Results
-from crosstopic.workflow import OPTIONAL_STEPS, Project, Store, Study
+from crosstopic.workflow import OPTIONAL_STEPS, Project, Store, Study, export_file
 from crosstopic_app.state.address import query
+from crosstopic_app.state.server import errands, shared_mode
 
 T = TypeVar("T")
 
-# Reading and preparing are quick enough to run in the server, but not for every visitor at once.
 _QUICK_STEPS = {"collection": "Reading the files", "counts": "Counting the words"}
 _quick_work = threading.BoundedSemaphore(2)
 
@@ -46,11 +46,20 @@ def prepared(study: Study, step: str) -> Any:
     """The study's "collection" or "counts", computed here if need be."""
 
     def compute() -> Any:
+        if shared_mode():
+            return errands().run(study, step)
         with _quick_work:
             return study.run(step)
 
     with st.spinner(_QUICK_STEPS[step]):
         return _result(study.key(step), compute)
+
+
+def exporter(study: Study, shown: Results, with_text: bool) -> Callable[..., bytes]:
+    """Makes the download of a kind, perhaps with a progress callback. It needs no page, so it can run after one."""
+    if shared_mode():
+        return lambda kind, progress=None: errands().export(study, kind, with_text, progress)
+    return lambda kind, progress=None: export_file(study, kind, with_text, progress, shown)
 
 
 def result(study: Study, step: str) -> Any:

@@ -21,6 +21,7 @@ from scipy import sparse
 
 from crosstopic.data.corpus import Collection, Counts
 from crosstopic.errors import CrosstopicError, StoreError
+from crosstopic.runtime.files import patiently
 
 FORMAT_VERSION = 2
 _ROWS_AT_ONCE = 100_000
@@ -36,7 +37,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
             yield file
-        draft.replace(target)
+        patiently(lambda: draft.replace(target))
     except OSError as error:
         raise StoreError(
             f"Could not write {target.name} in {target.parent}: {error.strerror or error}. "
@@ -60,7 +61,7 @@ def read_bundle(path: str | os.PathLike[str], kind: str) -> Any:
     """The value that `write_bundle` stored under this kind. Tuples come back as lists."""
     name = Path(path).name
     try:
-        with zipfile.ZipFile(path) as archive:
+        with patiently(lambda: zipfile.ZipFile(path)) as archive:
             manifest = json.loads(archive.read("manifest.json"))
             if manifest["version"] > FORMAT_VERSION:
                 raise StoreError(f"{name} was saved by a newer Crosstopic. Update Crosstopic to open it.")

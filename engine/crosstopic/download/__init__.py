@@ -1,85 +1,118 @@
-"""Download the abstracts of open conferences, as one CSV file for each venue and year."""
+"""Download the abstracts of any conference or journal, as one CSV file for each venue and year."""
 
+import time
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+import pandas as pd
+
 from crosstopic.data.bundle import replacing
-from crosstopic.download.transfer import DownloadError, Unreachable, fetch
-from crosstopic.download.venues import VENUES, Venue, find_venue
-from crosstopic.errors import InputError, SettingError, StoreError
-from crosstopic.readers import Source, read_sources
+from crosstopic.download.publishers import published_papers
+from crosstopic.download.search import Search
+from crosstopic.download.transfer import DownloadError, Unreachable
+from crosstopic.download.venues import OPENALEX, SCHOLAR, VENUES, Venue, find_venue
+from crosstopic.errors import SettingError, StoreError
+from crosstopic.readers import Source
 from crosstopic.runtime.progress import Progress, progress_between
 
 __all__ = ["VENUES", "Download", "download"]
 
+MOST_EDITIONS = 500
+_SEARCH_SECONDS = 30 * 24 * 3600  # for which a search is kept: its services go on adding papers
+_TRY_NAMES = "Check the years, or try the venue's full name as Semantic Scholar writes it."
+_HEADER = b"venue,year,title,doi,abstract\n"
+
 
 @dataclass(frozen=True)
 class Download:
-    """files: what arrived. notes: the years that a venue does not have. problems: what failed, and why."""
+    """files: what arrived. notes: the years in which nothing was found. problems: what failed, and why."""
 
-    files: list[Source]
-    notes: list[str]
-    problems: list[str]
+    files: list[Source] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
 
 
 def download(venues: Iterable[str], years: Iterable[int], home: Path, progress: Progress | None = None) -> Download:
-    """The chosen editions, from the cache in the store `home` or else from their publishers.
+    """The chosen editions: from the cache in the store `home`, from their publishers, or else by a search.
 
     One that fails does not cost the others. Only if none arrives is it an error.
     """
-    chosen, years = {venue.name: venue for venue in map(find_venue, venues)}.values(), sorted(set(years))
-    editions = [(venue, year) for venue in chosen for year in years if year in venue.editions]
-    notes = [
-        f"{venue.name} is listed only for {', '.join(map(str, venue.editions))}."
-        for venue in chosen
-        if not venue.editions.keys() >= set(years)
-    ]
-    if not editions:
-        raise SettingError(" ".join([*notes, "Choose a venue and a year that it has."]))
-    files, failed = [], dict[str, list[str]]()
-    silent: dict[str, str] = {}
+    chosen, years = {venue.slug: venue for venue in map(find_venue, venues)}.values(), sorted(set(years))
+    editions = [(venue, year) for venue in chosen for year in years]
+    if not 0 < len(editions) <= MOST_EDITIONS:
+        raise SettingError(f"Choose venues and years that make from 1 to {MOST_EDITIONS} editions.")
+    run = _Run(home / "downloads")
     for done, (venue, year) in enumerate(editions):
-        path = home / "downloads" / f"{venue.name.lower()}-{year}.csv"
+        run.add(venue, year, progress_between(progress, done / len(editions), (done + 1) / len(editions)))
+    progress_between(progress)(1.0, "Done")
+    notes = [f"No paper was found for {', '.join(run.empty)}. {_TRY_NAMES}"] if run.empty else []
+    problems = [f"{', '.join(names)}: {problem}" for problem, names in run.failed.items()]
+    if not run.files:
+        raise DownloadError("\n".join(problems + notes))
+    return Download(run.files, notes, problems)
+
+
+class _Run:
+    def __init__(self, folder: Path) -> None:
+        self.files: list[Source] = []
+        self.empty: list[str] = []
+        self.failed: dict[str, list[str]] = {}
+        self._folder, self._silent = folder, dict[str, str]()
+
+    def add(self, venue: Venue, year: int, progress: Progress) -> None:
+        path, name = self._folder / f"{venue.slug[:80]}-{year}.csv", f"{venue.name} {year}"
+        service = venue.publisher if year in venue.editions else SCHOLAR
+        if cached := _cached(path, expires=service == SCHOLAR):
+            self.files.append(cached)
+            return
+        papers, search = None, Search(venue, year, path.with_suffix(".json"))
         try:
-            if (file := _cached(path)) is None:
-                if venue.publisher in silent:
-                    raise Unreachable(silent[venue.publisher])
-                file = _fetch_edition(
-                    venue, year, path, progress_between(progress, done / len(editions), (done + 1) / len(editions))
-                )
-            files.append(file)
+            if service in self._silent:
+                raise Unreachable(self._silent[service])
+            if (papers := published_papers(venue, year, progress)) is None:
+                search.list_papers(progress_between(progress, 0, 0.6))
         except DownloadError as error:
-            failed.setdefault(str(error), []).append(f"{venue.name} {year}")
+            self.failed.setdefault(str(error), []).append(name)
             if isinstance(error, Unreachable):
-                silent[venue.publisher] = str(error)
-    problems = [f"{', '.join(names)}: {problem}" for problem, names in failed.items()]
-    if not files:
-        raise DownloadError("\n".join(problems))
-    return Download(files, notes, problems)
+                self._silent[service] = str(error)
+            return
+        is_whole = papers is not None or self._fill(search, name, progress_between(progress, 0.6))
+        papers = search.papers() if papers is None else papers
+        if len(papers):
+            self.files.append(_as_file(papers, venue, year, path, keep=is_whole))
+        else:
+            self.empty.append(name)
+        if is_whole:
+            search.forget()
+
+    def _fill(self, search: Search, name: str, progress: Progress) -> bool:
+        """Without OpenAlex the papers are still worth having, but are not cached as finished."""
+        try:
+            if OPENALEX in self._silent:
+                raise Unreachable(self._silent[OPENALEX])
+            search.fill_abstracts(progress)
+        except DownloadError as error:
+            self.failed.setdefault(f"missing abstracts were not filled in. {error}", []).append(name)
+            self._silent[OPENALEX] = str(error)
+            return False
+        return True
 
 
-def _cached(path: Path) -> Source | None:
-    try:
-        file = Source(path.name, path.read_bytes())
-        read_sources([file])
-    except (OSError, InputError):
-        return None
-    return file
+def _cached(path: Path, expires: bool) -> Source | None:
+    with suppress(OSError):
+        data = path.read_bytes()
+        if data.startswith(_HEADER) and not (expires and time.time() - path.stat().st_mtime > _SEARCH_SECONDS):
+            return Source(path.name, data)
+    return None
 
 
-def _fetch_edition(venue: Venue, year: int, path: Path, progress: Progress) -> Source:
-    address = venue.address(year)
-    data = fetch(address, progress, f"Downloading {venue.name} {year}")
-    try:
-        papers = read_sources([Source(address.rpartition("/")[2], data)]).documents
-    except InputError as error:
-        raise DownloadError("What arrived holds no abstracts. A network's sign-in page can cause that.") from error
-    # The publishers' own venue names change with every edition.
-    table = papers.assign(venue=venue.name, year=year, abstract=papers["text"])
-    table = table.reindex(columns=["venue", "year", "title", "doi", "abstract"])
-    file = Source(path.name, table.to_csv(index=False, lineterminator="\n").encode())
-    with suppress(StoreError), replacing(path) as cache:  # a full disk costs only the cache
-        cache.write(file.data)
+def _as_file(papers: pd.DataFrame, venue: Venue, year: int, path: Path, keep: bool) -> Source:
+    # The services' own names for a venue change with every edition.
+    table = papers.assign(venue=venue.name, year=year)[["venue", "year", "title", "doi", "abstract"]]
+    file = Source(path.name, table.to_csv(index=False, lineterminator="\n").encode(errors="replace"))
+    if keep:
+        with suppress(StoreError), replacing(path) as cache:  # a full disk costs only the cache
+            cache.write(file.data)
     return file

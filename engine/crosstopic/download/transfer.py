@@ -1,9 +1,11 @@
-"""Get one file over HTTP, with time-outs, retries and a limit on its size."""
+"""Get one answer over HTTP, with time-outs, retries and a limit on its size."""
 
 import time
+from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 import requests
+from requests.adapters import Retry
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.runtime.progress import Progress
@@ -11,44 +13,82 @@ from crosstopic.runtime.progress import Progress
 SILENCE_SECONDS = 20.0
 TOTAL_SECONDS = 600.0
 PAUSES = (1.0, 3.0)  # before the second and third attempts
+BUSY_PAUSES = (2.0, 4.0, 8.0, 16.0, 32.0, 64.0)  # after "too many requests", unless the server names a time
+LONGEST_WAIT = 120.0
 MOST_BYTES = 200 * 2**20
-_WORTH_RETRYING = {408, 429, 500, 502, 503, 504}
+_WORTH_RETRYING = {408, 500, 502, 503, 504}
+_CURES = {
+    401: "Check your key for it.",
+    403: "Check your key for it, or try again later.",
+    404: "It may not be published yet.",
+}
 
 
 class DownloadError(CrosstopicError):
     """A file could not be fetched."""
 
 
+class Missing(DownloadError):
+    """The server has no such file."""
+
+
 class Unreachable(DownloadError):
-    """The server does not answer, so its other files need not be tried."""
+    """The server does not answer, or wants no more requests, so its other files need not be tried."""
 
 
-def fetch(address: str, progress: Progress, stage: str) -> bytes:
-    """The file's bytes. Faults that may pass are tried three times."""
-    host = urlsplit(address).netloc or address
-    for pause in (0.0, *PAUSES):
-        time.sleep(pause)
-        progress(0.0, f"{stage}, trying again" if pause else stage)
+def fetch(
+    address: str,
+    progress: Progress,
+    stage: str,
+    query: Mapping[str, str] | None = None,
+    headers: Mapping[str, str] | None = None,
+) -> bytes:
+    """The answer's bytes. Faults that may pass are tried three times, and a busy server more often."""
+    host, pauses, busy_pauses = urlsplit(address).netloc or address, iter(PAUSES), iter(BUSY_PAUSES)
+    progress(0.0, stage)
+    while True:
         try:
-            return _get(address, progress, stage)
-        except requests.HTTPError as error:
-            status = error.response.status_code if error.response is not None else 0
-            cure = "It may not be published yet." if status == 404 else "Try again later."
-            failure = DownloadError(f"{host} answered with error {status}. {cure}")
-            if status not in _WORTH_RETRYING:
-                break
-        except requests.Timeout:
-            failure = Unreachable(f"{host} did not answer in time. Check your connection, or try again later.")
-        except requests.ConnectionError:
-            failure = Unreachable(f"Could not reach {host}. You seem to be offline: check your connection.")
-        except requests.RequestException:
-            failure = DownloadError(f"The download from {host} broke off. Try again.")
-    raise failure
+            return _get(address, query or {}, headers or {}, progress, stage)
+        except requests.RequestException as error:
+            status = getattr(error.response, "status_code", None)
+            pause = next(busy_pauses if status == 429 else pauses, None)
+            is_final = pause is None or status not in (None, 429, *_WORTH_RETRYING)
+            if is_final or (seconds := max(pause or 0, _asked_wait(error.response))) > LONGEST_WAIT:
+                raise _failure(error, host) from None  # the error holds the address, and so perhaps a key
+        wait(seconds, progress, f"{stage}: {host} is busy, trying again" if status == 429 else f"{stage}, trying again")
 
 
-def _get(address: str, progress: Progress, stage: str) -> bytes:
-    deadline = time.monotonic() + TOTAL_SECONDS
-    with requests.get(address, stream=True, timeout=SILENCE_SECONDS, headers={"User-Agent": "crosstopic"}) as response:
+def wait(seconds: float, progress: Progress, stage: str) -> None:
+    """Sleep, in steps between which the user can cancel."""
+    end = time.monotonic() + seconds
+    while (left := end - time.monotonic()) > 0:
+        progress(0.0, stage)
+        time.sleep(min(left, 0.2))
+
+
+def _asked_wait(response: requests.Response | None) -> float:
+    try:
+        return 0.0 if response is None else Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+    except Exception:  # neither seconds nor a date
+        return 0.0
+
+
+def _failure(error: requests.RequestException, host: str) -> DownloadError:
+    if error.response is not None and (status := error.response.status_code) == 429:
+        return Unreachable(f"{host} wants no more requests for now. Download again later: it goes on where it stopped.")
+    if error.response is not None:
+        kind = Missing if status == 404 else DownloadError
+        return kind(f"{host} answered with error {status}. {_CURES.get(status, 'Try again later.')}")
+    if isinstance(error, requests.Timeout):
+        return Unreachable(f"{host} did not answer in time. Check your connection, or try again later.")
+    if isinstance(error, requests.ConnectionError):
+        return Unreachable(f"Could not reach {host}. You seem to be offline: check your connection.")
+    return DownloadError(f"The download from {host} broke off. Try again.")
+
+
+def _get(address: str, query: Mapping[str, str], headers: Mapping[str, str], progress: Progress, stage: str) -> bytes:
+    deadline, headers = time.monotonic() + TOTAL_SECONDS, {"User-Agent": "crosstopic", **headers}
+    with requests.get(address, query, stream=True, timeout=SILENCE_SECONDS, headers=headers) as response:
         response.raise_for_status()
         length = response.headers.get("Content-Length", "")
         data = bytearray()

@@ -1,63 +1,76 @@
-"""The conferences whose abstracts are open, and where each year's are."""
+"""Where abstracts come from, and the conferences whose publishers give them whole."""
 
 import os
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 
 from crosstopic.errors import SettingError
 
-# publisher: the environment variable that moves it, its usual address, and the path of one edition
-_PUBLISHERS = {
-    "PMLR": ("CROSSTOPIC_PMLR_URL", "https://proceedings.mlr.press", "{}/assets/bib/bibliography.bib"),
-    "ACL Anthology": (
-        "CROSSTOPIC_ACL_URL",
-        "https://raw.githubusercontent.com/acl-org/acl-anthology/master/data/xml",
-        "{}.xml",
-    ),
+PMLR, ANTHOLOGY, SCHOLAR, OPENALEX = "PMLR", "ACL Anthology", "Semantic Scholar", "OpenAlex"
+
+# The environment variable that moves a service, and its usual address.
+_SERVICES = {
+    PMLR: ("CROSSTOPIC_PMLR_URL", "https://proceedings.mlr.press"),
+    ANTHOLOGY: ("CROSSTOPIC_ACL_URL", "https://raw.githubusercontent.com/acl-org/acl-anthology/master/data/xml"),
+    SCHOLAR: ("CROSSTOPIC_SEMANTIC_SCHOLAR_URL", "https://api.semanticscholar.org"),
+    OPENALEX: ("CROSSTOPIC_OPENALEX_URL", "https://api.openalex.org"),
 }
+_LONGEST_NAME = 150
+
+
+def address(service: str, path: str) -> str:
+    variable, usual = _SERVICES[service]
+    return f"{(os.environ.get(variable) or usual).rstrip('/')}/{path}"
 
 
 @dataclass(frozen=True)
 class Venue:
-    """editions: the publisher's name for each year's proceedings."""
+    """editions: the publisher's name for each year's proceedings. Other years are searched for by name."""
 
     name: str
-    subject: str
-    publisher: str
-    editions: dict[int, str]
+    subject: str = ""
+    publisher: str = SCHOLAR
+    editions: dict[int, str] = field(default_factory=dict)
 
-    def address(self, year: int) -> str:
-        variable, usual, path = _PUBLISHERS[self.publisher]
-        return f"{(os.environ.get(variable) or usual).rstrip('/')}/{path.format(self.editions[year])}"
+    @property
+    def slug(self) -> str:
+        """Safe in a file's name on any system."""
+        return re.sub(r"\W+", "-", self.name.lower()).strip("-")
 
 
 def _pmlr(name: str, subject: str, first: int, volumes: list[int]) -> Venue:
-    return Venue(name, subject, "PMLR", {year: f"v{volume}" for year, volume in enumerate(volumes, first)})
+    return Venue(name, subject, PMLR, {year: f"v{volume}" for year, volume in enumerate(volumes, first)})
 
 
 def _anthology(name: str, subject: str, years: list[int]) -> Venue:
-    return Venue(name, subject, "ACL Anthology", {year: f"{year}.{name.lower()}" for year in years})
+    return Venue(name, subject, ANTHOLOGY, {year: f"{year}.{name.lower()}" for year in years})
 
 
 VENUES = {
     venue.name: venue
     for venue in [
-        _pmlr("ICML", "machine learning", 2015, [37, 48, 70, 80, 97, 119, 139, 162, 202, 235, 267]),
-        _pmlr("AISTATS", "AI and statistics", 2020, [108, 130, 151, 206, 238]),
-        _pmlr("COLT", "learning theory", 2015, [40, 49, 65, 75, 99, 125, 134, 178, 195, 247, 291]),
-        _pmlr("UAI", "uncertainty in AI", 2020, [124, 161, 180, 216]),
-        _pmlr("CoRL", "robot learning", 2020, [155, 164, 205]),
-        _anthology("ACL", "computational linguistics", [*range(2020, 2026)]),
+        _pmlr("ICML", "machine learning", 2015, [37, 48, 70, 80, 97, 119, 139, 162, 202, 235, 267, 306]),
+        _pmlr("AISTATS", "AI and statistics", 2020, [108, 130, 151, 206, 238, 258, 300]),
+        _pmlr("COLT", "learning theory", 2015, [40, 49, 65, 75, 99, 125, 134, 178, 195, 247, 291, 336]),
+        _pmlr("UAI", "uncertainty in AI", 2020, [124, 161, 180, 216, 244, 286, 337]),
+        _pmlr("CoRL", "robot learning", 2020, [155, 164, 205, 229, 270, 305]),
+        _anthology("ACL", "computational linguistics", [*range(2020, 2027)]),
         _anthology("EMNLP", "empirical language processing", [*range(2020, 2026)]),
         _anthology("NAACL", "computational linguistics, Americas", [2021, 2022, 2024, 2025]),
-        _anthology("EACL", "computational linguistics, Europe", [2021, 2023, 2024]),
+        _anthology("EACL", "computational linguistics, Europe", [2021, 2023, 2024, 2026]),
         _anthology("COLING", "computational linguistics", [2020, 2022, 2025]),
         _anthology("CoNLL", "language learning", [*range(2020, 2026)]),
+        Venue("NeurIPS", "machine learning, formerly NIPS"),
+        Venue("KDD", "data mining"),
+        Venue("SIGIR", "information retrieval"),
+        Venue("CVPR", "computer vision"),
     ]
 }
 
 
 def find_venue(name: str) -> Venue:
-    for venue in VENUES.values():
-        if venue.name.lower() == name.lower():
-            return venue
-    raise SettingError(f"There is no venue {name!r}. Choose from {', '.join(VENUES)}.")
+    """A listed venue in any letter case, or else any name."""
+    name = " ".join(name.split())
+    if not (venue := Venue(name)).slug or len(name) > _LONGEST_NAME:
+        raise SettingError(f"{name[:40]!r} is no venue's name. Type one such as KDD, or a journal's full name.")
+    return next((listed for listed in VENUES.values() if listed.name.lower() == name.lower()), venue)

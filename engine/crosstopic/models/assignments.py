@@ -40,8 +40,8 @@ class Assignments:
         self._shape, self._words, self._run = (matrix.shape[0], n_topics), max(float(matrix.data.sum()), 1), run
         parts = [(v, rows) for v in range(n_groups) for rows in _split(matrix, np.flatnonzero(group == v), method)]
         self._groups, self._rows = zip(*parts, strict=True)
-        keeps_tokens = token_bytes(matrix.nnz, n_topics, method) > 0
-        self._shards = keep((Shard(matrix[rows], alpha[v], keeps_tokens) for v, rows in parts), run)
+        self.keeps_tokens = token_bytes(matrix.nnz, n_topics, method) > 0
+        self._shards = keep((Shard(matrix[rows], alpha[v], self.keeps_tokens) for v, rows in parts), run)
         self.term_counts = simd.zeros(n_groups, matrix.shape[1], simd.padded(n_topics))
         self.totals = np.zeros((n_groups, simd.padded(n_topics)))
 

@@ -4,7 +4,7 @@ from .folder import check_folder as check_folder, write_files as write_files
 from .full_text import shared_columns as shared_columns
 from .html import html_report as html_report
 from .latex import latex_tables as latex_tables
-from .methods import methods_text as methods_text
+from .methods import methods_text as methods_text, references_bibtex as references_bibtex
 from .outputs import (
     sweep_files as sweep_files,
     table_files as table_files,

@@ -6,10 +6,12 @@ import re
 import shutil
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 from crosstopic.data.bundle import replacing
 from crosstopic.errors import StoreError
+from crosstopic.runtime.files import patiently
 
 MANIFEST = ".crosstopic-files.json"
 """Lists the files that each command wrote in a folder: the only ones that may be replaced or removed."""
@@ -75,7 +77,7 @@ def _swap(root: Path, old: list[str], new: list[str]) -> None:
     with ExitStack() as undo:
         for source, target in moves:
             target.parent.mkdir(parents=True, exist_ok=True)
-            source.replace(target)
+            patiently(partial(source.replace, target))
             undo.callback(target.replace, source)
         undo.pop_all()
 

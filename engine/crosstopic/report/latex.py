@@ -11,6 +11,7 @@ from crosstopic.report.results import Results
 
 _COLUMNS = 6  # corpora that fit across a page
 _HEADING_WIDTH = 16
+_FLOATS = 12  # LaTeX holds back only so many tables, and the paper may have some waiting too
 _PREAMBLE = """\
 % The most relevant terms of each topic in each corpus, written by Crosstopic.
 % Needs \\usepackage{booktabs,graphicx} and \\usepackage[T1]{fontenc}.
@@ -26,7 +27,9 @@ _SPECIAL = str.maketrans(
 
 def latex_tables(results: Results, n: int = 12) -> str:
     """A table for each topic that is shown, to be read into a paper with \\input."""
-    return "\n".join([_PREAMBLE, *(table for topic in results.topics for table in _tables(results, topic, n))])
+    tables = [table for topic in results.topics for table in _tables(results, topic, n)]
+    runs = ["\n".join(tables[first : first + _FLOATS]) for first in range(0, len(tables), _FLOATS)]
+    return "\n".join([_PREAMBLE, "\n\\clearpage\n\n".join(runs)])
 
 
 def escape(text: str) -> str:

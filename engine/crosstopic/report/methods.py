@@ -15,28 +15,9 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.evaluation.options import MODEL_NAMES
 from crosstopic.models.ranking import RELEVANCE
 from crosstopic.models.topic_model import SHORT_TEXT, has_short_texts
+from crosstopic.report.references import cited_in
 from crosstopic.report.results import Results
 
-# Keyed by how the text cites them, so that the list holds just those that are cited.
-_REFERENCES = {
-    "Asuncion et al., 2009": "Asuncion, A., Welling, M., Smyth, P. and Teh, Y. W. (2009). On smoothing and inference "
-    "for topic models. UAI.",
-    "Bell and McCaffrey, 2002": "Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for linear "
-    "regression with multi-stage samples. Survey Methodology, 28(2).",
-    "Benjamini and Hochberg, 1995": "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate: a "
-    "practical and powerful approach to multiple testing. Journal of the Royal Statistical Society B, 57(1).",
-    "Blei et al., 2003": "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet allocation. Journal of "
-    "Machine Learning Research, 3.",
-    "Gentzkow et al., 2019": "Gentzkow, M., Shapiro, J. M. and Taddy, M. (2019). Measuring group differences in "
-    "high-dimensional choices: method and application to congressional speech. Econometrica, 87(4).",
-    "Inouye et al., 2014": "Inouye, D., Ravikumar, P. and Dhillon, I. (2014). Admixture of Poisson MRFs: a topic model "
-    "with word dependencies. ICML.",
-    "Mimno et al., 2011": "Mimno, D., Wallach, H. M., Talley, E., Leenders, M. and McCallum, A. (2011). Optimizing "
-    "semantic coherence in topic models. EMNLP.",
-    "Sievert and Shirley, 2014": "Sievert, C. and Shirley, K. (2014). LDAvis: a method for visualizing and "
-    "interpreting topics. Workshop on Interactive Language Learning, Visualization, and Interfaces.",
-    "Wang et al., 2009": "Wang, C., Thiesson, B., Meek, C. and Blei, D. (2009). Markov topic models. AISTATS.",
-}
 _STARTS = {
     "clusters": " from a consensus of k-means clusterings of the documents",
     "given": " from clusters that we supplied",
@@ -57,8 +38,8 @@ def methods_text(results: Results) -> str:
 
 def methods_paragraphs(results: Results) -> list[str]:
     parts = [
-        _data(results),
-        _model(results),
+        _data(results) + _model(results),
+        _estimation(results),
         _evidence(results),
         _time(results),
         _effects(results),
@@ -69,8 +50,13 @@ def methods_paragraphs(results: Results) -> list[str]:
     return [" ".join(sentences) for sentences in parts if sentences]
 
 
+def references_bibtex(results: Results) -> str:
+    """The works that the methods text cites."""
+    return "\n".join(work.bibtex() for work in cited_in(methods_paragraphs(results)))
+
+
 def references(paragraphs: list[str]) -> list[str]:
-    return [entry for citation, entry in _REFERENCES.items() if any(citation in text for text in paragraphs)]
+    return [str(work) for work in cited_in(paragraphs)]
 
 
 def _data(results: Results) -> list[str]:
@@ -80,8 +66,8 @@ def _data(results: Results) -> list[str]:
         sentences.append(f"We read {_many(len(collection.documents) + len(collection.skipped), 'record')}{skipped}.")
     if "options" in counts.preparation:
         sentences += _preparation(results)
-    if len(counts.steps):
-        sentences.append(f"Step by step, there were {_listing(_steps(counts.steps))}.")
+    for reason, size in _losses(counts.steps).items():
+        sentences.append(f"We left out {_many(size, 'document')} {reason}.")
     sizes = counts.documents["corpus"].value_counts()
     corpora = _listing([f"{name} ({sizes[name]:,})" for name in counts.corpora])
     return [
@@ -111,15 +97,11 @@ def _preparation(results: Results) -> list[str]:
     ]
 
 
-def _steps(steps: pd.DataFrame) -> list[str]:
-    """Such as "2,861 terms (minimum count)", for each step that changed a number."""
-    parts, before = [], ["", ""]
-    for step, documents, terms in steps[["step", "documents", "terms"]].itertuples(index=False):
-        left = [_many(documents, "document"), "" if pd.isna(terms) else _many(terms, "term")]
-        if changed := [new for new, old in zip(left, before, strict=True) if new != old]:
-            parts.append(f"{' and '.join(changed)} ({step.lower()})")
-        before = left
-    return parts
+def _losses(steps: pd.DataFrame) -> dict[str, int]:
+    lost = -steps["documents"].diff().fillna(0).astype(int)
+    repeated = int(lost[steps["step"] == "Duplicates"].sum())
+    sizes = {"as duplicates": repeated, "in which no term was left": int(lost.sum()) - repeated}
+    return {reason: size for reason, size in sizes.items() if size}
 
 
 def _model(results: Results) -> list[str]:
@@ -135,21 +117,21 @@ def _model(results: Results) -> list[str]:
         f"We fitted a Markov topic model (Wang et al., 2009) with {_many(model.n_topics, 'topic')}{background} "
         f"({alpha}, seed {model.random_state}). In it the corpora share the topics, and a Gaussian Markov random "
         f"field ties their wordings of each topic together; {field}.",
-        _estimator(results),
-        "The fit converged." if model.converged_ else "The fit was still changing at its limit of rounds.",
     ]
-    if (
-        model.method > 1
-        and model.doc_topic_prior is None
-        and model.estimator == "collapsed"
-        and has_short_texts(results.counts)
-    ):
-        sentences.insert(1, f"α is this low because most documents have under {SHORT_TEXT} counted words.")
     sentences += _repairs(results)
     sentences.append(f"Terms are ranked by relevance, with λ = {RELEVANCE} (Sievert and Shirley, 2014).")
     if hidden := [str(topic) for topic in range(len(results.labels)) if topic not in results.topics]:
         sentences.append(f"The figures leave out topic{'s' * (len(hidden) > 1)} {_listing(hidden)}.")
     return sentences
+
+
+def _estimation(results: Results) -> list[str]:
+    """A paragraph of its own, which a short paper can leave out."""
+    model = results.model
+    ending = "The fit converged." if model.converged_ else "The fit was still changing at its limit of rounds."
+    has_default_prior = model.method > 1 and model.doc_topic_prior is None and model.estimator == "collapsed"
+    low = [f"α is this low because most documents have under {SHORT_TEXT} counted words."]
+    return [_estimator(results), *low * (has_default_prior and has_short_texts(results.counts)), ending]
 
 
 def _repairs(results: Results) -> list[str]:
@@ -161,8 +143,7 @@ def _repairs(results: Results) -> list[str]:
         sentences.append(
             f"The number of topics is that after these repairs, in which topics have their numbers of the time: we "
             f"{'; then we '.join(model.repairs_)}. Only the topics that a repair made, and the wordings "
-            "of new corpora, were "
-            "fitted again."
+            "of new corpora, were fitted again."
         )
     return sentences
 

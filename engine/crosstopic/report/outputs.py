@@ -13,7 +13,7 @@ from crosstopic.report.catalogue import exhibits, sweep_exhibits
 from crosstopic.report.folder import check_folder, write_files
 from crosstopic.report.html import html_report
 from crosstopic.report.latex import latex_tables
-from crosstopic.report.methods import methods_text
+from crosstopic.report.methods import methods_text, references_bibtex
 from crosstopic.report.results import Results
 from crosstopic.report.spreadsheets import csv_bytes, workbook_bytes
 from crosstopic.report.tables import all_tables, sweep_tables
@@ -47,6 +47,7 @@ def output_files(
     files["tables.xlsx"] = workbook_bytes(tables)
     files["top_terms.tex"] = latex_tables(results).encode()
     files["methods.txt"] = methods_text(results).encode()
+    files["references.bib"] = references_bibtex(results).encode()
     if results.graphs is not None:
         files |= {f"graphs/topic_{k}.graphml": graphml(results.graphs.graph(k)) for k in results.topics}
     report(0.1, "Writing the report")

@@ -15,7 +15,7 @@ def memory_limit() -> int:
     limit = psutil.virtual_memory().total
     for path in _CONTAINER_LIMITS:
         with suppress(OSError, ValueError):
-            limit = min(limit, int(Path(path).read_text()))
+            limit = min(limit, int(Path(path).read_bytes()))
     return limit
 
 

@@ -50,9 +50,9 @@ class ResultCache:
     def size(self) -> int:
         return sum(status.st_size for _, status in self._entries("*.zip"))
 
-    def trim(self, limit: int, keep: Collection[str] = ()) -> None:
+    def trim(self, limit: int, keep: Collection[str] = (), pattern: str = "*.zip") -> None:
         """Evict results, but for those in `keep`, until at most `limit` bytes remain."""
-        entries = self._entries("*.zip")
+        entries = self._entries(pattern)
         excess = sum(status.st_size for _, status in entries) - limit
         for path, status in entries:
             if excess > 0 and path.stem not in keep:

@@ -27,15 +27,17 @@ _DAY = 24 * 3600
 
 @dataclass(frozen=True)
 class Limits:
-    """limits.json. All but the first apply in shared mode only."""
+    """limits.json. All but the first two apply in shared mode only."""
 
     cache_mb: int = 5000
+    downloads_mb: int = 500
     upload_mb: int = 50
     visitor_mb: int = 200
     visitor_projects: int = 10
     visitor_jobs: int = 2
     all_visitors_mb: int = 20_000
     job_minutes: int = 10
+    job_mb: int = 4000
     expiry_days: int = 7
 
     def __post_init__(self) -> None:
@@ -66,6 +68,10 @@ class Store:
 
     def trim(self, keep: tuple[str, ...] = ()) -> None:
         self.cache.trim(self.limits().cache_mb * MB, keep)
+
+    def trim_downloads(self) -> None:
+        """Projects have their own copies, so a download that is gone only has to be fetched again."""
+        ResultCache(self.root / "downloads").trim(self.limits().downloads_mb * MB, pattern="[!.]*")
 
     def unused_project(self) -> Project:
         """A place for a project, which exists once its record is written. Its id cannot be guessed."""
@@ -127,7 +133,8 @@ class Store:
             finally:
                 tempfile.tempdir = usual
                 shutil.rmtree(folder, ignore_errors=True)
-        folder.with_suffix(".lock").unlink(missing_ok=True)
+        with suppress(OSError):  # on Windows, another process may be looking at it
+            folder.with_suffix(".lock").unlink()
 
     def clear_scratch(self) -> None:
         for folder in self.root.glob("scratch/*/"):

@@ -25,6 +25,7 @@ from typing import Any
 
 from crosstopic.errors import StoreError
 from crosstopic.readers import Source
+from crosstopic.runtime.files import patiently
 from crosstopic.store.records import dump_record, locked, read_record, write_durably
 
 NAME_LENGTH = 200
@@ -103,7 +104,8 @@ class Project:
 
     def delete(self) -> None:
         try:
-            self.record_path.unlink(missing_ok=True)  # first, so that a crash leaves no half project
+            # First, so that a crash leaves no half project.
+            patiently(lambda: self.record_path.unlink(missing_ok=True))
         except OSError as error:
             raise StoreError(f"Could not delete {self.folder}: {error.strerror}. Check its permissions.") from error
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from crosstopic.data.bundle import FORMAT_VERSION, replacing
 from crosstopic.errors import SettingError, StoreError
+from crosstopic.runtime.files import patiently
 from crosstopic.store import format_1
 
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", types.NoneType: "null"}
@@ -41,7 +42,7 @@ def parse_record(kind: str, text: str | bytes, name: str) -> dict[str, Any]:
 def read_record(path: Path, kind: str) -> dict[str, Any]:
     """The file's content, which is empty if there is no such file."""
     try:
-        return parse_record(kind, path.read_bytes(), path.name)
+        return parse_record(kind, patiently(path.read_bytes), path.name)
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:

@@ -27,14 +27,14 @@ from .housekeeping import (
     find_project as find_project,
     keep_house as keep_house,
 )
-from .jobs import Job as Job, JobQueue as JobQueue
+from .jobs import DownloadJob as DownloadJob, Errands as Errands, Job as Job, JobQueue as JobQueue
 from .notes import (
     TopicNote as TopicNote,
     edit_fit as edit_fit,
     fit_notice as fit_notice,
     return_to_fit as return_to_fit,
 )
-from .outputs import study_files as study_files
+from .outputs import export_file as export_file, study_files as study_files
 from .project_file import SUFFIX as SUFFIX, export_project as export_project, import_project as import_project
 from .reexports import (
     ENCODINGS as ENCODINGS,
@@ -56,6 +56,8 @@ from .reexports import (
     column_names as column_names,
     connect as connect,
     corpus_order as corpus_order,
+    coverage as coverage,
+    coverage_warning as coverage_warning,
     download as download,
     gather as gather,
     parse_topic_numbers as parse_topic_numbers,

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.readers import Source
+from crosstopic.runtime.files import patiently
 from crosstopic.store import Project, Store, StoredFile
 from crosstopic.store.project import describe
 from crosstopic.workflow.fits import listed_fits
@@ -41,7 +42,7 @@ def delete_fit(store: Store, project: Project, fit: str, busy: Iterable[Study] =
     """Forget a fit with its names and notes. The draft stays as it is."""
     with project.editing() as record:
         record["fits"].pop(fit, None)
-    project.outline_path(fit).unlink(missing_ok=True)
+    _erase([project.outline_path(fit)])
     forget_unused(store, project, busy)
 
 
@@ -76,6 +77,7 @@ def keep_house(store: Store) -> None:
         delete_project(store, project)
     store.clear_litter()
     store.trim()
+    store.trim_downloads()
 
 
 def _clear_cache(store: Store, erased_uploads: set[str]) -> None:
@@ -102,4 +104,4 @@ def _keys(store: Store, project: Project) -> set[str]:
 def _erase(paths: list[Path]) -> None:
     for path in paths:
         with suppress(OSError):
-            path.unlink()
+            patiently(path.unlink)

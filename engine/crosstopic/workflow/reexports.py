@@ -4,6 +4,7 @@ from crosstopic.data.bundle import replacing
 from crosstopic.data.ordering import corpus_order
 from crosstopic.data.settings import Setting
 from crosstopic.download import VENUES, download
+from crosstopic.download.coverage import coverage, coverage_warning
 from crosstopic.evaluation.options import parse_topic_numbers
 from crosstopic.models.mtm.options import ModelOptions
 from crosstopic.readers import ReadOptions, Source, gather
@@ -39,6 +40,8 @@ __all__ = [
     "column_names",
     "connect",
     "corpus_order",
+    "coverage",
+    "coverage_warning",
     "download",
     "gather",
     "parse_topic_numbers",

@@ -110,8 +110,8 @@ def _sweep(counts: Any, context: StepContext) -> Any:
 
 
 STEPS = {
-    "collection": Step("documents", None, ("read",), _read),
-    "counts": Step("vocabulary", "collection", ("text",), _prepare),
+    "collection": Step("documents", None, ("read",), _read, version=2),
+    "counts": Step("vocabulary", "collection", ("text",), _prepare, version=2),
     "fit": Step(
         "topics",
         "counts",

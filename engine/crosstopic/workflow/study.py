@@ -211,7 +211,7 @@ class Study:
         if step == "fit" and self.settings.repairs:
             source, parent = self.before_repair(), "fit"
         share = _SHARE_OF_PARENTS if parent and not source.ready(parent) else 0.0
-        given = source._result(parent, progress_between(progress, 0.0, share)) if parent else self.sources()
+        given = source._result(parent, progress_between(progress, 0.0, share), executor) if parent else self.sources()
         context = StepContext(self.settings, progress_between(progress, share), executor, self.partial_results(step))
         lock = self.store.cache.lock_path(self.key(step))
         with locked(lock, waiting=lambda: context.progress(0.0, "Waiting for the same work")):

@@ -16,6 +16,8 @@ def welcome() -> None:
             "Compare how your texts treat the same themes",
             "Find the topics that conferences, parties or periods share, and see how each one words them.",
         )
+        with st.container():
+            uploads.show_notices()
         st.subheader("Start with your files", anchor=False)
         uploads.upload_box()
         st.subheader("Or explore a sample", anchor=False)

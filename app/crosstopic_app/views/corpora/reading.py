@@ -90,6 +90,7 @@ def grouping_tab(draft: Study, collection: Collection | None, columns: list[str]
             control(draft, "read.year_bin")
         largest = {size: f"The {size} largest" for size in (3, 4, 6, 8, 12, 20, 50)}
         control(draft, "read.largest", largest, label="Keep")
+        control(draft, "read.others")
         passages = {size: f"Split into about {size} words" for size in (50, 100, 200, 500, 1000)}
         control(draft, "read.passage_words", passages, label="Long documents")
         whole = {None: "Each document, with its passages"} if options.passage_words else {}

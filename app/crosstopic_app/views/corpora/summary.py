@@ -10,6 +10,7 @@ from crosstopic_app.state import session
 from crosstopic_app.widgets.text import message, number_columns, plain, show_table
 
 _LARGEST = 8
+_WITH_OTHERS = {"read.largest": _LARGEST, "read.others": True}
 _PROBLEMS_SHOWN = 3
 
 
@@ -22,8 +23,13 @@ def show_corpora(draft: Study, collection: Collection, counts: Counts) -> None:
     columns = number_columns(table) | {"Mean length": st.column_config.NumberColumn(format="%.1f", help=help_text)}
     st.markdown(f"**{analysis.headline(collection, counts)}**")
     show_table(table, column_config=columns, height="auto" if len(table) <= 8 else 320)
-    for caution in analysis.cautions(counts):
+    for caution in session.remember((draft.key("counts"), "cautions"), lambda: analysis.cautions(counts)):
         st.caption(f":material/info: {plain(caution)}")
+    crowded = session.remember((draft.key("counts"), "crowded"), lambda: analysis.crowded_corpus_column(counts))
+    if crowded and draft.has_text:
+        changes = {"read.corpus": crowded[0], **_WITH_OTHERS}
+        label = f"Compare the {_LARGEST} largest of “{crowded[0]}”, with the rest as Other"
+        st.button(plain(label), on_click=change_settings, args=(draft, changes))
     _show_unit(draft, counts)
 
 
@@ -65,6 +71,7 @@ def show_failure(draft: Study, error: CrosstopicError) -> None:
         if isinstance(error, TooManyCorpora):
             label, largest = f"Keep the {_LARGEST} largest corpora", {"read.largest": _LARGEST}
             st.button(label, type="primary", on_click=change_settings, args=(draft, largest))
+            st.button("Keep the rest too, as Other", on_click=change_settings, args=(draft, _WITH_OTHERS))
         for role in ("unit", "time"):
             if f"for the {role}" in str(error) or (role == "time" and "holds no dates" in str(error)):
                 st.button(

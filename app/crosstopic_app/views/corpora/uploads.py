@@ -2,10 +2,8 @@
 
 import streamlit as st
 
-from crosstopic.errors import CrosstopicError
 from crosstopic.workflow import (
     SAMPLES,
-    VENUES,
     ModelOptions,
     Settings,
     Source,
@@ -13,18 +11,17 @@ from crosstopic.workflow import (
     Study,
     add_files,
     delete_project,
-    download,
     find_project,
     fit_in_hand,
     named_apart,
 )
 from crosstopic_app.state import address, jobs, session
 from crosstopic_app.state.visitor import visitor
+from crosstopic_app.views.corpora import conferences
 from crosstopic_app.widgets.text import message
 
 _FORMATS = (
-    "Drop in tables (CSV, Excel, JSON), database exports (Scopus, Web of Science, PubMed, RIS, BibTeX and more), "
-    "documents (PDF, Word, text, HTML), or a ZIP of these."
+    "Drop in tables, surveys, exports from databases of papers or news, posts, PDFs, transcripts, or a ZIP of these."
 )
 
 
@@ -48,11 +45,12 @@ def upload_box() -> None:
             )
             st.caption("For hundreds of files, a ZIP of the folder is quicker.")
         if st.button("Add conferences", icon=":material/download:"):
-            _choose_conferences()
+            conferences.choose()
 
 
 def show_notices() -> None:
-    """What the last upload or download has to say, once."""
+    """A download that is under way or waits to be added, and once what the last upload has to say."""
+    conferences.show_download(_add)
     for kind, text in st.session_state.pop("upload-notices", []):
         message(kind, text)
 
@@ -107,37 +105,6 @@ def _add(sources: list[Source]) -> None:
         address.set_query(project=study.project.id, fit=None, topic=None)
     for new, old in renamed.items():
         _notify("info", f"There was another {old}, so this is {new}. If it replaces that one, remove it.")
-
-
-@st.dialog("Add conferences")
-def _choose_conferences() -> None:
-    st.caption("Abstracts from PMLR and the ACL Anthology, under CC BY 4.0. Each conference becomes a corpus.")
-    venues = st.multiselect(
-        "Conferences",
-        list(VENUES),
-        format_func=lambda name: f"{name} ({VENUES[name].subject})",
-        placeholder="Choose three or more to compare",
-    )
-    known = [year for venue in VENUES.values() for year in venue.editions]
-    first, last = st.slider("Years", min(known), max(known), (2023, 2023))
-    if not st.button("Download", type="primary", disabled=not venues):
-        return
-    bar = st.progress(0.0)
-
-    def report(fraction: float, stage: str) -> None:
-        bar.progress(fraction, stage)
-
-    try:
-        result = download(venues, range(first, last + 1), Store.default().root, report)
-        _add(result.files)
-    except CrosstopicError as error:
-        bar.empty()
-        message("error", error)
-        return
-    for kind, texts in (("warning", result.problems), ("info", result.notes)):
-        for text in texts:
-            _notify(kind, text)
-    st.rerun()
 
 
 def _notify(kind: str, text: str) -> None:

@@ -10,16 +10,11 @@ import streamlit as st
 from crosstopic.report import (
     Exhibit,
     all_exhibits,
-    all_tables,
-    html_report,
-    latex_tables,
     methods_text,
+    references_bibtex,
     shared_columns,
-    table_files,
-    workbook_bytes,
-    zip_bytes,
 )
-from crosstopic.workflow import EXPORTED_STEPS, OPTIONAL_STEPS, STEPS, SUFFIX, export_project, study_files
+from crosstopic.workflow import EXPORTED_STEPS, OPTIONAL_STEPS, STEPS, SUFFIX
 from crosstopic_app.state import address, jobs, session
 from crosstopic_app.widgets.charts import show_exhibit
 from crosstopic_app.widgets.controls import bound
@@ -75,24 +70,23 @@ def choose_text() -> bool:
 
 
 def show_files(full_text: bool) -> None:
+    make = session.exporter(study, results, full_text)
     report, tables, project = st.columns(3, border=True)
     with report:
         st.markdown("**To read**")
         st.caption("One page with the findings, tables, figures and methods. It opens offline.")
-        download("Report (HTML)", partial(html_report, results, full_text), f"{stem}-report.html", primary=True)
+        download("Report (HTML)", partial(make, "report"), f"{stem}-report.html", primary=True)
         offer_everything(full_text)
     with tables:
         st.markdown("**To analyse or typeset**")
         st.caption("Every number, and each document's topic weights beside your own columns.")
-        download("All tables (xlsx)", lambda: workbook_bytes(all_tables(results, full_text)), f"{stem}-tables.xlsx")
-        download(
-            "All tables (CSV)", lambda: zip_bytes(table_files(all_tables(results, full_text))), f"{stem}-tables.zip"
-        )
-        download("Top terms (LaTeX)", partial(latex_tables, results), "top_terms.tex")
+        download("All tables (xlsx)", partial(make, "workbook"), f"{stem}-tables.xlsx")
+        download("All tables (CSV)", partial(make, "tables"), f"{stem}-tables.zip")
+        download("Top terms (LaTeX)", partial(make, "latex"), "top_terms.tex")
     with project:
         st.markdown("**To share or rerun**")
         st.caption("A co-author opens the project file on the Projects page, with your results and names.")
-        download("Project file", partial(export_project, study, full_text), stem + SUFFIX)
+        download("Project file", partial(make, "project"), stem + SUFFIX)
         download("Settings file", study.settings.to_json, "settings.json")
         st.caption("Rerun with `crosstopic fit FILE --settings settings.json --out results`")
 
@@ -105,8 +99,10 @@ def offer_everything(full_text: bool) -> None:
         help_text = "The report, the tables, the figures as SVG and PNG, the word graphs, and the project file."
         if not place.button("Prepare everything as a ZIP", icon=":material/folder_zip:", help=help_text):
             return
-        files = study_files(study, results, full_text, place.progress)  # type: ignore[arg-type]
-        st.session_state["everything"] = state, zip_bytes(files)
+        st.session_state["everything"] = (
+            state,
+            session.exporter(study, results, full_text)("everything", place.progress),
+        )
     packed = st.session_state["everything"][1]
     with place:
         download("Everything (ZIP)", lambda: packed, f"{stem}.zip")
@@ -154,3 +150,4 @@ show_figure()
 st.subheader("Methods", anchor=False)
 st.caption("A draft to copy and edit. It is in the report too.")
 st.container(border=True, width=860).text(methods_text(results))
+download("References (BibTeX)", partial(references_bibtex, results), "references.bib")

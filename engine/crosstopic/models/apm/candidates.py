@@ -13,6 +13,7 @@ from crosstopic.models.apm.problem import Problem
 
 _MOST_UNSCREENED = 15_000  # terms times topics
 _MARGIN = 0.5
+_LEAST_SUPPORT = 1.0  # documents; with many topics, a tenth of one can look like evidence
 
 
 def is_screened(n_terms: int, n_topics: int, options: GraphOptions) -> bool:
@@ -39,7 +40,9 @@ def candidate_edges(problem: Problem, weights: np.ndarray, penalty: float) -> li
         # In a large collection much is significant that the penalty would never let in. Counts are at most 3, z is 2.
         most_pull = 2 * responses[own].mean() * (support - expected)
         strong = most_pull > _MARGIN * n * penalty * problem.word_scale[s] * problem.feature_scale[others]
-        t, j = np.nonzero(strong & (_excess(support, expected) * worth > _MARGIN * MIN_EVIDENCE))
+        t, j = np.nonzero(
+            strong & (support > _LEAST_SUPPORT) & (_excess(support, expected) * worth > _MARGIN * MIN_EVIDENCE)
+        )
         candidates.append(others[t] * n_topics + j)
     return candidates
 

@@ -136,6 +136,13 @@ def _add_heavy_pairs(data: Columns, rates: np.ndarray, size: int, hessian: np.nd
             hessian[j * size + k] = sums[0, k] + sums[j + 1, k]
 
 
+@_kernel
+def edge_gradient(data: Columns, state: np.ndarray, features: np.ndarray) -> np.ndarray:
+    out = np.empty(len(data.weights) + len(features))
+    _fill_gradient(data, features, state[1], state[2], out)
+    return out[len(data.weights) :]
+
+
 @_helper
 def _hessian(data: Columns, features: np.ndarray, rates: np.ndarray) -> np.ndarray:
     """Σ_i rate_i x_i x_iᵀ over the regressors x, flattened. It only steers the step, so float32 will do."""

@@ -13,7 +13,7 @@ from scipy import sparse
 from crosstopic.models import simd
 from crosstopic.models.apm.problem import MANY_TOPICS, Problem, Topics
 from crosstopic.models.apm.screen import BLOCK, fill_pulls
-from crosstopic.models.apm.word_kernels import Columns, evaluate, newton_steps
+from crosstopic.models.apm.word_kernels import Columns, edge_gradient, evaluate, newton_steps
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import ThreadMap
 
@@ -107,7 +107,10 @@ class _Solver:
     def improve(self, block: list[_Word]) -> None:
         if self.with_edges and (candidates := self.problem.candidates) is not None:
             for word in block:
-                self._solve(word, self.states([word])[0], np.setdiff1d(candidates[word.index], word.features))
+                (state,), idle = self.states([word]), np.setdiff1d(candidates[word.index], word.features, True)
+                pulls = np.abs(edge_gradient(self.data, state, idle)) / self.feature_limits[idle]
+                strongest = np.argsort(-pulls, kind="stable")[: max(NEW_EDGES, len(word.features))]
+                self._solve(word, state, idle[strongest[pulls[strongest] > self.problem.word_scale[word.index]]])
             return
         states = self.states(block)
         pulls = self.pulls(block, states) if self.with_edges else np.zeros((0, BLOCK))
@@ -156,7 +159,7 @@ class _Solver:
         word.loss, steps = newton_steps(
             self.data, state, problem.ridge, problem.centre[s], features, coefficients, penalties, max_steps, tolerance
         )
-        word.settled = steps == 0 or not self.with_edges or (problem.candidates is not None and steps < max_steps)
+        word.settled = steps == 0 or not self.with_edges
         kept = coefficients != 0
         kept[: self.n_topics] = True
         word.features, word.coefficients = features[kept[self.n_topics :]], coefficients[kept]

@@ -43,7 +43,7 @@ def fit_collapsed(counts: Counts, problem: Problem, run: ThreadMap, progress: Pr
     scores: list[float] = []
     converged = False
     first_check = _LEARN_AFTER + 5 if problem.learn_edges else 10
-    passes = 2 if problem.method == 1 else 1  # a second one changes little
+    passes = 2 if tokens.keeps_tokens else 1  # without φ, one more pass comes first to recall it
     tolerance = _TOLERANCE * (1 if problem.method == 1 else np.clip(counts.matrix.nnz / _USUAL_ENTRIES, 1, 5))
     while not converged and len(scores) < _MAX_ROUNDS:
         progress(1 - 0.1 ** (len(scores) / _USUAL_ROUNDS), "Fitting each corpus's wording")
@@ -113,7 +113,11 @@ class Topics:
         terms = self.n_frequent + _PRIOR_TERMS
         # EM creeps when the posterior is mostly prior. Dividing its step by the largest share of variance that the
         # data explain keeps its fixed point, and keeps the matrix positive definite.
-        explained = 1 - np.linalg.eigvals(self.precision @ self.uncertainty / terms).real.min(axis=1)
+        if self._method > 1 and size > _WIDE_FIELD:  # the same values, from a symmetric problem that is far quicker
+            root = np.linalg.cholesky(self.precision)
+            explained = 1 - np.linalg.eigvalsh(root.mT @ self.uncertainty @ root / terms)[:, 0]
+        else:
+            explained = 1 - np.linalg.eigvals(self.precision @ self.uncertainty / terms).real.min(axis=1)
         step = (scatter / terms - self.covariance) / explained[:, None, None]
         target = self.covariance + step
         # Missing links already fix the common shift. Pinning it as well would wear the links down, round by round.

@@ -5,8 +5,34 @@ import queue
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from typing import IO, Any
+
+import psutil
+
+from crosstopic.store.home import MB, Limits
+from crosstopic.workflow.study import Study
+
+DIED = (
+    "The process doing this work was stopped, perhaps for lack of memory. Nothing is lost. "
+    "Try again, with fewer topics, terms or documents if it happens again."
+)
+
+
+def request(study: Study, **what: Any) -> dict[str, Any]:
+    """The message that asks a worker for something of this study."""
+    return {"store": str(study.store.root), "project": str(study.project.folder), "study": study.snapshot(), **what}
+
+
+def breach(worker: "WorkerProcess", begun: float, limits: Limits) -> str:
+    """Which of a shared server's limits the work is past, as a message. Empty if none."""
+    cure = "Use fewer topics or documents, or run Crosstopic on your own computer."
+    if time.monotonic() - begun > 60 * limits.job_minutes:
+        return f"This server stops a job after {limits.job_minutes} minutes. {cure}"
+    if worker.memory() > limits.job_mb * MB:
+        return f"This server stops a job that takes over {limits.job_mb:,} MB of memory. {cure}"
+    return ""
 
 
 class WorkerDied(Exception):
@@ -49,6 +75,14 @@ class WorkerProcess:
         if message is None:
             raise WorkerDied
         return message
+
+    def memory(self) -> int:
+        """Resident bytes. On Windows a virtual environment's Python is a launcher, and its child does the work."""
+        with suppress(psutil.Error):
+            if pid := self.pid:
+                family = [process := psutil.Process(pid), *(process.children() if psutil.WINDOWS else [])]
+                return sum(member.memory_info().rss for member in family)
+        return 0
 
     def kill(self) -> None:
         if process := self._process:

@@ -12,8 +12,9 @@ from typing import Literal
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.store import Project
+from crosstopic.store.home import Limits
 from crosstopic.workflow.housekeeping import forget_unused
-from crosstopic.workflow.jobs.process import WorkerDied, WorkerProcess
+from crosstopic.workflow.jobs.process import DIED, WorkerDied, WorkerProcess, breach, request
 from crosstopic.workflow.steps import lineage
 from crosstopic.workflow.study import Study
 
@@ -33,7 +34,7 @@ class Job:
     study: Study
     step: str
     visitors: set[str | None]
-    minutes_allowed: float | None = None
+    limits: Limits | None = None
     state: Literal["waiting", "running", "done", "cancelled", "failed"] = "waiting"
     fraction: float = 0.0
     stage: str = "Starting"
@@ -55,7 +56,7 @@ class Job:
 
 
 class JobQueue:
-    """One job for each key, however many tabs ask for it. `scheduler` is a Dask address for sweeps and refits."""
+    """One job for each key, however many tabs ask for it. `scheduler` is a Dask address."""
 
     def __init__(self, n_workers: int = 2, scheduler: str | None = None) -> None:
         self._scheduler = scheduler
@@ -75,7 +76,7 @@ class JobQueue:
                     job.followers.append(study)
                 return job
             self._check_room(study, visitor)
-            job = Job(study, step, {visitor}, study.store.limits().job_minutes if visitor else None)
+            job = Job(study, step, {visitor}, study.store.limits() if visitor else None)
             self._jobs.pop(job.key, None)
             self._jobs[job.key] = job
             self._changed.notify_all()
@@ -165,7 +166,7 @@ class JobQueue:
             try:
                 self._run(job, worker)
             except (WorkerDied, OSError):
-                self._finish(job, "failed", _DIED)
+                self._finish(job, "failed", DIED)
                 worker.kill()
             self._tidy(job)
             if not self._closed:
@@ -194,8 +195,7 @@ class JobQueue:
     def _run(self, job: Job, worker: WorkerProcess) -> None:
         study, begun = job.study, time.monotonic()
         worker.start([])  # in case it died while idle
-        place = {"store": str(study.store.root), "project": str(study.project.folder)}
-        worker.send(place | {"study": study.snapshot(), "step": job.step, "scheduler": self._scheduler})
+        worker.send(request(study, step=job.step, scheduler=self._scheduler))
         while True:
             news = worker.receive(timeout=0.1)
             if news.get("state") == "failed" and job.study is not study and job.active:
@@ -204,8 +204,9 @@ class JobQueue:
                 return self._finish(job, news["state"], news.get("message", ""))
             if news and job.active:
                 job.fraction, job.stage = news["fraction"], news["stage"]
-            if job.minutes_allowed and time.monotonic() - begun > 60 * job.minutes_allowed:
-                self._finish(job, "failed", _TOO_LONG.format(minutes=job.minutes_allowed))
+            if job.limits and job.active and (problem := breach(worker, begun, job.limits)):
+                self._finish(job, "failed", problem)
+                return worker.kill()
             if not job.active:
                 worker.send({"cancel": True})  # asked first, since a worker that stops by itself stays warm
                 if time.monotonic() > job.ended_at + _GRACE_SECONDS:
@@ -223,13 +224,3 @@ class JobQueue:
             for forgotten in [job] if state != "failed" else failures[:-_FAILURES_KEPT]:
                 del self._jobs[forgotten.key]
             job.finished.set()
-
-
-_DIED = (
-    "The process doing this work was stopped, perhaps for lack of memory. Nothing is lost. "
-    "Try again, with fewer topics or terms if it happens again."
-)
-_TOO_LONG = (
-    "This server stops a job after {minutes} minutes. Use fewer topics or documents, "
-    "or run Crosstopic on your own computer."
-)

@@ -5,13 +5,17 @@ import os
 import queue
 import signal
 import sys
+import tempfile
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from crosstopic.errors import Cancelled, explain
+from crosstopic.readers.columns import NoText
 from crosstopic.runtime.tasks import connect
 from crosstopic.store import Project, Store
 from crosstopic.workflow.steps import STEPS
@@ -28,8 +32,9 @@ class Channel:
         self._cancelled = threading.Event()
         self._reported = 0.0
         self.warming = True
-        # Private copies of the pipes, so that no library can read a message or print one.
-        self._input, self._output = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+        # Private copies of the pipes, so that no library can read a message or print one. On Windows, loading a
+        # library would also hang while a thread waits on the real standard input.
+        self._input, self._output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", encoding="ascii")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         threading.Thread(target=self._listen, daemon=True).start()
@@ -62,13 +67,22 @@ class Channel:
 def run_job(job: dict[str, Any], channel: Channel) -> None:
     try:
         study = Study.from_snapshot(Store(Path(job["store"])), Project(Path(job["project"])), job["study"])
-        with connect(job["scheduler"] if STEPS[job["step"]].distributed else None) as executor:
-            study.run(job["step"], channel.progress, executor)
+        if "export" in job:
+            from crosstopic.workflow.outputs import export_file
+
+            tempfile.tempdir = str(Path(job["path"]).parent)  # which the server removes, even if this is killed
+            Path(job["path"]).write_bytes(export_file(study, job["export"], job["with_text"], channel.progress))
+        else:
+            with connect(job.get("scheduler") if STEPS[job["step"]].distributed else None) as executor:
+                study.run(job["step"], channel.progress, executor)
         channel.send(state="done")
     except Cancelled:
         channel.send(state="cancelled")
     except Exception as error:
-        channel.send(state="failed", message=explain(error))
+        details = vars(error) if isinstance(error, NoText) else {}
+        channel.send(state="failed", message=explain(error), kind=type(error).__name__, **details)
+    finally:
+        tempfile.tempdir = None
 
 
 def warm_up(steps: list[str]) -> None:
@@ -86,8 +100,8 @@ def warm_up(steps: list[str]) -> None:
 
 def main(steps: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, whose end ends this process
-    if hasattr(os, "nice"):
-        os.nice(12)  # pages come before fits
+    with suppress(psutil.Error):  # pages come before fits
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
     channel = Channel()
     if steps:
         with suppress(Exception):  # a job that meets the same fault will report it
