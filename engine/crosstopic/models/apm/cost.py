@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 
 from crosstopic.data.corpus import Counts
+from crosstopic.models.apm.candidates import is_screened
+from crosstopic.models.apm.options import GraphOptions
 from crosstopic.models.apm.problem import frequent_terms
+from crosstopic.models.apm.solver import leading_words
+from crosstopic.models.sizes import evidence_rows
 from crosstopic.runtime.threads import thread_count
 
 
@@ -22,7 +26,13 @@ def estimate_cost(
     """
     columns = frequent_terms(counts.matrix, n_terms)
     n, p, entries = counts.matrix.shape[0], len(columns), int(counts.matrix.getnnz(axis=0)[columns].sum())
+    if (rows := evidence_rows(counts)) is not None:
+        n, entries = len(rows), entries * len(rows) // n
     n_threads = thread_count(n_jobs)
+    if is_screened(p, n_topics, GraphOptions(objective=objective)):
+        leading = leading_words(n, p)
+        seconds = n * (14 * leading + 2 * p * (p > leading)) * (40 + 10 * n_topics) * 1e-9
+        return Cost(0.2 + seconds / min(n_threads, 8) ** 0.8, 150 * entries + 150 * n * n_topics + 2000 * n * n_threads)
     # Rare words get many edges, as the chance meetings of two of them look like dependence.
     n_edges = p * min(p * n_topics / 100, 300)
     a_round = p * (n * (30 + 4 * n_topics + 0.25 * n_topics**2) + 0.06 * entries * n_topics) * 1e-9 + p * 1e-4

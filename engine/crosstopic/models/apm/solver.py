@@ -34,8 +34,8 @@ def solve(
 ) -> Solution:
     """From starting weights. In a very large problem only the most frequent words move them."""
     n_documents, n_words = problem.responses.shape
-    n_leading = max(_CELLS_FOR_WEIGHTS // n_documents, _LEAST_FOR_WEIGHTS)
-    if problem.candidates is None or n_words < 2 * n_leading:
+    n_leading = leading_words(n_documents, n_words)
+    if problem.candidates is None or n_leading == n_words:
         start = fit_edge_free(problem, weights, run, progress_between(progress, 0, 0.1))
         return alternate(problem, start, penalty, run, progress_between(progress, 0.1, 1))
     leading = np.sort(np.argsort(-problem.mean_counts, kind="stable")[:n_leading])
@@ -45,6 +45,11 @@ def solve(
     )
     trace = pd.DataFrame({"objective": [step.objective], "edges": step.topics.edges.nnz})
     return Solution(step.topics, first.weights, trace, first.converged and step.converged)
+
+
+def leading_words(n_documents: int, n_words: int) -> int:
+    enough = max(_CELLS_FOR_WEIGHTS // n_documents, _LEAST_FOR_WEIGHTS)
+    return n_words if n_words < 2 * enough else enough
 
 
 def fit_edge_free(problem: Problem, weights: np.ndarray, run: ThreadMap, progress: Progress | None = None) -> Solution:

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from crosstopic.data.corpus import Counts
 from crosstopic.models import simd
+from crosstopic.models.assignments import token_bytes
 from crosstopic.models.lda.collapsed import with_spares
+from crosstopic.models.options import NEWEST_METHOD
 from crosstopic.runtime.threads import thread_count
 
 
@@ -14,7 +16,7 @@ class Cost:
     bytes: float
 
 
-def collapsed_cost(counts: Counts, n_topics: int) -> Cost:
+def collapsed_cost(counts: Counts, n_topics: int, method: int = NEWEST_METHOD) -> Cost:
     """Rough figures for a dense field, with the kernels already compiled. `n_topics` includes background topics.
 
     The rates were measured on the machine of docs/benchmarks.md.
@@ -22,14 +24,17 @@ def collapsed_cost(counts: Counts, n_topics: int) -> Cost:
     n_documents, n_terms = counts.matrix.shape
     entries, n_corpora, width = counts.matrix.nnz, len(counts.corpora), simd.padded(n_topics)
     cells = n_corpora * n_terms * width
-    seconds = entries * (width + 2) * 2.6e-7 + cells * (40 + n_corpora + n_corpora**2 / 20) * 8e-9
-    phi = 4 * simd.padded(with_spares(n_topics)) * (entries + 10 * n_documents + 16 * n_terms)
-    return Cost(0.1 + seconds / _speed_up(entries), phi + 40 * entries + 24 * cells)
+    for_terms = 40 + n_corpora + (n_corpora**2 / 20 if method == 1 else min(n_corpora**2 / 20, 2 * n_corpora))
+    passes = entries if method == 1 else min(entries, 0.5 * entries + 3e6)  # a huge fit starts from a sample
+    seconds = passes * (width + 2) * 2.6e-7 + cells * for_terms * 8e-9
+    phi = token_bytes(entries, with_spares(n_topics) if method == 1 else n_topics, method)
+    memory = phi + 20 * entries + width * (32 * n_documents + 64 * n_terms) + 24 * cells
+    return Cost(0.1 + seconds / _speed_up(entries), memory)
 
 
-def variational_cost(counts: Counts, n_topics: int) -> Cost:
+def variational_cost(counts: Counts, n_topics: int, method: int = NEWEST_METHOD) -> Cost:
     """As `collapsed_cost`, whose start it shares."""
-    start, entries, n_corpora = collapsed_cost(counts, n_topics), counts.matrix.nnz, len(counts.corpora)
+    start, entries, n_corpora = collapsed_cost(counts, n_topics, method), counts.matrix.nnz, len(counts.corpora)
     wordings = n_corpora * len(counts.vocabulary)
     seconds = entries * (n_topics + 10) * 4e-7 + wordings * n_topics * (60 + n_corpora**2 / 10) * 1e-7
     return Cost(start.seconds + seconds / _speed_up(entries), start.bytes + 64 * wordings * simd.padded(n_topics))

@@ -251,7 +251,7 @@ class MTM(TopicModel):
         check_integer("method", self.method, 1, NEWEST_METHOD)
         room = min(MAX_TOPICS, int((counts.lengths > 0).sum())) - self.n_topics
         check_integer("The number of background topics (n_background)", self.n_background, 0, room)
-        cost = self._estimator().cost(counts, self.n_topics + self.n_background)
+        cost = self._estimator().cost(counts, self.n_topics + self.n_background, self.method)
         structures.adjacency(self.structure, counts.corpora)
         self._priors(counts)
         check_seeds(counts, self.seeds, self.n_topics)
