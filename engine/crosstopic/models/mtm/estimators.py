@@ -9,7 +9,7 @@ from crosstopic.models.mtm.collapsed import fit_collapsed
 from crosstopic.models.mtm.cost import Cost, collapsed_cost, variational_cost
 from crosstopic.models.mtm.field import Field, Problem
 from crosstopic.models.mtm.variational import fit_variational
-from crosstopic.models.options import ESTIMATORS
+from crosstopic.models.options import ESTIMATORS, NEWEST_METHOD
 from crosstopic.models.topic_model import TopicFit
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import ThreadMap
@@ -19,7 +19,7 @@ class FieldEstimator(Protocol):
     share_of_start: ClassVar[float]
     """How much of the whole fit's time its start takes."""
 
-    def cost(self, counts: Counts, n_topics: int) -> Cost: ...
+    def cost(self, counts: Counts, n_topics: int, method: int = NEWEST_METHOD) -> Cost: ...
 
     def fit(self, counts: Counts, problem: Problem, run: ThreadMap, progress: Progress) -> tuple[TopicFit, Field]: ...
 
@@ -30,8 +30,8 @@ class Collapsed:
 
     share_of_start: ClassVar[float] = 0.6
 
-    def cost(self, counts: Counts, n_topics: int) -> Cost:
-        return collapsed_cost(counts, n_topics)
+    def cost(self, counts: Counts, n_topics: int, method: int = NEWEST_METHOD) -> Cost:
+        return collapsed_cost(counts, n_topics, method)
 
     def fit(self, counts: Counts, problem: Problem, run: ThreadMap, progress: Progress) -> tuple[TopicFit, Field]:
         return fit_collapsed(counts, problem, run, progress)
@@ -45,8 +45,8 @@ class Variational:
     scale_precision: bool
     share_of_start: ClassVar[float] = 0.15
 
-    def cost(self, counts: Counts, n_topics: int) -> Cost:
-        return variational_cost(counts, n_topics)
+    def cost(self, counts: Counts, n_topics: int, method: int = NEWEST_METHOD) -> Cost:
+        return variational_cost(counts, n_topics, method)
 
     def fit(self, counts: Counts, problem: Problem, run: ThreadMap, progress: Progress) -> tuple[TopicFit, Field]:
         if problem.learn_edges:
