@@ -17,6 +17,7 @@ def private_store(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("store")
     monkeypatch.setenv("CROSSTOPIC_HOME", str(home))
     monkeypatch.setenv("CROSSTOPIC_WORKERS", "1")
+    monkeypatch.setenv("CROSSTOPIC_LOOK_AHEAD", "0")
     return home
 
 

@@ -62,7 +62,9 @@ class Server:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the server)
         self.process = subprocess.Popen(
             [*command, "--no-browser", "--port", str(self.port), *flags],
-            env=os.environ | {"CROSSTOPIC_HOME": str(home), "CROSSTOPIC_WORKERS": "1"} | env,
+            env=os.environ
+            | {"CROSSTOPIC_HOME": str(home), "CROSSTOPIC_WORKERS": "1", "CROSSTOPIC_LOOK_AHEAD": "0"}
+            | env,
             cwd=cwd,
             stdout=self._log,
             stderr=subprocess.STDOUT,
@@ -84,11 +86,11 @@ class Server:
 class App:
     """One visitor's browser. `page` is Playwright's."""
 
-    def __init__(self, browser, server, width=1440, height=1000, dark=False, context=None):
+    def __init__(self, browser, server, width=1440, height=1000, dark=False, context=None, touch=False):
         """With the `context` of another App, this is a second tab of the same browser."""
         self.server = server
         self.context = context or browser.new_context(
-            viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
+            viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light", has_touch=touch
         )
         self.context.set_default_timeout(PATIENCE * 1000)
         self.page = self.context.new_page()

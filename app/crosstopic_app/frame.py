@@ -5,12 +5,13 @@ import streamlit as st
 from crosstopic.errors import CrosstopicError, explain
 from crosstopic.workflow import STEPS, Project, fit_in_hand
 from crosstopic_app.state import address, jobs, session, visitor
+from crosstopic_app.widgets.guide import show_guide
 from crosstopic_app.widgets.progress import show_jobs
 from crosstopic_app.widgets.sidebar import ICON, show_sidebar
 from crosstopic_app.widgets.text import message
 
 # The steps whose jobs a page shows beside their results. All others are shown above the page.
-_OWN_JOBS = {"overview": "chance", "word_graphs": "graphs", "number_of_topics": "sweep"}
+_OWN_JOBS = {"overview": ("chance", "map"), "word_graphs": ("graphs",), "number_of_topics": ("sweep",)}
 
 
 def show_page() -> None:
@@ -20,8 +21,9 @@ def show_page() -> None:
         visitor.set_cookie()
         with st.container():  # always there, so that a message that comes or goes does not move the page's elements
             project = _settle_address()
-            steps = [step for step in STEPS if step != _OWN_JOBS.get(page.url_path)]
-            show_jobs(*steps, awaited=not address.query("fit"))
+            steps = [step for step in STEPS if step not in _OWN_JOBS.get(page.url_path, ())]
+            show_jobs(*steps, awaited=not address.query("fit"), ahead=page.url_path == "export")
+            show_guide()
         show_sidebar(project)
         page.run()
     except Exception as error:  # caught here, or Streamlit would print a user's mistake as a traceback

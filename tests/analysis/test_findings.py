@@ -56,3 +56,7 @@ def test_borrowed_terms_are_those_without_documents_and_are_marked_in_the_export
     assert (set(model.counts_.documents["corpus"][rows]), "of the other corpora" in notice) == ({"KDX"}, True)
     assert re.search(r"& \(mermaid\)", latex_tables(Results(model), n=40))
     assert np.any(all_tables(Results(model))["top_terms"]["borrowed"])
+
+
+def test_the_tour_of_shuffled_corpora_claims_no_difference(shuffled):
+    assert [stop.page for stop in ct.report.tour(ct.report.Results(shuffled))] == ["overview", "word_graphs"]

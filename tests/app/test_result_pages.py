@@ -32,3 +32,29 @@ def test_one_and_two_corpora_get_no_heatmap_but_a_way_on():
     tab = Tab("overview", planted(["only"])[0])
     assert "nothing to compare" in tab.text()
     assert tab.go("correlations").click("Add a corpus, or split this one by a column").title == "Corpora"
+
+
+def test_the_map_and_the_word_graphs_come_unasked_and_the_tour_tells_the_planted_findings(monkeypatch):
+    monkeypatch.setenv("CROSSTOPIC_LOOK_AHEAD", "1")
+    study, model = planted()
+    tab = Tab("overview", study).wait_for_jobs()
+    assert "Distances between far clusters mean little" in tab.text()
+    told = {}
+    tab.click("Tour")
+    while "Next" in tab.buttons():
+        tab.click("Next")
+        told[tab.title] = told.get(tab.title, "") + next(line for line in tab.text().splitlines() if "** · " in line)
+    assert {"Topic", "Documents", "Correlations", "Word graphs"} <= set(told)
+    assert "2001 gives" in told["Topic"]
+    assert "Draw the word graphs" not in tab.buttons()
+    assert "guide" not in tab.click("Leave the tour").query
+
+
+def test_an_address_restores_what_was_chosen_and_ignores_what_is_wrong():
+    study, _ = planted()
+    tab = Tab("topic", study, view="compare").choose("First corpus", "2004").choose("Second corpus", "2003")
+    copied = Tab("topic", **tab.query)
+    assert [copied.field(f"{side} corpus").value for side in ("First", "Second")] == ["2004", "2003"]
+    usual = Tab("topic", study).top_terms()
+    assert Tab("topic", study, ranking=0.0).top_terms() != usual
+    assert Tab("topic", study, ranking="x", pair="nobody", guide="-1").top_terms() == usual

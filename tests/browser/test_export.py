@@ -45,9 +45,12 @@ def test_the_page_downloads_what_it_offers_under_the_users_names(app):
     assert "Topic 1 · Müller&#39;s topic" in app.download("Report (HTML)").decode()
     assert "Müller's topic" in app.download("Top terms (LaTeX)").decode()
     app.choose("Figures of", "Müller")
+    app.click("Download")
+    assert app.download("PDF").startswith(b"%PDF")
     assert "Topic 1 · Müller's topic" in app.download("SVG").decode()
     assert app.download("PNG (300 dpi)").startswith(b"\x89PNG")
     assert app.download("Its numbers (CSV)").decode("utf-8-sig").startswith("topic,label,corpus,share")
+    app.page.keyboard.press("Escape")
 
     app.page.get_by_text("Include the full text").click()
     app.settle()

@@ -58,7 +58,7 @@ def test_from_a_finding_to_its_evidence_and_its_documents(app, open_planted):
     app.page.get_by_role("radio", name="Random").click()
     shown(app, "Draw again")
     assert app.page.locator(".card .strong").all_inner_texts() != titles
-    app.fill("Term", "tracter")
+    app.fill("Search", "tracter")
     assert "Try tractor" in app.text()
 
     app.page.get_by_role("tab", name="Place a new text").click()

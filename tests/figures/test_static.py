@@ -4,13 +4,14 @@ import re
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+import pypdfium2
 import pytest
 from PIL import Image
 
 import crosstopic as ct
 from crosstopic import figures
 from crosstopic.figures import theme
-from crosstopic.figures.static.drawing import render
+from crosstopic.figures.static.files import render
 from crosstopic.figures.static.style import format_number, plain_text
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
@@ -99,3 +100,31 @@ def test_what_cannot_be_drawn_is_refused_and_never_left_out(trace, named, tmp_pa
     with pytest.raises(ct.CrosstopicError, match=named):
         ct.figures.save_figure(go.Figure([go.Scatter(x=[1], y=[1]), trace]), tmp_path / "figure.svg")
     assert not list(tmp_path.iterdir())
+
+
+def two_lines():
+    figure = theme.blank().add_scatter(x=[1, 2], y=[1, 2], name="Red", line_color="#FF0000")
+    return theme.style(figure.add_scatter(x=[1, 2], y=[2, 1], name="Blue", line_color="#0000FF"), 200)
+
+
+def test_a_figure_has_the_width_font_and_greys_that_were_asked_for(tmp_path):
+    for form in ("png", "svg", "pdf"):
+        figures.save_figure(two_lines(), tmp_path / f"a.{form}", width=8.5, font_size=7, grey=True)
+    image = np.array(Image.open(tmp_path / "a.png").convert("RGB"))
+    assert image.shape[1] / 300 * 2.54 == pytest.approx(8.5, abs=0.1)
+    assert np.ptp(image, axis=2).max() <= 12  # the ink of the labels is not quite neutral
+    drawing = (tmp_path / "a.svg").read_text("utf-8")
+    assert re.search(r"font(-size)?: 7px", drawing)
+    assert "stroke-dasharray" in drawing
+    page = pypdfium2.PdfDocument(tmp_path / "a.pdf")[0]
+    assert page.get_width() / 72 * 2.54 == pytest.approx(8.5, abs=0.1)
+    assert "Blue" in page.get_textpage().get_text_bounded()
+    with pytest.raises(ct.CrosstopicError, match="font_size"):
+        figures.save_figure(two_lines(), tmp_path / "a.png", font_size=0)
+
+
+def test_a_figure_grows_rather_than_let_its_labels_collide(tmp_path):
+    ticks = {"tickvals": list(range(8)), "ticktext": ["A long name"] * 8, "tickangle": 0}
+    figure = theme.style(theme.blank().add_scatter(x=list(range(8)), y=[1] * 8), 100, xaxis=ticks)
+    figures.save_figure(figure, tmp_path / "a.png", width=8.5, font_size=8)
+    assert Image.open(tmp_path / "a.png").width / 300 * 2.54 > 12

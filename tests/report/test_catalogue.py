@@ -9,10 +9,11 @@ import pytest
 import crosstopic as ct
 from crosstopic import figures
 from crosstopic.analysis import EffectOptions, TimeOptions
+from crosstopic.report import Subject, exhibits_at
 from crosstopic.report.catalogue import VIEWS, all_exhibits
 from crosstopic.report.html import html_report
 from crosstopic_app.state.address import PAGES
-from hostile import hostile_results
+from hostile import CORPORA, hostile_results
 from planted_time import planted_model
 
 
@@ -36,6 +37,8 @@ def test_every_public_figure_is_in_the_catalogue_and_every_view_has_a_page(every
         monkeypatch.setattr(figures, name, lambda *a, name=name, draw=draw, **k: drawn.add(name) or draw(*a, **k))
     every_kind = [replace(results, graphs=copy.copy(results.graphs)) for results in every_kind]  # nothing remembered
     shown = [exhibit for results in every_kind for exhibit in all_exhibits(results) if exhibit.figure.layout.height]
+    shown += exhibits_at("word_graphs/corpora", Subject(every_kind[0], 0, tuple(CORPORA[:2]))).values()
+    assert shown[-1].figure.data
     assert drawn == set(figures.__all__) - {"save_figure"}
     assert {exhibit.view.name for exhibit in shown} == {view.name for view in VIEWS}
     assert {view.place.partition("/")[0] for view in VIEWS} <= set(PAGES)

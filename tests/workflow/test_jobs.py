@@ -129,3 +129,12 @@ def test_a_worker_that_does_not_answer_a_cancel_is_replaced(queue):
         queue.cancel(job)
     assert finished(queue.submit(study, "fit")) == "done"
     assert not stuck.is_running()
+
+
+def test_work_that_nobody_asked_for_gives_way_and_is_done_later(queue):
+    study = toy.study()
+    with held(study):
+        started(queue.submit(study, "fit", ahead=True))
+        assert finished(queue.submit(study.with_settings(seed=1), "fit")) == "done"
+        assert not study.ready("fit")
+    wait_until(lambda: study.ready("fit"), "the job that gave way")

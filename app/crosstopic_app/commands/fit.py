@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
     with opened_study(arguments) as study, connect(arguments.scheduler) as executor, progress_bar() as progress:
         study = _as_asked(study, arguments, progress, executor)
         # What merely happens to be cached is left out, so that the same command always writes the same files.
-        asked = {"graphs": True, "chance": arguments.check, "sweep": arguments.sweep}
+        asked = {"graphs": True, "map": True, "chance": arguments.check, "sweep": arguments.sweep}
         steps = ["fit", *(step for step in OPTIONAL_STEPS if asked.get(step) or study.was_imported(step))]
         *computing, writing = stages(progress, len(steps) + 1)
         done = {step: study.run(step, stage, executor) for step, stage in zip(steps, computing, strict=True)}
@@ -51,6 +51,8 @@ def run(arguments: argparse.Namespace) -> None:
         files = study_files(study, results, not arguments.no_text, writing, figures=not arguments.no_figures)
         write_files(files, arguments.out)
     _summarise(results)
+    if not arguments.no_figures:
+        _check_fonts(results)
     if arguments.no_text:
         _list_columns(results)
     print(f"Wrote {len(files)} files to {arguments.out}. Start with report.html.")
@@ -78,6 +80,13 @@ def _as_asked(study: "Study", arguments: argparse.Namespace, progress: Any, exec
     if over_time:
         analysis.check_time(study.run("fit", progress, executor), study.settings.time)
     return study
+
+
+def _check_fonts(results: "Results") -> None:
+    from crosstopic.figures import font_warning
+
+    if warning := font_warning(" ".join([*results.labels, *results.model.corpora_])):
+        print(warning)
 
 
 def _list_columns(results: "Results") -> None:

@@ -1,23 +1,27 @@
 """The pages, and the address that holds a tab's state: ?project=…&fit=…&topic=…"""
 
+from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
-PAGES = {
-    "corpora": ("Corpora", "library_books"),
-    "overview": ("Overview", "dashboard"),
-    "topic": ("Topic", "view_column"),
-    "correlations": ("Correlations", "grid_on"),
-    "time": ("Time", "timeline"),
-    "effects": ("Effects", "compare_arrows"),
-    "documents": ("Documents", "article"),
-    "word_graphs": ("Word graphs", "hub"),
-    "number_of_topics": ("Number of topics", "show_chart"),
-    "export": ("Export", "download"),
-    "projects": ("Projects", "folder_open"),
+T = TypeVar("T")
+
+GROUPS = {
+    "Data": {"corpora": ("Corpora", "library_books"), "projects": ("Projects", "folder_open")},
+    "Explore": {
+        "overview": ("Overview", "dashboard"),
+        "topic": ("Topic", "view_column"),
+        "correlations": ("Correlations", "grid_on"),
+        "time": ("Time", "timeline"),
+        "effects": ("Effects", "compare_arrows"),
+        "word_graphs": ("Word graphs", "hub"),
+        "documents": ("Documents", "article"),
+    },
+    "Finish": {"number_of_topics": ("Number of topics", "show_chart"), "export": ("Export", "download")},
 }
+PAGES = {name: look for group in GROUPS.values() for name, look in group.items()}
 _VIEWS = Path(__file__).parent.parent / "views"
 _CARRIED = ("project", "fit", "topic")
 
@@ -36,6 +40,28 @@ def set_query(**values: object) -> None:
     wanted = _with(st.query_params.to_dict(), values)
     if wanted != st.query_params.to_dict():
         st.query_params.from_dict(wanted)
+
+
+def choice(name: str, options: Iterable[T], default: T) -> T:
+    """The option that the address names."""
+    return next((option for option in options if str(option) == query(name)), default)
+
+
+def choices(name: str, options: Collection[str]) -> list[str]:
+    """The options that the address lists, in its order."""
+    return [item for item in dict.fromkeys((query(name) or "").split("\n")) if item in options]
+
+
+def follows(name: str, value: Any, default: Any = None) -> dict[str, Any]:
+    """The key and callback of a widget that shows `value`, and writes a new one into the address."""
+    st.session_state[key := f"address-{name}"] = value
+
+    def write() -> None:
+        new = st.session_state[key]
+        written = ("\n".join(new) or None) if isinstance(new, list) else new
+        set_query(**{name: None if new == default else written})
+
+    return {"key": key, "on_change": write}
 
 
 def go(name: str, **values: object) -> None:

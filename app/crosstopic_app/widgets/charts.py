@@ -1,5 +1,6 @@
-"""Show a view of the catalogue, with the sentence on how to read it."""
+"""Show a view of the catalogue, with the sentence on how to read it and a button that downloads it."""
 
+import re
 from typing import Any
 
 import plotly.graph_objects as go
@@ -8,12 +9,13 @@ import streamlit as st
 from crosstopic.report import Exhibit, Subject, exhibits_at
 from crosstopic_app.state import session
 from crosstopic_app.widgets.documents import open_documents
+from crosstopic_app.widgets.figure_files import figure_dialog
 from crosstopic_app.widgets.text import plain
 
 # Streamlit draws a chart's text in grey, which is hard to read on coloured cells.
-_CELL_TEXT = (
-    "<style>.main-svg:has(.hm) .textpoint text { fill: currentColor !important; fill-opacity: 1 !important; }</style>"
-)
+_CELL_TEXT = ".main-svg:has(.hm) .textpoint text { fill: currentColor !important; fill-opacity: 1 !important; }"
+_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
+_LONG_CAPTION = 130  # letters
 
 
 def show_views(place: str, subject: Subject) -> None:
@@ -29,22 +31,7 @@ def show_views(place: str, subject: Subject) -> None:
 
 def show_exhibit(exhibit: Exhibit, on_click: str | None = None, key: str | None = None) -> Any:
     """`on_click` says what a click does. With it, this returns the custom data of a point that was clicked just now."""
-    if isinstance(subject := exhibit.subject, Subject):
-        choices = exhibit.name, subject.pair, subject.terms, subject.n_edges, subject.effect
-        figure, caption = session.remember_of(subject.results, choices, lambda: (exhibit.figure, exhibit.how_to_read))
-    else:
-        figure, caption = exhibit.figure, exhibit.how_to_read
-    return _show_chart(figure, f"{caption} {on_click or ''}".strip(), key or exhibit.view.name, on_click is not None)
-
-
-def _show_chart(figure: go.Figure, how_to_read: str, key: str, clickable: bool) -> Any:
-    config = {
-        "displaylogo": False,
-        "showSendToCloud": False,
-        "modeBarButtons": [["toImage"]],
-        "toImageButtonOptions": {"format": "svg", "filename": key},
-    }
-
+    key = key or exhibit.view.name
     # A chart keeps its selection, so a second click on a point would undo the first. A new key starts afresh.
     clicks = st.session_state.get(f"{key}-clicks", 0)
     widget = f"{key}-{clicks}" if clicks else key
@@ -54,9 +41,38 @@ def _show_chart(figure: go.Figure, how_to_read: str, key: str, clickable: bool) 
         st.session_state[f"{key}-clicks"] = clicks + 1
         st.session_state[f"{key}-click"] = points[0].get("customdata") if points else None
 
-    if figure.data and figure.data[0].type == "heatmap":
-        st.html(_CELL_TEXT)
-    on_select: Any = note_click if clickable else "ignore"
-    st.plotly_chart(figure, key=widget, config=config, on_select=on_select, selection_mode="points", alt=how_to_read)
-    st.caption(plain(how_to_read))
+    _show(
+        exhibit, widget, on_click or "", on_select="ignore" if on_click is None else note_click, selection_mode="points"
+    )
     return st.session_state.pop(f"{key}-click", None)
+
+
+def select_in(exhibit: Exhibit, key: str, how: str) -> list[Any]:
+    """The custom data of the points that are clicked or lassoed. They stay chosen for as long as the key does."""
+    state = _show(exhibit, key, how, on_select="rerun", selection_mode=("points", "lasso"))
+    return [point["customdata"] for point in state["selection"]["points"] if point.get("customdata")]
+
+
+def _show(exhibit: Exhibit, key: str, action: str, **selecting: Any) -> Any:
+    figure, caption = _drawn(exhibit)
+    least, frame = (figure.layout.meta or {}).get("least_width", 0), f"scroll-{exhibit.view.name}"
+    st.html(f"<style>{_CELL_TEXT} .st-key-{frame} > * {{ min-width: {least}px; }}</style>")
+    with st.container(key=frame):
+        state = st.plotly_chart(figure, key=key, config=_CONFIG, alt=caption, **selecting)
+    # A caption that was written for these results may hold a finding, so only a fixed one is cut.
+    is_cut = isinstance(exhibit.view.caption, str) and len(caption) > _LONG_CAPTION
+    first, *rest = re.split(r"(?<=\.) (?=[A-Z])", caption, maxsplit=1) if is_cut else [caption]
+    with st.container(horizontal=True, vertical_alignment="top"):
+        st.caption(plain(f"{first} {action}".strip()), help=plain(rest[0]) if rest else None, width="stretch")
+        if figure.data and st.button(
+            "Download", f"download-{exhibit.view.name}", icon=":material/download:", type="tertiary"
+        ):
+            figure_dialog(exhibit)
+    return state
+
+
+def _drawn(exhibit: Exhibit) -> tuple[go.Figure, str]:
+    if isinstance(subject := exhibit.subject, Subject):
+        choices = exhibit.name, *subject.choices
+        return session.remember_of(subject.results, choices, lambda: (exhibit.figure, exhibit.how_to_read))
+    return exhibit.figure, exhibit.how_to_read

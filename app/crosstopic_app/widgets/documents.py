@@ -8,10 +8,10 @@ from typing import Any
 import streamlit as st
 
 from crosstopic.analysis import Document, describe_document
-from crosstopic.figures import corpus_colours
+from crosstopic.figures import corpus_colours, topic_colour
 from crosstopic.report import Results
 from crosstopic_app.state import address, session
-from crosstopic_app.widgets.text import action, corpus_tag, show_html
+from crosstopic_app.widgets.text import action, coloured_name, show_html
 
 _EXCERPT = 480  # letters
 Pieces = list[tuple[str, str]]
@@ -59,8 +59,9 @@ def show_documents(
 
 
 def _card(document: Document, label: str, colour: str) -> str:
-    facts = [corpus_tag(document.corpus, colour), escape(document.year)]
-    facts.append(f"{document.share:.0%} in topic {action(label, look='link', name='topic', topic=document.topic)}")
+    facts = [coloured_name(document.corpus, colour), escape(document.year)]
+    topic = coloured_name(label, topic_colour(document.topic), look="link", name="topic", topic=document.topic)
+    facts.append(f"{document.share:.0%} in topic {topic}")
     if document.link:
         address = escape(document.link)
         facts.append(f'<a href="{address}" target="_blank" rel="noopener noreferrer">{address}</a>')

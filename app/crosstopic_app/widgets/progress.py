@@ -22,12 +22,17 @@ def show_cost(seconds: float, size: float) -> None:
     st.caption(f"About {duration(seconds)} and {max(size / 1e9, 0.1):.1f} GB of memory.")
 
 
-def show_jobs(*steps: str, live: Callable[[Study], None] | None = None, awaited: bool = True) -> None:
+def show_jobs(
+    *steps: str, live: Callable[[Study], None] | None = None, awaited: bool = True, ahead: bool = True
+) -> None:
     """Follow the project's jobs of these steps, and run the page again when one ends.
 
     live: draws a job's partial results. awaited: whether the user is waiting for it, or reading meanwhile.
+    ahead: whether to show those too that nobody has asked for.
     """
     for job in jobs.of_project(*steps):
+        if job.ahead and not ahead:
+            continue
         if job.active:
             queued = _queued(job)
             quick = awaited and not live and not queued

@@ -34,6 +34,7 @@ def require_fit(*steps: str) -> Results:
         st.stop()
     with st.container():  # always there, so that a notice that comes or goes does not move the page's elements
         show_fit_notices(study)
+    jobs.look_ahead(study, session.result(study, "fit"))
     return session.results(*steps)
 
 

@@ -14,28 +14,23 @@ ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 _STYLE = Path(__file__).with_name("sidebar.css").read_text(encoding="utf-8")
 _LOGO = f'<img alt="" width="24" src="data:image/svg+xml;base64,{base64.b64encode(ICON.encode()).decode()}">'
 
-# A field saves when it loses the focus. Escape closes a popover without that, which would drop what was typed.
-_KEEP_TYPING = """<script>
-window.keepsTyping ??= !addEventListener("keydown", (event) => {
-    const field = event.target;
-    if (event.key === "Escape" && field.matches?.("textarea, input:not([role=combobox])")
-        && field.closest("[data-testid=stPopoverBody]")) field.blur();
-}, true);
-</script>"""
+_SCRIPT = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
 
 
 def show_sidebar(project: Project | None) -> None:
     with st.sidebar:
         st.html(f'<div class="brand">{_LOGO}Crosstopic</div><style>{_STYLE}</style>')
-        with st.container(gap="xsmall"):
-            idle = _idle_pages()
-            for name in address.PAGES:
-                if name not in idle:
-                    address.page_link(name)
+        idle = _idle_pages()
+        for title, group in address.GROUPS.items():
+            with st.container(gap="xxsmall", key=f"pages-{title}"):
+                st.html(f'<div class="group">{title}</div>')
+                for name in group:
+                    if name not in idle:
+                        address.page_link(name)
         if project:
             st.divider()
             _describe(project)
-        st.html(_KEEP_TYPING, unsafe_allow_javascript=True)
+        st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
 
 
 def _idle_pages() -> set[str]:

@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 
 from crosstopic_app.widgets.documents import documents_query, show_links, term_link
-from crosstopic_app.widgets.text import action, corpus_tag
+from crosstopic_app.widgets.text import action, coloured_name
 
 _MOST_COLUMNS = 12
 
 
 def corpus_link(corpus: str, colour: str, topic: int | None) -> str:
     target = documents_query(topic, [corpus])
-    return corpus_tag(corpus, colour, hint="Read its documents", name="documents", **target)
+    return coloured_name(corpus, colour, hint="Read its documents", name="documents", **target)
 
 
 def show_top_terms(terms: pd.DataFrame, evidence: pd.DataFrame, colours: dict[str, str], topic: int) -> None:

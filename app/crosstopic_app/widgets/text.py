@@ -67,7 +67,7 @@ def action(text: str, *, look: str = "", hint: str = "", **data: Any) -> str:
     return f"<button {attributes}>{escape(text)}</button>"
 
 
-def corpus_tag(name: str, colour: str, /, **data: Any) -> str:
-    """Markup for a corpus's name behind a dot of its colour. With `data` the name is an `action`."""
+def coloured_name(name: str, colour: str, /, **data: Any) -> str:
+    """Markup for a corpus's or topic's name behind a dot of its colour. With `data` the name is an `action`."""
     text = action(name, **data) if data else escape(name)
     return f'<span class="corpus"><i class="dot" style="background:{colour}"></i>{text}</span>'

@@ -11,10 +11,12 @@ __all__ = [
     "corpus_correlations",
     "corpus_distances",
     "covariate_effects",
+    "document_map",
     "first_movers",
     "strongest_findings",
     "term_timeline",
     "topic_changes",
+    "topic_network",
     "topic_shares",
 ]
 

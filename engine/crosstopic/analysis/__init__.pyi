@@ -19,11 +19,9 @@ from .documents import (
     Document as Document,
     Narrowing as Narrowing,
     describe_document as describe_document,
-    describe_nearest as describe_nearest,
     find_terms as find_terms,
     matching_documents as matching_documents,
     nearest_matches as nearest_matches,
-    place_text as place_text,
     term_topics as term_topics,
 )
 from .effect_options import EffectOptions as EffectOptions
@@ -34,14 +32,18 @@ from .effects import (
 )
 from .findings import NO_FINDINGS as NO_FINDINGS, Finding as Finding, strongest_findings as strongest_findings
 from .labels import is_background as is_background, key_terms as key_terms, topic_labels as topic_labels
+from .map import describe_selection as describe_selection, document_map as document_map
+from .network import topic_network as topic_network
 from .pairs import (
     corpus_correlations as corpus_correlations,
     corpus_words as corpus_words,
     describe_pair as describe_pair,
     farthest_pair as farthest_pair,
 )
+from .placement import describe_nearest as describe_nearest, place_text as place_text
 from .proposal import proposed_topics as proposed_topics
 from .quality import Mark as Mark, quality_marks as quality_marks
+from .search import search_parts as search_parts
 from .shares import topic_shares as topic_shares, topic_summary as topic_summary
 from .sweeps import (
     against_lda as against_lda,

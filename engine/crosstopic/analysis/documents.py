@@ -1,4 +1,4 @@
-"""The documents behind a topic, a corpus or a term, and where a new text belongs."""
+"""The documents behind a topic, a corpus or a term."""
 
 import difflib
 import re
@@ -10,22 +10,19 @@ from urllib.parse import quote
 import numpy as np
 import pandas as pd
 
+from crosstopic.analysis.search import search_hits
 from crosstopic.analysis.terms import corpus_place, term_names
 from crosstopic.analysis.time.phrases import occurrences
 from crosstopic.data.periods import within
 from crosstopic.errors import InputError
 from crosstopic.models.evidence import topic_usage
-from crosstopic.models.fold_in import fold_in
 from crosstopic.models.ranking import largest
-from crosstopic.models.topic_model import expected_tokens
-from crosstopic.stats.shares import Z_95
-from crosstopic.text import count_like, term_spans
+from crosstopic.text import term_spans
 from crosstopic.text.search import phrase_pattern
 
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
 
-MIN_NEW_WORDS = 5
 _MOST_LETTERS = 12_000
 _MARKED_TERMS = 150
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
@@ -33,14 +30,16 @@ _DOI = re.compile(r"10\.\d{4,9}/\S+")
 
 @dataclass(frozen=True)
 class Narrowing:
-    """Only the documents of the period with this name, and with this phrase. Either may be empty."""
+    """Only the documents of this period, with this phrase, and that this search finds. Each may be empty."""
 
     period: str = ""
     phrase: str = ""
+    search: str = ""
 
     def rows(self, model: "MTM") -> np.ndarray:
         """(documents,) which are kept."""
         kept = within(model.counts_._dates, self.period) if self.period else np.ones(len(model.doc_topics_), bool)
+        kept = kept & (search_hits(model, self.search) > 0) if self.search else kept
         return kept & (occurrences(model, self.phrase) > 0) if self.phrase else kept
 
     def describe(self) -> str:
@@ -104,6 +103,8 @@ def matching_documents(
     else:
         model._check_topic(topic)
         score, uses = model.doc_topics_[:, topic].copy(), topic_usage(model).uses[:, topic].copy()
+    if only and only.search:
+        score = score * search_hits(model, only.search)
     for term in terms:
         rows, times, belongs = _occurrences(model, term)
         keep &= np.isin(np.arange(len(keep)), rows)
@@ -208,49 +209,3 @@ def _window(text: str, terms: Sequence[str]) -> str:
     start = max(found.start() - 200, 0) if found else 0
     end = start + _MOST_LETTERS
     return "… " * (start > 0) + text[start:end] + " …" * (end < len(text))
-
-
-@dataclass(frozen=True)
-class Placement:
-    """Where a new text belongs.
-
-    topics: topic, share; largest first.
-    corpora: corpus, gain (how much likelier each word is than in the shared topics), close (not clearly behind
-    the first); nearest first.
-    """
-
-    words: int
-    topics: pd.DataFrame
-    corpora: pd.DataFrame
-
-
-def place_text(model: "MTM", text: str) -> Placement:
-    """A new text's topics, and the corpus whose wording of those topics predicts it best."""
-    matrix = count_like(model.counts_, [text], model.corpora_[0]).matrix
-    words, prior = int(matrix.sum()), 0.2
-    if words < MIN_NEW_WORDS:
-        raise InputError(
-            f"Only {words} of these words are in the vocabulary. Paste a longer text in the language of the corpora."
-        )
-    theta = fold_in(matrix, np.zeros(1, int), model.shared_terms_[None], prior)[0]
-    # One set of proportions serves all corpora, so that only their wording tells them apart.
-    own, shared = theta @ model.topic_terms_[:, :, matrix.indices], theta @ model.shared_terms_[:, matrix.indices]
-    gains = np.log(own / shared) * matrix.data
-    behind = gains[gains.sum(axis=1).argmax()] - gains
-    close = behind.sum(axis=1) <= Z_95 * np.sqrt((behind**2).sum(axis=1))  # each distinct term is one witness
-    share = expected_tokens(theta[None], np.array([words]), np.full((1, len(theta)), prior))[0] / words
-    topics = pd.DataFrame({"topic": range(len(theta)), "share": share})
-    corpora = pd.DataFrame({"corpus": model.corpora_, "gain": np.expm1(gains.sum(axis=1) / words), "close": close})
-    return Placement(
-        words,
-        topics.sort_values("share", ascending=False, ignore_index=True),
-        corpora.sort_values("gain", ascending=False, ignore_index=True),
-    )
-
-
-def describe_nearest(placement: Placement) -> str:
-    nearest, *rivals = placement.corpora.query("close")["corpus"]
-    if not rivals:
-        return f"Its wording is nearest to {nearest}, clearly ahead of the rest."
-    named = " or ".join(rivals) if len(rivals) <= 3 else f"{len(rivals)} other corpora"
-    return f"Its wording is nearest to {nearest}, but this text is too little to rule out {named}."

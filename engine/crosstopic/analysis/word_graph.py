@@ -201,10 +201,15 @@ def _topic_by_corpus(apm: "APM") -> np.ndarray:
     return totals / totals.sum(axis=1, keepdims=True)
 
 
+def documents_with_both(apm: "APM", edges: pd.DataFrame) -> sparse.coo_matrix:
+    """(documents, edges)"""
+    presence = apm.presence_.tocsc()
+    return presence[:, _columns(apm, edges["source"])].multiply(presence[:, _columns(apm, edges["target"])]).tocoo()
+
+
 def _edge_support(apm: "APM", edges: pd.DataFrame, power: int = 1) -> np.ndarray:
     """(edges, corpora) the weight in the edge's topic of the documents that hold both words."""
-    presence = apm.presence_.tocsc()
-    both = presence[:, _columns(apm, edges["source"])].multiply(presence[:, _columns(apm, edges["target"])]).tocoo()
+    both = documents_with_both(apm, edges)
     weights = apm.doc_topics_[both.row, edges["topic"].to_numpy()[both.col]]
     places = (both.col, apm.corpus_index_[both.row])
     return sparse.coo_matrix((weights**power, places), shape=(len(edges), len(apm.corpora_))).toarray()

@@ -9,7 +9,9 @@ from .distances import (
     wording_distances as wording_distances,
 )
 from .effects import covariate_effects as covariate_effects
+from .map import COLOURINGS as COLOURINGS, document_map as document_map
 from .nearing import convergence as convergence, convergence_parts as convergence_parts
+from .network import topic_network as topic_network
 from .pairs import (
     corpus_graph as corpus_graph,
     correlation_heatmap as correlation_heatmap,
@@ -19,9 +21,11 @@ from .shares import (
     shares_over_time as shares_over_time,
     topic_shares as topic_shares,
 )
-from .static.drawing import save_figure as save_figure
+from .static.files import save_figure as save_figure, shown_text as shown_text
+from .static.look import WIDTHS as WIDTHS, Look as Look
+from .static.style import font_warning as font_warning
 from .terms import compare_corpora as compare_corpora, distinctive_terms as distinctive_terms
-from .theme import corpus_colours as corpus_colours, short_names as short_names
+from .theme import corpus_colours as corpus_colours, short_names as short_names, topic_colour as topic_colour
 from .time import first_movers as first_movers, term_timeline as term_timeline, topic_timelines as topic_timelines
 from .trends import term_trends as term_trends
 from .word_graph import topic_graph as topic_graph

@@ -1,5 +1,6 @@
 """Figures of which corpora are alike."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,12 +19,17 @@ _LEAST_RANGE = 0.3  # so that correlations near zero stay pale, and are not stre
 
 
 def correlation_heatmap(
-    model: "MTM", topic: int | None = None, kind: str = "posterior", chance: Chance | None = None
+    model: "MTM",
+    topic: int | None = None,
+    kind: str = "posterior",
+    chance: Chance | None = None,
+    corpora: Sequence[str] = (),
 ) -> go.Figure:
-    """The paper's Figure 4, for one topic or (None) for all. `chance` is not needed."""
+    """The paper's Figure 4, for one topic or (None) for all. `corpora` chooses two or more to show."""
+    order = pd.Index(theme.chosen(tables.similarity_order(model, topic), corpora if len(corpora) > 1 else ()))
     pairs = tables.corpus_correlations(model, topic, kind)
+    pairs = pairs[pairs["first"].isin(order) & pairs["second"].isin(order)].copy()
     pairs["grey"] = pairs["thin"] | pairs["borrowed"]
-    order = pd.Index(tables.similarity_order(model, topic))
     cells = pd.concat([pairs, pairs.rename(columns={"first": "second", "second": "first"})], ignore_index=True)
     rows, columns = (order.get_indexer(cells[side]).tolist() for side in ("first", "second"))
     size = len(order)
@@ -33,7 +39,6 @@ def correlation_heatmap(
         "thickness": 10,
         "len": 0.7,
         "outlinewidth": 0,
-        "title": {"text": "Correlation", "side": "right", "font": {"size": 13}},
     }
     figure = theme.blank().add_heatmap(z=values, colorbar=bar, **_colour_range(model, pairs), **theme.CELLS)
     figure.add_trace(theme.grey_cells(thin))
@@ -44,6 +49,7 @@ def correlation_heatmap(
     across, room = theme.column_axis(list(order), 48)
     down = theme.name_axis(order, 26) | {"range": [size - 0.5, -0.5], "tickfont": across.get("tickfont", {})}
     height = room + max(min(62 * size, 420), 15 * size)
+    theme.at_least(figure, 190 + size * (42 if size <= 10 else 16))
     return theme.style(figure, height, xaxis=across, yaxis=down, hoverdistance=-1)
 
 

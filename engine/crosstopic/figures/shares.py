@@ -18,21 +18,24 @@ if TYPE_CHECKING:
 _MOST_LINES = 8
 
 
-def topic_shares(model: "MTM", labels: Sequence[str] | None = None, topics: Sequence[int] | None = None) -> go.Figure:
-    """Every topic's share of every corpus. `labels` names all topics, and `topics` chooses those to show."""
-    table = tables.topic_shares(model)
+def topic_shares(
+    model: "MTM", labels: Sequence[str] | None = None, topics: Sequence[int] | None = None, corpora: Sequence[str] = ()
+) -> go.Figure:
+    """Every topic's share of every corpus. `labels` names all topics, `topics` and `corpora` choose."""
+    corpora = theme.chosen(model.corpora_, corpora)
+    table = tables.topic_shares(model).query("corpus in @corpora")
     labels = labels or topic_labels(model)
     topics = range(len(labels)) if topics is None else topics
     if not len(topics):
         return theme.empty("Every topic is hidden.")
     table = table.set_index("topic").loc[list(topics)].reset_index()
-    shape = len(topics), len(model.corpora_)
+    shape = len(topics), len(corpora)
     share, thin = (table[name].to_numpy().reshape(shape) for name in ("share", "thin"))
     text = [[f"{value:.0%}" if value >= 0.005 else "·" for value in row] for row in share]
     rows, columns = np.indices(shape).reshape(2, -1).tolist()
     names = [escape(label) for label in labels]
     hover = [f"{names[row.topic]}<br>{_hover(row)}" for row in table.itertuples()]
-    numbered = shape[1] <= 18
+    numbered, places = shape[1] <= 18, list(map(model.corpora_.index, corpora))
     figure = theme.blank()
     figure.add_heatmap(
         z=np.where(thin, np.nan, share),
@@ -46,11 +49,12 @@ def topic_shares(model: "MTM", labels: Sequence[str] | None = None, topics: Sequ
     if numbered:
         figure.add_trace(theme.cell_text(columns, rows, np.ravel(text).tolist()))
     figure.add_trace(
-        theme.click_targets(columns, rows, hover, [[topics[r], c] for r, c in zip(rows, columns, strict=True)])
+        theme.click_targets(columns, rows, hover, [[topics[r], places[c]] for r, c in zip(rows, columns, strict=True)])
     )
-    across, room = theme.column_axis(model.corpora_)
+    across, room = theme.column_axis(corpora)
     down = theme.name_axis([labels[topic] for topic in topics], 44) | {"range": [shape[0] - 0.5, -0.5]}
     height = room + shape[0] * (40 if shape[0] <= 6 else 30 if shape[0] <= 20 else 22)
+    theme.at_least(figure, 300 + shape[1] * (34 if numbered else 14))
     return theme.style(figure, height, xaxis=across, yaxis=down, hoverdistance=-1)
 
 
@@ -58,10 +62,11 @@ def _hover(row: pd.Series) -> str:
     return f"{theme.wrapped(row.corpus)}: <b>{row.share:.1%}</b> ({row.low:.1%} to {row.high:.1%})"
 
 
-def share_intervals(model: "MTM", topic: int) -> go.Figure:
+def share_intervals(model: "MTM", topic: int, corpora: Sequence[str] = ()) -> go.Figure:
     """One topic's share of each corpus, with 95% intervals."""
     model._check_topic(topic)
-    table = tables.topic_shares(model).query("topic == @topic").reset_index(drop=True)
+    corpora = theme.chosen(model.corpora_, corpora)
+    table = tables.topic_shares(model).query("topic == @topic and corpus in @corpora").reset_index(drop=True)
     colours = theme.corpus_colours(model.corpora_)
     figure = theme.blank()
     figure.add_scatter(
@@ -72,10 +77,10 @@ def share_intervals(model: "MTM", topic: int) -> go.Figure:
         error_x=theme.error_bars(table["share"], table["low"], table["high"], theme.MUTED),
         hovertext=[f"{_hover(row)}<br>{row.units:,} units use it" for row in table.itertuples()],
         hoverinfo="text",
-        customdata=[[place] for place in table.index],
+        customdata=[[model.corpora_.index(corpus)] for corpus in corpora],
     )
     across = {"tickformat": "~%", "rangemode": "tozero", "showgrid": True, "title": "Share of the corpus's words"}
-    down = theme.name_axis(model.corpora_, 28) | {"range": [len(table) - 0.5, -0.5]}
+    down = theme.name_axis(corpora, 28) | {"range": [len(table) - 0.5, -0.5]}
     return theme.style(figure, 90 + len(table) * (36 if len(table) <= 10 else 20), xaxis=across, yaxis=down)
 
 

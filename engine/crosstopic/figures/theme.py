@@ -4,6 +4,7 @@ A figure sets no background and no text colour, and its greys and scales are tra
 serves a light page, a dark page, a notebook and a paper.
 """
 
+import colorsys
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -43,10 +44,21 @@ def corpus_colours(corpora: Sequence[str]) -> dict[str, str]:
     """Each corpus's colour, given all corpora in their order. Beyond ten, colours run from blue to orange."""
     if len(corpora) <= len(PALETTE):
         return dict(zip(corpora, PALETTE, strict=False))
-    return {name: _ramp(place / (len(corpora) - 1)) for place, name in enumerate(corpora)}
+    return {name: ramp(place / (len(corpora) - 1)) for place, name in enumerate(corpora)}
 
 
-def _ramp(position: float) -> str:
+def chosen(corpora: Sequence[str], wanted: Sequence[str]) -> list[str]:
+    """The wanted corpora in their usual order, or all if none is."""
+    return [name for name in corpora if name in wanted] or list(corpora)
+
+
+def topic_colour(topic: int) -> str:
+    """Hues a golden angle apart, so that any number of topics differ and each keeps its colour when more come."""
+    parts = colorsys.hls_to_rgb((0.58 + 0.381966 * topic) % 1, (0.45, 0.58, 0.38)[topic % 3], 0.6)
+    return "#" + "".join(f"{round(255 * part):02X}" for part in parts)
+
+
+def ramp(position: float) -> str:
     stops = [hex_to_rgb(PALETTE[place]) for place in (6, 0, 2, 1, 4)]
     step = min(int(position * (len(stops) - 1)), len(stops) - 2)
     part = position * (len(stops) - 1) - step
@@ -117,6 +129,11 @@ def style(figure: go.Figure, height: int, **layout: Any) -> go.Figure:
     figure.update_layout(**layout)
     title = {"standoff": 16, "font": {"size": 13}}  # last, since a title given as a string resets its look
     return figure.update_xaxes(title=title).update_yaxes(title=title)
+
+
+def at_least(figure: go.Figure, width: float) -> go.Figure:
+    """Note the width in pixels below which the figure's labels would collide. A narrower page scrolls it."""
+    return figure.update_layout(meta={"least_width": round(width)})
 
 
 def empty(reason: str) -> go.Figure:

@@ -9,8 +9,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from crosstopic.analysis.word_graph import corpus_support, drawn_graph
-from crosstopic.figures.theme import MUTED, blank, corpus_colours, escape, fade, name_axis, short_names, style
-from crosstopic.figures.word_graph_layout import FONT_SIZE, Place, lay_out, text_width
+from crosstopic.figures.theme import MUTED, at_least, blank, corpus_colours, escape, fade, name_axis, short_names, style
+from crosstopic.figures.word_graph_layout import FONT_SIZE, Place, extent, lay_out, text_width
 
 if TYPE_CHECKING:
     from crosstopic.models.apm.model import APM
@@ -40,26 +40,29 @@ def word_graph_figure(graph: nx.Graph, corpora: Sequence[str]) -> go.Figure:
     if not graph:
         figure.add_annotation(text="No edge passes the test of evidence.", showarrow=False)
         return style(figure, 120, xaxis=hidden, yaxis=hidden)
-    shares = dict(graph.nodes(data="share"))
-    radii = {word: 3 + 11 * (share / max(shares.values())) ** 0.6 for word, share in shares.items()}
-    labels = dict(zip(graph, short_names(graph, 24), strict=True))
-    places = lay_out(graph, radii, {word: text_width(label) for word, label in labels.items()}, WIDTH)
+    places, radii, labels = placed(graph, WIDTH)
     lines = _lines(graph, places, corpora)
-    figure.add_traces([*lines, _dots(graph, places, radii, labels), _click_targets(graph, places)])
-    corners = np.array([corner for at in places.values() for corner in (at.label[:2], at.label[2:], (at.x, at.y))])
-    (left, bottom), (right, top) = corners.min(axis=0) - 16, corners.max(axis=0) + 16
-    middle, half = (left + right) / 2, max(right - left, WIDTH) / 2
+    figure.add_traces([*lines, word_dots(graph, places, radii, labels), _click_targets(graph, places)])
+    across, (bottom, top) = extent(places.values(), WIDTH)
     # The legend has a margin of its own: were it to squeeze the drawing, labels would collide.
     legend_height = 24 * -(-sum(len(line.name) + 8 for line in lines if line.showlegend) // 80)
     return style(
-        figure,
+        at_least(figure, WIDTH - 40),
         round(top - bottom) + legend_height,
         margin={"l": 0, "r": 0, "t": 0, "b": legend_height},
         legend={"x": 0.5, "xanchor": "center", "y": 0, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
         showlegend=legend_height > 0,
-        xaxis={**hidden, "range": [middle - half, middle + half]},
+        xaxis={**hidden, "range": across},
         yaxis={**hidden, "range": [bottom, top]},
     )
+
+
+def placed(graph: nx.Graph, width: int) -> tuple[dict[str, Place], dict[str, float], dict[str, str]]:
+    """Each word's place, radius and label."""
+    shares = dict(graph.nodes(data="share"))
+    radii = {word: 3 + 11 * (share / max(shares.values())) ** 0.6 for word, share in shares.items()}
+    labels = dict(zip(graph, short_names(graph, 24), strict=True))
+    return lay_out(graph, radii, {word: text_width(label) for word, label in labels.items()}, width), radii, labels
 
 
 def with_choice(figure: go.Figure, terms: Sequence[str]) -> go.Figure:
@@ -149,7 +152,7 @@ def _lines(graph: nx.Graph, places: dict[str, Place], corpora: Sequence[str]) ->
     ]
 
 
-def _dots(graph: nx.Graph, places: dict[str, Place], radii: dict[str, float], labels: dict[str, str]) -> go.Scatter:
+def word_dots(graph: nx.Graph, places: dict[str, Place], radii: dict[str, float], labels: dict[str, str]) -> go.Scatter:
     return go.Scatter(
         x=[places[word].x for word in graph],
         y=[places[word].y for word in graph],

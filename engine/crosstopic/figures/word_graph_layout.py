@@ -5,7 +5,9 @@ two words touch. The components are then packed around the middle, largest first
 """
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -65,10 +67,20 @@ def text_width(text: str) -> float:
     return FONT_SIZE * (0.57 * len(text) + 0.43 * wide - 0.2 * narrow) + 2
 
 
-def lay_out(graph: nx.Graph, radii: dict[str, float], widths: dict[str, float], width: int) -> dict[str, Place]:
+def extent(places: Iterable[Place], width: int) -> tuple[list[float], list[float]]:
+    """The ranges of the two axes that hold all dots and labels, on a canvas at least `width` wide."""
+    corners = np.array([corner for at in places for corner in (at.label[:2], at.label[2:], (at.x, at.y))])
+    (left, bottom), (right, top) = corners.min(axis=0) - 18, corners.max(axis=0) + 18
+    middle, half = (left + right) / 2, max(right - left, width) / 2
+    return [middle - half, middle + half], [bottom, top]
+
+
+def lay_out(
+    graph: nx.Graph, radii: dict[Any, float], widths: dict[Any, float], width: int, edge: float = _EDGE
+) -> dict[Any, Place]:
     """A place for each word on a canvas `width` wide, given its dot's radius and its label's width."""
     groups = sorted((sorted(group) for group in nx.connected_components(graph)), key=lambda g: (-len(g), g))
-    components = [_arrange(graph, words, radii, widths, width - 2 * (_MOAT + 2) * _CELL) for words in groups]
+    components = [_arrange(graph, words, radii, widths, width - 2 * (_MOAT + 2) * _CELL, edge) for words in groups]
     _pack(components, width)
     return {
         word: Place(x, y, list(SIDES)[side], tuple(label))
@@ -80,7 +92,7 @@ def lay_out(graph: nx.Graph, radii: dict[str, float], widths: dict[str, float], 
 
 
 def _arrange(
-    graph: nx.Graph, words: list[str], radii: dict[str, float], widths: dict[str, float], room: float
+    graph: nx.Graph, words: list[str], radii: dict[str, float], widths: dict[str, float], room: float, edge: float
 ) -> _Component:
     number = {word: place for place, word in enumerate(words)}
     edges = np.array(sorted(sorted((number[a], number[b])) for a, b in graph.edges(words)), int).reshape(-1, 2)
@@ -88,7 +100,7 @@ def _arrange(
     sizes = np.array([radii[word] for word in words]), np.array([widths[word] for word in words])
     candidates = []
     for angle in np.linspace(0, np.pi, 1 if len(words) <= 2 else 8, endpoint=False):
-        points = shape @ np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]) * _EDGE
+        points = shape @ np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]) * edge
         squeeze = min(1.0, (room - sizes[1].max()) / max(np.ptp(points[:, 0]), 1))
         part = _Component(words, edges, *sizes, points * (squeeze, 1), np.zeros(len(words), int))
         clashes = _choose_sides(part)

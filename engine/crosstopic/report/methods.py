@@ -41,6 +41,7 @@ def methods_paragraphs(results: Results) -> list[str]:
         _data(results) + _model(results),
         _estimation(results),
         _evidence(results),
+        _pictures(results),
         _time(results),
         _effects(results),
         _graphs(results),
@@ -192,6 +193,15 @@ def _evidence(results: Results) -> list[str]:
     if results.chance is not None:
         sentences.append("A topic's stability is its mean overlap with its counterpart in fits from other seeds.")
     return sentences
+
+
+def _pictures(results: Results) -> list[str]:
+    network = (
+        "Two topics are linked if the products of their shares, summed over documents, are at least 1.25 times what "
+        "independent topics would give within each corpus, at a family-wise level of 5%."
+    )
+    layout = "The map is a t-SNE (van der Maaten and Hinton, 2008) of the roots of the documents' topic weights."
+    return [layout, *[network] * (len(results.labels) > 3)]
 
 
 def _time(results: Results) -> list[str]:

@@ -40,6 +40,7 @@ class Results:
     settings: the analysis's settings file as JSON values, for the report to quote.
     effects: the columns whose effects are shown.
     time: the period, phrase and corpora of the views over time.
+    map: the table of `document_map`, which is otherwise made when first needed.
     """
 
     model: "MTM"
@@ -54,6 +55,7 @@ class Results:
     title: str = ""
     effects: EffectOptions = field(default_factory=EffectOptions)
     time: TimeOptions = field(default_factory=TimeOptions)
+    map: pd.DataFrame | None = None
 
     @property
     def counts(self) -> Counts:

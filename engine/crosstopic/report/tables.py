@@ -7,6 +7,7 @@ import pandas as pd
 from crosstopic import analysis
 from crosstopic.analysis import distances, pairs, shares, terms
 from crosstopic.analysis.corpora import corpus_table, vocabulary_table
+from crosstopic.analysis.network import topic_links
 from crosstopic.analysis.time.convergence import distances_of_pair
 from crosstopic.analysis.time.distances import can_compare
 from crosstopic.analysis.word_graph import edge_table, support_table
@@ -28,6 +29,8 @@ def all_tables(results: Results, full_text: bool = True) -> dict[str, pd.DataFra
         "top_terms": _stack(every, lambda topic: terms.ranked_terms(model, topic, TOP_TERMS)),
         **_comparisons(results),
     }
+    if len(every) > 3:
+        tables["topic_links"] = topic_links(model, None)
     if shares.has_years(model):
         tables["shares_over_time"] = _stack(every, lambda topic: shares.shares_over_time(model, topic))
     tables |= _over_time(results, full_text)

@@ -1,7 +1,7 @@
 """What a view is, and what it is when bound to results. `catalogue` lists them all."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -13,6 +13,7 @@ from crosstopic.report.results import Results
 from crosstopic.report.spreadsheets import csv_bytes
 
 if TYPE_CHECKING:
+    from crosstopic.figures.static.look import Look
     from crosstopic.models.apm.model import APM
     from crosstopic.models.mtm.model import MTM
 
@@ -24,6 +25,7 @@ class Subject:
     topic: None means all topics together.
     pair, terms, n_edges: the two corpora, the word or edge, and the size of graph that the user chose.
     effect: the covariate and change of one row of the effects.
+    corpora: those to show, or none for all. colour: what the map is coloured by.
     """
 
     results: Results
@@ -32,6 +34,13 @@ class Subject:
     terms: tuple[str, ...] = ()
     n_edges: int | None = None
     effect: tuple[str, ...] = ()
+    corpora: tuple[str, ...] = ()
+    colour: str = "topic"
+
+    @property
+    def choices(self) -> tuple[Any, ...]:
+        """All but the results."""
+        return self.topic, self.pair, self.terms, self.n_edges, self.effect, self.corpora, self.colour
 
     @property
     def model(self) -> "MTM":
@@ -70,6 +79,7 @@ class View:
     place: the page, or page and tab, that shows it.
     documents: given a clicked point's custom data too, the topic, corpora and terms of the documents behind it, and
         perhaps their period and phrase.
+    chooses: whether it can be drawn for some of the "topics", or of the "corpora".
     """
 
     name: str
@@ -81,6 +91,7 @@ class View:
     caption: str | Callable[[Any], str]
     applies: Callable[[Any], bool] = lambda subject: True
     documents: Callable[[Subject, Any], tuple[Any, ...]] | None = None
+    chooses: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,14 +130,23 @@ class Exhibit:
 
     def numbers(self) -> pd.DataFrame:
         table = self.view.table(self.subject)
+        if "corpora" in self.view.chooses and (corpora := self.subject.corpora):
+            table = table[table.filter(["corpus", "first", "second"]).isin(corpora).all(axis=1)]
         if self.topic is None:
             return table
         table = table.assign(topic=self.topic, label=self.subject.results.labels[self.topic])
         return table[list(dict.fromkeys(["topic", "label", *table]))]
 
-    def files(self, formats: Sequence[str] = ("svg", "png")) -> dict[str, bytes]:
+    def narrowed(self, topics: Sequence[int], corpora: Sequence[str]) -> "Exhibit":
+        """The same view of these topics and corpora alone. With none, those that it had."""
+        results, named = self.subject.results, tuple(corpora) or self.subject.corpora
+        hidden = set(range(len(results.labels))) - set(topics) if topics else results.hidden
+        results = replace(results, hidden=hidden, time=replace(results.time, corpora=named or results.time.corpora))
+        return replace(self, subject=replace(self.subject, results=results, corpora=named))
+
+    def files(self, formats: Sequence[str] = ("svg", "png"), look: "Look | None" = None) -> dict[str, bytes]:
         """The figure in each format, under its topic's label, and its numbers as "csv"."""
-        from crosstopic.figures.static.drawing import render  # matplotlib is slow to import
+        from crosstopic.figures.static.files import render  # matplotlib is slow to import
 
         heading = "" if self.topic is None else f"Topic {self.subject.results.labels[self.topic]}"
-        return {**render(self.figure, formats, heading), "csv": csv_bytes(self.numbers())}
+        return {**(render(self.figure, formats, heading, look) if formats else {}), "csv": csv_bytes(self.numbers())}

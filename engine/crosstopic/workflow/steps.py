@@ -1,7 +1,7 @@
 """The steps of an analysis: what each depends on, how it is computed, and how its result is stored.
 
     files -> collection -> counts -> fit -> graphs
-                             |        `---> chance
+                             |        `---> map, chance
                              `-----> sweep
 
 Models are imported when first used, so that the first page does not wait for numba.
@@ -98,6 +98,11 @@ def _fit_graphs(model: Any, context: StepContext) -> Any:
     return graphs.fit(model.counts_, start=model, progress=context.progress)
 
 
+def _lay_out(model: Any, context: StepContext) -> Any:
+    context.progress(0.3, "Placing the documents")
+    return crosstopic.analysis.document_map(model)
+
+
 def _check_chance(model: Any, context: StepContext) -> Any:
     return check_chance(model, context.settings.chance, context.executor, context.partial_results, context.progress)
 
@@ -123,6 +128,7 @@ STEPS = {
     "graphs": Step(
         "word graphs", "fit", ("graph",), _fit_graphs, version=2, read=lambda path: crosstopic.APM.load(path)
     ),
+    "map": Step("map", "fit", ("seed",), _lay_out),
     "chance": Step(
         "stability check",
         "fit",

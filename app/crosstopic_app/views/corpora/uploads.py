@@ -82,9 +82,9 @@ def _open_sample(title: str, sources: list[Source], settings: Settings) -> None:
     store = Store.default()
     study = find_project(store, sources, visitor(), exactly=True)
     if study and (fit := fit_in_hand(study.project)):
-        address.go("overview", project=study.project.id, fit=fit, topic=None)
+        address.go("overview", project=study.project.id, fit=fit, topic=None, guide=0)
     study = study or Study.create(store, title, sources, settings, visitor())
-    jobs.fit_and_show(study.afresh())
+    jobs.fit_and_show(study.afresh(), guide=0)
 
 
 def _store(key: str) -> None:

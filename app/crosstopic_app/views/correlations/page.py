@@ -22,10 +22,9 @@ from crosstopic_app.widgets.term_tables import corpus_link, show_pair_terms
 from crosstopic_app.widgets.text import message, page_header, plain
 from crosstopic_app.widgets.topics import pick_topic, pick_view, unhidden_topics
 
-KINDS = {"posterior": "Posterior", "field": "Fitted field"}
 KIND_HELP = (
-    "Posterior: how the corpora's wordings move together once their documents are seen, as in the paper. "
-    "Fitted field: the model's general rule for how they move together. It is usually stronger and noisier."
+    "Off: how the corpora's wordings move together once their documents are seen, which is the posterior correlation "
+    "of the paper. On: the fitted field, which is usually stronger and noisier."
 )
 
 
@@ -82,9 +81,11 @@ def show_evidence(results: Results, topic: int | None) -> None:
 def many_corpora(results: Results) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         topic = pick_topic(results, allow_all=True)
-        kind = st.segmented_control(
-            "View", list(KINDS), default="posterior", required=True, format_func=KINDS.__getitem__, help=KIND_HELP
-        )
+        kind = address.choice("kind", ["field"], "posterior")
+        with st.popover("Advanced"):
+            st.session_state["field"], other = kind == "field", {"kind": None if kind == "field" else "field"}
+            label = "Show the model's general rule"
+            st.toggle(label, key="field", help=KIND_HELP, on_change=address.set_query, kwargs=other)
     if topic is not None and is_background(results.model, topic):
         message("info", "All corpora word a background topic alike, so it has no correlations. Choose another topic.")
         return

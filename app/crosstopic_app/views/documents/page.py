@@ -3,14 +3,23 @@
 import streamlit as st
 
 from crosstopic import CrosstopicError
-from crosstopic.analysis import Narrowing, describe_nearest, find_terms, nearest_matches, place_text, term_topics
+from crosstopic.analysis import (
+    LONGEST_PHRASE,
+    Narrowing,
+    describe_nearest,
+    find_terms,
+    nearest_matches,
+    place_text,
+    search_parts,
+    term_topics,
+)
 from crosstopic.figures import corpus_colours
 from crosstopic.report import Results
 from crosstopic_app.state import address
 from crosstopic_app.widgets.documents import documents_query, show_documents, show_links
 from crosstopic_app.widgets.required import require_fit
 from crosstopic_app.widgets.term_tables import share_bar, table
-from crosstopic_app.widgets.text import action, corpus_tag, message, page_header, plain
+from crosstopic_app.widgets.text import action, coloured_name, message, page_header, plain
 from crosstopic_app.widgets.topics import pick_topic, pick_view, unhidden_topics
 
 PAGE = 8
@@ -19,26 +28,21 @@ ORDER_HELP = "The most typical documents flatter a topic. A random draw shows wh
 
 
 def pick_corpora(results: Results) -> list[str]:
-    asked = (address.query("corpus") or "").split("\n")
-    st.session_state["corpus-picker"] = [corpus for corpus in asked if corpus in results.model.corpora_]
-    return st.multiselect(
-        "Corpora",
-        results.model.corpora_,
-        key="corpus-picker",
-        placeholder="All corpora",
-        on_change=lambda: address.set_query(corpus="\n".join(st.session_state["corpus-picker"]) or None),
-    )
+    wiring = address.follows("corpus", address.choices("corpus", results.model.corpora_))
+    return st.multiselect("Corpora", results.model.corpora_, placeholder="All corpora", **wiring)
 
 
-def ask_for_terms() -> str:
-    st.session_state["term-search"] = address.query("term", "")
-    return st.text_input(
-        "Term",
-        key="term-search",
-        max_chars=200,
-        placeholder="Search all topics",
+def ask_for_search() -> None:
+    """A link names terms of the vocabulary, as ?term=. What is typed is sought in the texts and titles."""
+    st.session_state["search"] = address.query("search") or address.query("term", "")
+    st.text_input(
+        "Search",
+        key="search",
+        max_chars=LONGEST_PHRASE,
+        placeholder="A word, phrase or title",
         icon=":material/search:",
-        on_change=lambda: address.set_query(term=st.session_state["term-search"].strip() or None, topic=None),
+        help="A phrase is kept whole. Commas part several that must all occur.",
+        on_change=lambda: address.set_query(search=st.session_state["search"].strip() or None, term=None, topic=None),
     )
 
 
@@ -66,17 +70,17 @@ def browse(results: Results) -> None:
     with columns[1]:
         corpora = pick_corpora(results)
     with columns[2]:
-        typed = ask_for_terms()
-    terms = find_terms(results.model, typed)
-    if len(terms) == 1:
-        show_term_topics(results, terms[0], corpora, topic)
+        ask_for_search()
+    terms, search = find_terms(results.model, address.query("term") or ""), address.query("search") or ""
+    if len(single := terms or [search.lower()]) == 1 and single[0] in results.model.vocabulary_:
+        show_term_topics(results, single[0], corpora, topic)
     with st.container(horizontal=True, vertical_alignment="center"):
         options = [TYPICAL, RANDOM]
         order = st.segmented_control("Order", options, default=TYPICAL, required=True, label_visibility="collapsed")
         if order == RANDOM and st.button("Draw again", icon=":material/shuffle:"):
             st.session_state["draw"] = st.session_state.get("draw", 0) + 1
         seed = st.session_state.get("draw", 0) if order == RANDOM else None
-        only = Narrowing(address.query("period") or "", address.query("phrase") or "")
+        only = Narrowing(address.query("period") or "", address.query("phrase") or "", search)
         if only.describe():
             lifted = {"period": None, "phrase": None}
             st.button(
@@ -91,7 +95,7 @@ def browse(results: Results) -> None:
         message("info", widened)
     key = f"shown-{topic, corpora, terms, seed, only}"
     shown = st.session_state.get(key, PAGE)
-    show_documents(results, rows[:shown], topic, terms, phrase=only.phrase)
+    show_documents(results, rows[:shown], topic, terms, phrase=only.phrase or "".join(search_parts(search)[:1]))
     if shown < len(rows):
         st.button("Show more", on_click=st.session_state.update, args=({key: shown + 2 * PAGE},))
 
@@ -119,7 +123,7 @@ def place(results: Results) -> None:
         with right:
             colours = corpus_colours(results.model.corpora_)
             rows = [
-                [corpus_tag(row.corpus, colours[row.corpus]), f"{row.gain:+.1%}".replace("-", "−")]
+                [coloured_name(row.corpus, colours[row.corpus]), f"{row.gain:+.1%}".replace("-", "−")]
                 for row in placement.corpora.head(8).itertuples()
             ]
             show_links(table(["Corpus", "Fit of its wording"], rows, "rows"), "placed-corpora")

@@ -23,11 +23,8 @@ from crosstopic_app.widgets.text import page_header, plain
 
 _SECTIONS = {"overview": "All topics", "sweep": "Number of topics"}
 _MIME = {
-    "csv": "text/csv",
     "html": "text/html",
     "json": "application/json",
-    "png": "image/png",
-    "svg": "image/svg+xml",
     "zip": "application/zip",
 }
 
@@ -42,6 +39,7 @@ def download(label: str, make: Callable[[], bytes | str], name: str, primary: bo
 def offer_missing() -> None:
     """Exports hold what has been computed. The rest is one click away."""
     missing = [step for step in OPTIONAL_STEPS if getattr(results, step) is None and not jobs.running(step)]
+    missing = [step for step in missing if step != "map"]  # an export makes its own
     if not missing:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -109,7 +107,7 @@ def offer_everything(full_text: bool) -> None:
 
 
 def pick_exhibit() -> Exhibit:
-    listed = all_exhibits(results)
+    listed = [one for one in all_exhibits(results) if one.name != "document_map" or results.map is not None]
     sections = {str(one.section): _SECTIONS.get(str(one.section)) or results.labels[int(one.section)] for one in listed}
     left, right = st.columns(2)
     start = next((place for place, name in enumerate(sections) if name == address.query("topic")), 0)
@@ -127,11 +125,6 @@ def pick_exhibit() -> Exhibit:
 @st.fragment
 def show_figure() -> None:
     exhibit = pick_exhibit()
-    with st.container(horizontal=True):
-        if exhibit.figure.data:
-            download("SVG", lambda: exhibit.files(["svg"])["svg"], f"{exhibit.name}.svg")
-            download("PNG (300 dpi)", lambda: exhibit.files(["png"])["png"], f"{exhibit.name}.png")
-            download("Its numbers (CSV)", lambda: exhibit.files([])["csv"], f"{exhibit.name}.csv")
     with st.container(width=860):
         show_exhibit(exhibit)
 

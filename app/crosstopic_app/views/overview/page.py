@@ -1,7 +1,6 @@
-"""Overview: the strongest findings, each topic's share of each corpus, and the list of topics."""
+"""Overview: the map, the strongest findings, how the topics are used, and the list of them."""
 
 from html import escape
-from typing import Any
 
 import streamlit as st
 
@@ -14,28 +13,25 @@ from crosstopic.analysis import (
     topic_summary,
     unit_sentence,
 )
-from crosstopic.report import Results, Subject
+from crosstopic.figures import topic_colour
+from crosstopic.report import Results, Subject, evidence, exhibits_at
 from crosstopic_app.state import address, session
+from crosstopic_app.views.overview.map import show_map, show_selection
 from crosstopic_app.views.overview.regroup import regroup_menu
-from crosstopic_app.widgets.charts import show_views
+from crosstopic_app.widgets.charts import show_exhibit, show_views
 from crosstopic_app.widgets.documents import documents_query, show_links, term_link
 from crosstopic_app.widgets.required import require_fit
 from crosstopic_app.widgets.stability import STABILITY_HELP, stability_note, stability_panel
 from crosstopic_app.widgets.term_tables import share_bar, table
-from crosstopic_app.widgets.text import action, message, page_header, plain
-from crosstopic_app.widgets.topics import unhidden_topics
+from crosstopic_app.widgets.text import action, coloured_name, message, page_header, plain
+from crosstopic_app.widgets.topics import pick_view, unhidden_topics
 
 KINDS = {"usage": "How much a topic is used", "wording": "How a topic is worded", "likeness": "Who is alike"}
 
 
-def evidence(finding: Finding) -> dict[str, Any]:
-    if finding.kind == "likeness":
-        return {"name": "correlations", "pair": "\n".join(finding.corpora)}
-    return {"name": "topic", "view": "share" if finding.kind == "usage" else "distinctive"}
-
-
 def finding_card(finding: Finding) -> str:
-    links = [action("See the evidence", look="link", topic=finding.topic, **evidence(finding))]
+    stop = evidence(finding)
+    links = [action("See the evidence", look="link", name=stop.page, **stop.query)]
     documents = documents_query(finding.topic, finding.corpora, finding.terms[:1])
     links.append(action("Read the documents", look="link", name="documents", **documents))
     parts = f'<div class="quiet">{KINDS[finding.kind]}</div><div>{escape(finding.sentence)}</div>'
@@ -52,7 +48,8 @@ def show_findings(results: Results) -> None:
         arguments = results.model, results.labels, unhidden_topics(results)
         findings = session.remember_of(results, ("findings", *results.hidden), lambda: strongest_findings(*arguments))
     if findings:
-        show_links(f'<div class="cards">{"".join(map(finding_card, findings))}</div>', "findings")
+        with st.container(height=560 if len(findings) > 4 else "content", border=False):
+            show_links(f'<div class="cards">{"".join(map(finding_card, findings))}</div>', "findings")
     else:
         message("info", NO_FINDINGS)
     st.caption(plain(unit_sentence(results.counts)))
@@ -64,7 +61,10 @@ def show_topics(results: Results) -> None:
     rows, marks = [], quality_marks(results.model)
     for topic in unhidden_topics(results):
         note = f'<div class="quiet">{escape(results.notes[topic])}</div>' if topic in results.notes else ""
-        row = [action(labels[topic], look="link", name="topic", topic=topic), share_bar(shares[topic], shares.max())]
+        row = [
+            coloured_name(labels[topic], topic_colour(topic), look="link", name="topic", topic=topic),
+            share_bar(shares[topic], shares.max()),
+        ]
         row[0] += "".join(
             f' <span class="quiet" title="{escape(mark.reason)}">{mark.kind}?</span>'
             for mark in marks
@@ -81,6 +81,16 @@ def show_topics(results: Results) -> None:
     )
 
 
+def show_network(results: Results) -> None:
+    corpora = results.model.corpora_
+    corpus = address.choice("corpus", corpora, None)
+    if len(corpora) > 1:
+        st.selectbox("Within", corpora, None, placeholder="All corpora", width=320, **address.follows("corpus", corpus))
+    (exhibit,) = exhibits_at("overview/network", Subject(results, pair=(corpus,) if corpus else ())).values()
+    if dot := show_exhibit(exhibit, "Click a topic to open it."):
+        address.go("topic", topic=dot[0])
+
+
 def show_hidden(labels: list[str], hidden: list[int]) -> None:
     with st.expander(f"Hidden topics ({len(hidden)})"), st.container(horizontal=True):
         for topic in hidden:
@@ -95,14 +105,21 @@ def show_hidden(labels: list[str], hidden: list[int]) -> None:
 
 heading = st.container(horizontal=True, vertical_alignment="center")
 with heading:
-    page_header("Overview", "What are the topics, and how much of each corpus does each take?")
-results = require_fit("chance")
+    page_header("Overview", "What are the themes, and where does each corpus lie among them?")
+results = require_fit("chance", "map")
 with heading:
     regroup_menu(results)
-opening = st.container()  # filled last: weighing every term takes a moment the first time
-if len(results.model.corpora_) > 1:
-    st.subheader("Share of each corpus", anchor=False)
-    show_views("overview", Subject(results))
+    if address.query("guide") is None:
+        st.button("Tour", icon=":material/explore:", on_click=address.set_query, kwargs={"guide": 0})
+picture, beside = st.columns([3, 2], gap="medium")  # the findings come last: weighing every term takes a moment
+with picture:
+    chosen = show_map(results)
+views = {"shares": "Share of each corpus"} if len(results.model.corpora_) > 1 else {}
+views |= {"network": "Topics that go together"} if exhibits_at("overview/network", Subject(results)) else {}
+if views:
+    view, tab = pick_view(views)
+    with tab:
+        show_network(results) if view == "network" else show_views("overview", Subject(results))
 st.subheader("Topics", anchor=False)
 for warning in results.model.warnings_:
     message("warning", warning)
@@ -110,5 +127,5 @@ show_topics(results)
 if results.hidden:
     show_hidden(results.labels, sorted(results.hidden))
 stability_panel(results)
-with opening:
-    show_findings(results)
+with beside:
+    show_selection(results, chosen) if chosen else show_findings(results)

@@ -15,7 +15,7 @@ from crosstopic.analysis import (
 )
 from crosstopic.figures import corpus_colours
 from crosstopic.report import Results, Subject, exhibits_at
-from crosstopic_app.state import session
+from crosstopic_app.state import address
 from crosstopic_app.views.topic.editor import topic_editor
 from crosstopic_app.views.topic.repair import repair_menu, show_marks, undo_button
 from crosstopic_app.widgets.charts import show_views
@@ -42,17 +42,9 @@ RANKING_HELP = (
 def top_terms(results: Results, topic: int) -> None:
     place = st.container()
     reading, slider = st.columns([5, 2], gap="large")
-    relevance = slider.slider(
-        "Relevance: telling (0) to frequent (1)",
-        0.0,
-        1.0,
-        RELEVANCE,
-        0.1,
-        "%.1f",
-        "relevance",
-        RANKING_HELP,
-        persist_state="session",
-    )
+    steps = [step / 10 for step in range(11)]
+    wiring = address.follows("ranking", address.choice("ranking", steps, RELEVANCE), RELEVANCE)
+    relevance = slider.select_slider("Telling (0) to frequent (1)", steps, help=RANKING_HELP, **wiring)
     terms = ranked_terms(results.model, topic, relevance=relevance)
     with place:
         if len(results.model.corpora_) == 1 or is_background(results.model, topic):
@@ -61,10 +53,9 @@ def top_terms(results: Results, topic: int) -> None:
         else:
             show_top_terms(terms, corpus_words(results.model, topic), corpus_colours(results.model.corpora_), topic)
             reading.caption(
-                "Each corpus's top terms for this topic, by relevance. A highlighted term is one that the corpus says "
-                "significantly more than the others. Grey terms rest on too little text. "
-                "It never says a term in brackets here: the model borrows that from the others. "
-                "Click a term or a corpus to read its documents."
+                "Each corpus's top terms, by relevance. It says a highlighted one significantly more than the others.",
+                help="Grey terms rest on too little text. It never says a term in brackets here: the model borrows "
+                "that from the others. Click a term or a corpus to read its documents.",
             )
     st.subheader("Most typical documents", anchor=False)
     show_documents(results, matching_documents(results.model, topic)[:3], topic)
@@ -81,15 +72,17 @@ def distinctive(results: Results, topic: int) -> None:
 
 
 def compare(results: Results, topic: int) -> None:
-    key, corpora = f"compare-{session.fit().key('fit')}", results.model.corpora_
-    usual = farthest_pair(results.model, topic)
-    left, right = st.columns(2)
-    first = left.selectbox(
-        "First corpus", corpora, corpora.index(usual[0]), key=f"{key}-first", persist_state="session"
-    )
-    others = [corpus for corpus in corpora if corpus != first]
-    start = others.index(usual[1]) if usual[1] in others else 0
-    second = right.selectbox("Second corpus", others, start, key=f"{key}-second", persist_state="session")
+    corpora = results.model.corpora_
+    asked = address.choices("pair", corpora)
+    first, second = asked if len(asked) == 2 else farthest_pair(results.model, topic)
+
+    def follow() -> None:
+        pair = [st.session_state[f"compare-{side}"] for side in ("First", "Second")]
+        address.set_query(pair="\n".join(pair if pair[0] != pair[1] else [second, first]))
+
+    for column, side, corpus in zip(st.columns(2), ("First", "Second"), (first, second), strict=True):
+        st.session_state[f"compare-{side}"] = corpus
+        column.selectbox(f"{side} corpus", corpora, key=f"compare-{side}", on_change=follow)
     for corpus in corpus_words(results.model, topic).query("thin")["corpus"]:
         if corpus in (first, second):
             message("warning", f"{corpus} uses this topic too little to tell how it words it.")

@@ -37,15 +37,22 @@ def chosen_terms(apm: "APM", topic: int) -> list[str]:
     return list(analysis.best_edge(apm, topic))
 
 
-def graph_panel(results: Results, apm: "APM", topic: int, slider: DeltaGenerator) -> None:
+def graph_panel(results: Results, apm: "APM", topic: int, corpora: list[str], slider: DeltaGenerator) -> None:
     """The graph, and beside it the corpora behind what was clicked."""
     available = len(_of_graphs(("edges", topic), lambda: analysis.edge_table(apm, topic)))
     n_edges = analysis.default_edge_count(apm, topic)
     if available > 1:
         about = f"The best of this topic's {available:,} edges come first. Moving this needs no new fit."
-        key = f"edges-{session.fit().key('graphs')}-{topic}"
-        n_edges = slider.slider("Edges", 1, min(available, analysis.MAX_EDGES), n_edges, key=key, help=about)
+        sizes = range(1, min(available, analysis.MAX_EDGES) + 1)
+        wiring = address.follows("edges", address.choice("edges", sizes, n_edges), n_edges)
+        n_edges = slider.slider("Edges", 1, sizes[-1], help=about, **wiring)
     terms = chosen_terms(apm, topic)
+    if corpora:
+        (apart,) = exhibits_at("word_graphs/corpora", Subject(results, topic, tuple(corpora), n_edges=n_edges)).values()
+        if clicked := show_exhibit(apart, on_click="Click a word for its passages."):
+            _choose(topic, clicked)
+            st.rerun()
+        return
     drawing, details = st.columns([7, 3], gap="medium")
     with drawing:
         shown = exhibits_at("word_graphs/graph", Subject(results, topic, terms=tuple(terms), n_edges=n_edges))

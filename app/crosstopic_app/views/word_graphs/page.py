@@ -1,11 +1,13 @@
 """Which words depend on each other within a topic?"""
 
+from typing import Any
+
 import streamlit as st
 
 from crosstopic.analysis import empty_reason
 from crosstopic.report import Results
 from crosstopic.workflow import Study, graphs_cost
-from crosstopic_app.state import jobs, session
+from crosstopic_app.state import address, jobs, session
 from crosstopic_app.views.word_graphs.graph import chosen_terms, edge_list, graph_panel, passages, word_search
 from crosstopic_app.widgets.controls import control
 from crosstopic_app.widgets.progress import show_cost, show_jobs, start_button
@@ -21,7 +23,7 @@ def offer_fit(results: Results, wanted: Study, label: str) -> None:
 
 
 def show_graphs(results: Results) -> None:
-    picker, slider = st.columns([7, 3], gap="medium")
+    picker, choice, slider = st.columns([4, 3, 3], gap="medium")
     with picker:
         topic = pick_topic(results) or 0
     assert results.graphs is not None
@@ -29,7 +31,11 @@ def show_graphs(results: Results) -> None:
         message("info", reason)
         word_search(results, results.graphs)
         return
-    graph_panel(results, results.graphs, topic, slider)
+    corpora = address.choices("corpus", results.model.corpora_)[:2]
+    if len(results.model.corpora_) > 1:
+        look: dict[str, Any] = {"max_selections": 2, "placeholder": "All, or one or two"}
+        choice.multiselect("Corpora", results.model.corpora_, **look, **address.follows("corpus", corpora))
+    graph_panel(results, results.graphs, topic, corpora, slider)
     passages_tab, edges_tab, search_tab = st.tabs(["Passages", "Edges and downloads", "One word in every topic"])
     with passages_tab:
         passages(results, results.graphs, topic, chosen_terms(results.graphs, topic))
@@ -47,7 +53,8 @@ wanted = fit.with_settings(graph=draft.settings.graph)
 with st.container():
     if results.graphs is None:
         st.write("The graphs come from a second model, which starts from your topics and finds words that go together.")
-        offer_fit(results, wanted, "Draw the word graphs")
+        if not jobs.running("graphs", wanted.key("graphs")):
+            offer_fit(results, wanted, "Draw the word graphs")
     else:
         show_graphs(results)
 with st.expander("Advanced"), st.container(width=420):

@@ -1,129 +1,42 @@
-"""A Plotly figure as SVG or PNG, on white, drawn by matplotlib so that no browser is needed.
+"""A Plotly figure's description, drawn by matplotlib so that no browser is needed.
 
 This knows the part of Plotly that our figures use: scatter, bar and heatmap traces on numeric axes, annotations,
 lines, rectangles and subplots. Text in the SVG stays text. What serves only on a screen is left out: traces whose
 meta is "clicks", and shapes and annotations named "screen".
 """
 
-import io
-import os
-import threading
-import warnings
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
-import numpy as np
-import plotly.graph_objects as go
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
-from matplotlib.transforms import Bbox, ScaledTranslation, Transform, blended_transform_factory
+from matplotlib.transforms import ScaledTranslation, Transform, blended_transform_factory
 
-from crosstopic.data.bundle import replacing
-from crosstopic.errors import SettingError
 from crosstopic.figures.static.style import (
-    FONT_SIZE,
     INK,
     POINTS,
     colour,
-    font_families,
     format_number,
     plain_text,
     text_style,
+    usual_size,
 )
 from crosstopic.figures.static.traces import DASHES, draw_bar, draw_heatmap, draw_scatter
-from crosstopic.figures.theme import PALETTE, escape
+from crosstopic.figures.theme import PALETTE
 
-FORMATS = ("svg", "png")
-PNG_DPI = 300
-
-_WIDTH = 680  # pixels of plotting area: about the text width of a page
-_SCREEN_DPI = 96
-_DRAW = {"scatter": draw_scatter, "bar": draw_bar, "heatmap": draw_heatmap}
-_ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings and fonts are global
-_SETTINGS: dict[Any, Any] = {
-    "font.size": FONT_SIZE * POINTS,
-    "text.parse_math": False,
-    "text.hinting": "none",
-    "text.color": INK,
-    "axes.labelcolor": INK,
-    "axes.edgecolor": "#8C919A",
-    "axes.axisbelow": True,
-    "axes.formatter.useoffset": False,
-    "xtick.labelcolor": INK,
-    "ytick.labelcolor": INK,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "crosstopic",  # with no date, the same figure gives the same bytes
-}
+SCREEN_DPI = 96
+DRAW = {"scatter": draw_scatter, "bar": draw_bar, "heatmap": draw_heatmap}
 Spec = dict[str, Any]
 
 
-def save_figure(figure: go.Figure, path: str | os.PathLike[str]) -> None:
-    """Write one of Crosstopic's figures as SVG, or as PNG at 300 dpi, by the suffix of `path`."""
-    form = Path(path).suffix.lower().removeprefix(".")
-    if form not in FORMATS:
-        raise SettingError(f"Cannot save a figure as {Path(path).name}. End the name in .svg or .png.")
-    image = render(figure, [form])[form]
-    with replacing(path) as file:
-        file.write(image)
-
-
-def render(figure: go.Figure, formats: Sequence[str] = FORMATS, heading: str = "") -> dict[str, bytes]:
-    """The figure in each format, under a `heading` of plain text."""
-    layout = figure.layout.to_plotly_json()
-    traces = [trace.to_plotly_json() for trace in figure.data if trace.meta != "clicks"]
-    _check_drawable(layout, traces)
-    shown = [heading, layout, *([*_flat(trace.get("text", ())), trace.get("name")] for trace in traces)]
-    with _ONE_AT_A_TIME, mpl.rc_context(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the SVG still holds the character
-        mpl.rcdefaults()
-        mpl.rcParams.update({**_SETTINGS, "font.family": [*font_families(str(shown)), "sans-serif"]})
-        drawing = _draw(layout, traces)
-        box = drawing.get_tightbbox()
-        if heading:
-            box = Bbox.union([box, _add_heading(drawing, heading, box)])
-        return {form: _encode(drawing, form, box.padded(0.06)) for form in formats}
-
-
-def _check_drawable(layout: Spec, traces: list[Spec]) -> None:
-    """Refuse what would otherwise be missing from the file, or drawn as something else."""
-    unknown = [f"a {trace['type']} trace" for trace in traces if trace["type"] not in _DRAW]
-    unknown += [
-        f"the fill {trace['fill']!r}" for trace in traces if trace.get("fill", "none") not in ("none", "toself")
-    ]
-    shapes = [shape.get("type", "path") for shape in layout.get("shapes", ()) if shape.get("name") != "screen"]
-    unknown += [f"a {shape} shape" for shape in shapes if shape not in ("line", "rect")]
-    unknown += ["an image"] * len(layout.get("images", ()))
-    for trace in traces:
-        if np.asarray(trace.get("marker", {}).get("color", "")).dtype.kind not in "UO":
-            unknown.append("markers coloured by numbers")
-        if any(np.asarray(trace.get(axis, ())).dtype.kind in "UM" for axis in "xy"):
-            unknown.append("an axis of names or dates")
-    if unknown:
-        raise SettingError(f"This figure has {unknown[0]}, which Crosstopic cannot draw. Use Plotly's write_image.")
-
-
-def _flat(text: Any) -> list[str]:
-    return [text] if isinstance(text, str) else [str(item) for item in text]
-
-
-def _encode(drawing: Figure, form: str, box: Bbox) -> bytes:
-    file = io.BytesIO()
-    options: Spec = {"metadata": {"Date": None}} if form == "svg" else {"pil_kwargs": {"compress_level": 3}}
-    drawing.savefig(file, format=form, dpi=PNG_DPI, bbox_inches=box, facecolor="white", **options)
-    return file.getvalue()
-
-
-def _draw(layout: Spec, traces: list[Spec]) -> Figure:
-    """The figure is Plotly's "paper", the plotting area. Labels lie outside it, and saving crops around them."""
+def draw(layout: Spec, traces: list[Spec], width: float) -> Figure:
+    """The figure is Plotly's "paper", the plotting area, `width` pixels wide. Labels lie outside it."""
     margin = layout.get("margin", {})
     height = layout.get("height", 450) - margin.get("t", 30) - margin.get("b", 10)
-    drawing = Figure((layout.get("width", _WIDTH) / _SCREEN_DPI, height / _SCREEN_DPI), _SCREEN_DPI)
+    drawing = Figure((width / SCREEN_DPI, height / SCREEN_DPI), SCREEN_DPI)
     FigureCanvasAgg(drawing)
     panels: dict[tuple[str, str], Axes] = {}
     legend = {}
@@ -131,7 +44,7 @@ def _draw(layout: Spec, traces: list[Spec]) -> Figure:
         names = trace.get("xaxis", "x"), trace.get("yaxis", "y")
         if names not in panels:
             panels[names] = _add_panel(drawing, *(_axis(layout, name) for name in names))
-        key = _DRAW[trace["type"]](panels[names], trace, PALETTE[place % len(PALETTE)])
+        key = DRAW[trace["type"]](panels[names], trace, PALETTE[place % len(PALETTE)])
         if key is not None and len(trace["x"]) and trace.get("name") and trace.get("showlegend", True):
             legend[plain_text(trace["name"])] = key
     for (x, y), axes in panels.items():
@@ -198,7 +111,7 @@ def _dress_axis(axes: Axes, axis: Any, spec: Spec, holds_zero: bool) -> None:
     axis.set_label_position(side)
     axis.set_label_text(plain_text(spec.get("title", {}).get("text", "")))
     axis.labelpad = 6
-    size = spec.get("tickfont", {}).get("size", FONT_SIZE) * POINTS
+    size = spec.get("tickfont", {}).get("size", usual_size()) * POINTS
     labels = {f"label{side}": spec.get("showticklabels", True)}
     axis.set_tick_params(length=3 if spec.get("ticks") else 0, color="#8C919A", labelsize=size, **labels)
     axes.spines[side].set_visible(bool(spec.get("ticks") or spec.get("showline")))
@@ -247,7 +160,7 @@ def _add_shape(drawing: Figure, panels: dict[tuple[str, str], Axes], shape: Spec
 
 def _add_annotation(drawing: Figure, panels: dict[tuple[str, str], Axes], note: Spec) -> None:
     shift = ScaledTranslation(
-        note.get("xshift", 0) / _SCREEN_DPI, note.get("yshift", 0) / _SCREEN_DPI, drawing.dpi_scale_trans
+        note.get("xshift", 0) / SCREEN_DPI, note.get("yshift", 0) / SCREEN_DPI, drawing.dpi_scale_trans
     )
     drawing.text(
         note.get("x", 0.5),
@@ -258,21 +171,15 @@ def _add_annotation(drawing: Figure, panels: dict[tuple[str, str], Axes], note: 
         va=note.get("yanchor", "middle").replace("middle", "center"),
         rotation=-note.get("textangle", 0),
         rotation_mode="anchor",
+        bbox={"facecolor": colour(note["bgcolor"]), "linewidth": 0, "pad": 1} if "bgcolor" in note else None,
         **text_style(note["text"], note.get("font")),
     )
-
-
-def _add_heading(drawing: Figure, heading: str, box: Bbox) -> Bbox:
-    """Put it above `box`, and return its own box. Both are in inches."""
-    x, y = (box.x0, box.y1 + 0.1) / drawing.get_size_inches()
-    text = drawing.text(x, y, plain_text(escape(heading)), va="bottom", weight="bold")
-    return text.get_window_extent().transformed(drawing.dpi_scale_trans.inverted())
 
 
 def _add_legend(drawing: Figure, keys: dict[str, Any]) -> None:
     """Above everything else, in as many columns as fit."""
     top = drawing.get_tightbbox().y1 / drawing.get_figheight()
-    widths = [50 + 6.5 * len(name) for name in keys]
+    widths = [(3.9 + 0.5 * len(name)) * usual_size() for name in keys]
     room = drawing.bbox.width + 40
     columns = len(keys) if sum(widths) <= room else max(int(room // max(widths)), 1)
     look: Spec = {"frameon": False, "borderpad": 0, "columnspacing": 1.4, "handletextpad": 0.5, "handlelength": 2.4}

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from matplotlib import font_manager
+from matplotlib import font_manager, rcParams
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.ft2font import FT2Font
 
@@ -30,10 +30,15 @@ def text_style(markup: object, font: dict[str, Any] | None = None, place: int = 
     font = font or {}
     bold = str(markup).startswith("<b>") or each(font.get("weight"), place) in ("bold", 600, 700)
     return {
-        "fontsize": each(font.get("size", FONT_SIZE), place) * POINTS,
+        "fontsize": each(font.get("size", usual_size()), place) * POINTS,
         "color": colour(each(font.get("color", INK), place)),
         "fontweight": "bold" if bold else "normal",
     }
+
+
+def usual_size() -> float:
+    """Of the figure that is being drawn, in pixels."""
+    return rcParams["font.size"] / POINTS
 
 
 def each(value: Any, place: int) -> Any:
@@ -81,6 +86,20 @@ def font_families(text: str) -> list[str]:
             families.append(name)
             lacking -= _characters(path)
     return families
+
+
+def font_warning(text: str) -> str:
+    """Empty if this machine's fonts hold every letter of the text."""
+    held = [_characters(_installed_fonts()[name]) for name in font_families(text)]
+    lacking = [
+        letter for letter in dict.fromkeys(text) if letter.isalpha() and not any(ord(letter) in font for font in held)
+    ]
+    if not lacking:
+        return ""
+    return (
+        f"No font here has letters such as {''.join(lacking[:5])}, so PNG and PDF figures show boxes for them. "
+        "SVG keeps them as text. Install a font such as Noto Sans for this script."
+    )
 
 
 @cache

@@ -23,7 +23,7 @@ class GraphOptions:
     )
     penalty: float | None = setting(
         None,
-        "Sparsity (λ)",
+        "Sparsity",
         "Higher gives fewer edges. When anchored, it reads like a threshold on a correlation. "
         "The two objectives need quite different values.",
         above=0,

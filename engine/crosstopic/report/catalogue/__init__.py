@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from crosstopic.report.catalogue import corpora, effects, sweep, time, word_graphs
+from crosstopic.report.catalogue import corpora, effects, overview, sweep, time, word_graphs
 from crosstopic.report.results import Results
 from crosstopic.report.views import Exhibit, Subject
 
-VIEWS = [*corpora.VIEWS, *time.VIEWS, *effects.VIEWS, *word_graphs.VIEWS, *sweep.VIEWS]
+VIEWS = [*overview.VIEWS, *corpora.VIEWS, *time.VIEWS, *effects.VIEWS, *word_graphs.VIEWS, *sweep.VIEWS]
 
 
 def exhibits_at(place: str, subject: Subject | pd.DataFrame) -> dict[str, Exhibit]:

@@ -31,7 +31,7 @@ def _term_in_corpus(subject: Subject, point: list) -> tuple[int | None, list[str
 
 
 def _heatmap(subject: Subject, kind: str) -> go.Figure:
-    figure = figures.correlation_heatmap(subject.model, subject.topic, kind)
+    figure = figures.correlation_heatmap(subject.model, subject.topic, kind, corpora=subject.corpora)
     if subject.pair:
         outline_pair(figure, *map(subject.model.corpora_.index, subject.pair))
     return figure
@@ -47,6 +47,7 @@ def _heatmap_view(name: str, title: str, kind: str) -> View:
         lambda on: pairs.corpus_correlations(on.model, on.topic, kind),
         lambda on: heatmap_reading(on.model, on.topic, kind),
         applies=_has_field,
+        chooses=("corpora",),
     )
 
 
@@ -56,10 +57,11 @@ VIEWS = [
         "How much each corpus uses each topic",
         "all",
         "overview",
-        lambda on: figures.topic_shares(on.model, on.results.labels, on.results.topics),
+        lambda on: figures.topic_shares(on.model, on.results.labels, on.results.topics, on.corpora),
         lambda on: on.shown(shares.topic_shares(on.model)),
         HOW_TO_READ["topic_shares"],
         documents=lambda on, cell: (cell[0], [on.model.corpora_[cell[1]]], []),
+        chooses=("topics", "corpora"),
     ),
     View(
         "wording_distances",
@@ -70,16 +72,18 @@ VIEWS = [
         lambda on: on.shown(pairs.wording_distances(on.model)),
         HOW_TO_READ["wording_distances"],
         applies=lambda on: on.n_corpora == 2,
+        chooses=("topics",),
     ),
     View(
         "share_intervals",
         "Share of each corpus",
         "topic",
         "topic/share",
-        lambda on: figures.share_intervals(*on.of_topic),
+        lambda on: figures.share_intervals(*on.of_topic, on.corpora),
         lambda on: shares.topic_shares(on.model).query(f"topic == {on.topic}"),
         HOW_TO_READ["share_intervals"],
         documents=lambda on, dot: (on.topic, [on.model.corpora_[dot[0]]], []),
+        chooses=("corpora",),
     ),
     View(
         "shares_over_time",
@@ -126,7 +130,7 @@ VIEWS = [
         documents=_term_in_corpus,
     ),
     _heatmap_view("correlations", "Which corpora are alike in wording", "posterior"),
-    _heatmap_view("field_correlations", "Correlations of the fitted field", "field"),
+    _heatmap_view("field_correlations", "Likeness by the model's general rule", "field"),
     View(
         "distances_by_topic",
         "On which topics two corpora part",
@@ -136,6 +140,7 @@ VIEWS = [
         lambda on: on.shown(distances.distances_by_topic(on.model)),
         lambda on: pairs_reading("distances_by_topic", on.model),
         applies=lambda on: on.n_corpora > 2,
+        chooses=("topics",),
     ),
     View(
         "corpus_distances",

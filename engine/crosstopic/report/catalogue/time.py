@@ -60,6 +60,7 @@ def _movers_view(name: str, title: str, of: Any, place: str) -> View:
         lambda on: _movers(on).assign(before=lambda table: table["before"].map("; ".join)),
         lambda on: f"{analysis.describe_order(_movers(on))} {HOW_TO_READ['first_movers']}",
         applies=lambda on: (on.results._has_phrase if on.topic is None else _has_time(on)) and len(_movers(on)) > 1,
+        chooses=("corpora",),
         documents=_documents,
     )
 
@@ -81,6 +82,7 @@ VIEWS = [
         lambda on: on.shown(analysis.topic_shares(on.model, on.period)),
         _timelines_reading,
         applies=_has_time,
+        chooses=("topics", "corpora"),
         documents=_documents,
     ),
     _movers_view("first_movers", "Who took the topic up first", "topic", "time/first"),
@@ -115,6 +117,7 @@ VIEWS = [
         lambda on: analysis.term_timeline(on.model, on.results.time.phrase, on.period),
         HOW_TO_READ["term_timeline"],
         applies=lambda on: on.results._has_phrase,
+        chooses=("corpora",),
         documents=_documents,
     ),
     _movers_view("term_first_movers", "Who took the phrase up first", "all", "time/phrase"),

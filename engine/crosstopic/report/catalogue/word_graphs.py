@@ -10,6 +10,8 @@ import plotly.graph_objects as go
 
 from crosstopic import figures
 from crosstopic.analysis import word_graph
+from crosstopic.analysis.edge_use import edges_by_corpus
+from crosstopic.figures import corpus_graphs
 from crosstopic.figures.word_graph import HOW_TO_READ as GRAPH_CAPTION, HOW_TO_READ_SUPPORT, support_bars, with_choice
 from crosstopic.models.apm.model import APM
 from crosstopic.models.evidence import per_fit
@@ -42,6 +44,10 @@ def _drawn_edges(subject: Subject) -> pd.DataFrame:
     return edges[list(map(drawn.has_edge, edges["source"], edges["target"]))]
 
 
+def _use(subject: Subject) -> pd.DataFrame:
+    return edges_by_corpus(subject.model, subject.graphs, subject.of_topic[1], subject.pair)
+
+
 VIEWS = [
     View(
         "word_graph",
@@ -52,6 +58,18 @@ VIEWS = [
         _drawn_edges,
         GRAPH_CAPTION,
         applies=_has_graph,
+    ),
+    View(
+        "corpus_word_graphs",
+        "Word graph by corpus",
+        "topic",
+        "word_graphs/corpora",
+        lambda on: corpus_graphs.corpus_graphs(
+            word_graph.drawn_graph(on.graphs, on.topic, on.n_edges), _use(on), figures.corpus_colours(on.model.corpora_)
+        ),
+        _use,
+        corpus_graphs.HOW_TO_READ,
+        applies=lambda on: bool(on.pair) and _has_graph(on),
     ),
     View(
         "word_support",

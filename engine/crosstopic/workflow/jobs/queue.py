@@ -28,6 +28,7 @@ class Job:
     """`stage` describes the work while it runs, and holds the message once it has failed.
 
     followers: the studies of other projects that asked for the same result, and list it too when it is done.
+    ahead: nobody has asked for it yet, so it gives way to any job that somebody has.
     spared: whether a deletion left something for this job, which must go when it ends.
     """
 
@@ -40,6 +41,7 @@ class Job:
     stage: str = "Starting"
     ended_at: float = math.inf
     followers: list[Study] = field(default_factory=list)
+    ahead: bool = False
     spared: bool = False
     finished: threading.Event = field(default_factory=threading.Event)
 
@@ -68,15 +70,16 @@ class JobQueue:
         for number in range(n_workers):
             threading.Thread(target=self._serve, args=(number,), daemon=True).start()
 
-    def submit(self, study: Study, step: str, visitor: str | None = None) -> Job:
+    def submit(self, study: Study, step: str, visitor: str | None = None, ahead: bool = False) -> Job:
         with self._changed:
             if (job := self._jobs.get(study.key(step))) and job.active:
+                job.ahead &= ahead
                 job.visitors.add(visitor)
                 if job.study_of(study.project) is None:
                     job.followers.append(study)
                 return job
-            self._check_room(study, visitor)
-            job = Job(study, step, {visitor}, study.store.limits() if visitor else None)
+            self._check_room(study, None if ahead else visitor)
+            job = Job(study, step, {visitor}, study.store.limits() if visitor else None, ahead=ahead)
             self._jobs.pop(job.key, None)
             self._jobs[job.key] = job
             self._changed.notify_all()
@@ -124,7 +127,7 @@ class JobQueue:
             return [job for job in self._jobs.values() if job.active]
 
     def ahead_of(self, job: Job) -> int:
-        jobs = self.active()
+        jobs = [other for other in self.active() if job.ahead or not other.ahead]
         return jobs.index(job) if job in jobs else 0
 
     def cancel(self, job: Job, visitor: str | None = None) -> None:
@@ -150,7 +153,7 @@ class JobQueue:
         return [worker.pid for worker in self._workers if worker.pid]
 
     def _check_room(self, study: Study, visitor: str | None) -> None:
-        jobs, allowed = self.active(), study.store.limits().visitor_jobs
+        jobs, allowed = [job for job in self.active() if not job.ahead], study.store.limits().visitor_jobs
         if visitor is not None and sum(visitor in job.visitors for job in jobs) >= allowed:
             raise CrosstopicError(f"This server runs {allowed} jobs at once for each visitor. Wait, or cancel one.")
         if sum(job.state == "waiting" for job in jobs) >= MAX_WAITING:
@@ -183,7 +186,8 @@ class JobQueue:
         with self._changed:
             self._idle.add(number)
             while not self._closed:
-                job = next((job for job in self._jobs.values() if job.state == "waiting"), None)
+                waiting = (job for job in self._jobs.values() if job.state == "waiting")
+                job = min(waiting, key=lambda job: job.ahead, default=None)
                 if job and number == min(self._idle):
                     job.state = "running"
                     self._idle.remove(number)
@@ -204,6 +208,8 @@ class JobQueue:
                 return self._finish(job, news["state"], news.get("message", ""))
             if news and job.active:
                 job.fraction, job.stage = news["fraction"], news["stage"]
+            if job.ahead and job.active:
+                self._give_way(job)
             if job.limits and job.active and (problem := breach(worker, begun, job.limits)):
                 self._finish(job, "failed", problem)
                 return worker.kill()
@@ -211,6 +217,15 @@ class JobQueue:
                 worker.send({"cancel": True})  # asked first, since a worker that stops by itself stays warm
                 if time.monotonic() > job.ended_at + _GRACE_SECONDS:
                     return worker.kill()
+
+    def _give_way(self, job: Job) -> None:
+        """If a job that somebody asked for has no worker, this one stops and queues again."""
+        with self._changed:
+            asked = sum(other.active and not other.ahead for other in self._jobs.values())
+            running = sum(other.state == "running" and other.ahead for other in self._jobs.values())
+            if asked and asked + running > len(self._workers):
+                self._finish(job, "cancelled")
+                self._jobs[job.key] = Job(job.study, job.step, job.visitors, job.limits, ahead=True)
 
     def _finish(self, job: Job, state: Literal["done", "cancelled", "failed"], message: str = "") -> None:
         with self._changed:
