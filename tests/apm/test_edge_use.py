@@ -15,9 +15,7 @@ def marked(corpora, rates, **columns):
     random = np.random.default_rng(0)
     held = random.random(rates.shape) < rates
     texts = [" ".join([*np.array(PAIRS)[row].ravel(), *random.choice(FILLERS, 8)]) for row in held]
-    counts = ct.prepare(
-        ct.read(pd.DataFrame({"text": texts, "corpus": corpora, **columns}), unit=next(iter(columns), None))
-    )
+    counts = ct.prepare(pd.DataFrame({"text": texts, "corpus": corpora, **columns}), unit=next(iter(columns), None))
     model = ct.MTM(1, n_jobs=1).fit(counts)
     use = edges_by_corpus(model, ct.APM(1, n_jobs=1).fit(counts, start=model), 0, ["a", "b"])
     assert len(use) >= 2 * len(PAIRS)

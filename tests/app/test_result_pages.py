@@ -36,7 +36,7 @@ def test_one_and_two_corpora_get_no_heatmap_but_a_way_on():
 
 def test_the_map_and_the_word_graphs_come_unasked_and_the_tour_tells_the_planted_findings(monkeypatch):
     monkeypatch.setenv("CROSSTOPIC_LOOK_AHEAD", "1")
-    study, model = planted()
+    study, _ = planted()
     tab = Tab("overview", study).wait_for_jobs()
     assert "Distances between far clusters mean little" in tab.text()
     told = {}

@@ -29,7 +29,7 @@ def topic_network(
     names = dict(
         zip(graph, theme.short_names([labels[topic] for topic in graph], 30 if len(graph) <= 20 else 20), strict=True)
     )
-    places = lay_out(graph, radii, {topic: text_width(name) for topic, name in names.items()}, _WIDTH, edge=130)
+    places = lay_out(graph, radii, {topic: text_width(name) for topic, name in names.items()}, _WIDTH, spread=2)
     figure, strongest = theme.blank(), max(weight for *_, weight in graph.edges(data="weight"))
     middles: dict[str, list] = {"x": [], "y": [], "hovertext": []}
     for a, b, link in graph.edges(data=True):

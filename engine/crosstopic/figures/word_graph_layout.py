@@ -76,11 +76,14 @@ def extent(places: Iterable[Place], width: int) -> tuple[list[float], list[float
 
 
 def lay_out(
-    graph: nx.Graph, radii: dict[Any, float], widths: dict[Any, float], width: int, edge: float = _EDGE
+    graph: nx.Graph, radii: dict[Any, float], widths: dict[Any, float], width: int, spread: float = 1.0
 ) -> dict[Any, Place]:
-    """A place for each word on a canvas `width` wide, given its dot's radius and its label's width."""
+    """A place for each word on a canvas `width` wide, given its dot's radius and its label's width.
+
+    `spread` lengthens the edges, for long labels.
+    """
     groups = sorted((sorted(group) for group in nx.connected_components(graph)), key=lambda g: (-len(g), g))
-    components = [_arrange(graph, words, radii, widths, width - 2 * (_MOAT + 2) * _CELL, edge) for words in groups]
+    components = [_arrange(graph, words, radii, widths, width - 2 * (_MOAT + 2) * _CELL, spread) for words in groups]
     _pack(components, width)
     return {
         word: Place(x, y, list(SIDES)[side], tuple(label))
@@ -92,7 +95,7 @@ def lay_out(
 
 
 def _arrange(
-    graph: nx.Graph, words: list[str], radii: dict[str, float], widths: dict[str, float], room: float, edge: float
+    graph: nx.Graph, words: list[str], radii: dict[str, float], widths: dict[str, float], room: float, spread: float
 ) -> _Component:
     number = {word: place for place, word in enumerate(words)}
     edges = np.array(sorted(sorted((number[a], number[b])) for a, b in graph.edges(words)), int).reshape(-1, 2)
@@ -100,7 +103,7 @@ def _arrange(
     sizes = np.array([radii[word] for word in words]), np.array([widths[word] for word in words])
     candidates = []
     for angle in np.linspace(0, np.pi, 1 if len(words) <= 2 else 8, endpoint=False):
-        points = shape @ np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]) * edge
+        points = shape @ np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]) * _EDGE * spread
         squeeze = min(1.0, (room - sizes[1].max()) / max(np.ptp(points[:, 0]), 1))
         part = _Component(words, edges, *sizes, points * (squeeze, 1), np.zeros(len(words), int))
         clashes = _choose_sides(part)

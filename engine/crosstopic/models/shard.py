@@ -1,6 +1,7 @@
 """Some documents of one group. Tables go in and statistics come out, so a shard works on a thread or on any machine."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -59,7 +60,8 @@ class Shard:
         given = _writable(
             *self._csr, self._phi, self._doc_counts, self._alpha, tables.weight, slope, tables.scale, tables.floor
         )
-        log_likelihood = update_documents(*given, recalls, passes, score, term_counts, totals)
+        arguments: list[Any] = [*given, recalls, passes, score, term_counts, totals]
+        log_likelihood = update_documents(*arguments)
         return Statistics(term_counts, totals, log_likelihood)
 
     def doc_weights(self) -> np.ndarray:

@@ -34,7 +34,8 @@ def is_litter(name: str) -> bool:
 def gather(paths: Paths) -> list[Source]:
     """The files at these paths and in these folders, named so that it does not matter where they lie."""
     listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
-    if not listed or not all(isinstance(path, str | os.PathLike) and os.fspath(path) for path in listed):
+    is_table = hasattr(paths, "columns")  # whose headings would pass for paths
+    if is_table or not listed or not all(isinstance(path, str | os.PathLike) and os.fspath(path) for path in listed):
         raise InputError("Give the path of a file or folder, or a list of paths. A DataFrame goes straight to prepare.")
     roots = list(dict.fromkeys(Path(os.path.abspath(os.path.expanduser(path))) for path in listed))
     sources = []
