@@ -4,12 +4,11 @@ import pytest
 import crosstopic as ct
 from crosstopic.analysis.documents import (
     describe_document,
-    describe_nearest,
     find_terms,
     matching_documents,
-    place_text,
     term_topics,
 )
+from crosstopic.analysis.placement import describe_nearest, place_text
 from planted_study import planted_documents, theme
 
 

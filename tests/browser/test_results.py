@@ -48,7 +48,7 @@ def test_from_a_finding_to_its_evidence_and_its_documents(app, open_planted):
     assert app.top_terms() == toy.shown_terms(model, sea)
     table.locator("td:nth-child(2) .peculiar", has_text="kraken").click()
     shown(app, "Orange marks the terms sought")
-    assert set(app.page.locator(".card .corpus").all_inner_texts()) == {HOSTILE[1]}
+    assert set(app.page.locator(".card .corpus:not(:has(button))").all_inner_texts()) == {HOSTILE[1]}
     assert set(app.page.locator("mark.sought").all_text_contents()) == {"kraken"}
     assert app.page.locator(".card a").first.get_attribute("href").startswith("https://doi.org/10.1000/1.")
 

@@ -111,7 +111,7 @@ def test_latex_escapes_every_special_character(results, files):
 
 def test_each_kind_of_figure_is_drawn_with_names_as_typed_and_its_numbers(results):
     chosen = [exhibit for exhibit in all_exhibits(results) if exhibit.section in ("overview", 0, "sweep")]
-    files = figure_files([exhibit for exhibit in chosen if "field" not in exhibit.name])
+    files = figure_files([exhibit for exhibit in chosen if "field" not in exhibit.name and exhibit.figure.data])
     for name in ("topic_shares", "correlations", "corpus_graph", "topic_0_share_intervals", "corpus_perplexity_curves"):
         assert not unshown(CORPORA, files[f"figures/{name}.svg"]), name
     for name in [name.removesuffix(".svg") for name in files if name.endswith(".svg")]:

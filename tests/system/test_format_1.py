@@ -22,10 +22,11 @@ from crosstopic.workflow import (
     import_project,
 )
 from crosstopic.workflow.notes import read_notes
-from crosstopic.workflow.steps import STEPS, read_result
+from crosstopic.workflow.steps import read_result
 
 FOLDER = Path(__file__).with_name("format_1")
 EXPECTED = json.loads((FOLDER / "expected.json").read_text())
+STEPS_THEN = ["collection", "counts", "fit", "graphs", "chance", "sweep"]
 NOTES = {0: TopicNote("First theme", "A note"), 2: TopicNote(hidden=True)}
 
 
@@ -35,7 +36,7 @@ def test_the_project_file_opens_with_all_its_results_even_after_an_upgrade(monke
     assert imported.topic_notes() == NOTES
     monkeypatch.setattr(crosstopic, "__version__", "99")
     study = Study.open(store, imported.project, fit_in_hand(imported.project))
-    assert all(map(study.ready, STEPS))
+    assert all(map(study.ready, STEPS_THEN))
     assert study.load("fit").top_terms(0, 5).to_dict("list") == EXPECTED["top_terms"]
     assert study.topic_notes() == NOTES
     assert "First theme" in html_report(study.results())
@@ -87,7 +88,7 @@ def test_every_fit_of_a_whole_store_has_its_old_address_topics_and_names(whole_s
 def test_its_graphs_curves_check_and_unfitted_edits_are_there_before_and_after_an_edit(whole_store):
     for _ in range(2):
         first, sent = opened(whole_store, FITS[0]), opened(whole_store, FITS[2])
-        assert all(study.ready(step) for study in (first, sent) for step in STEPS)
+        assert all(study.ready(step) for study in (first, sent) for step in STEPS_THEN)
         assert "First theme" in html_report(first.results())
         draft = Study.open(whole_store, first.project)
         assert (len(draft.files), draft.settings.text.stop_words) == (5, ("graph",))
@@ -95,7 +96,7 @@ def test_its_graphs_curves_check_and_unfitted_edits_are_there_before_and_after_a
             study.annotate(1, note="Written since")
     assert json.loads(first.project.record_path.read_text())["version"] == 2
     delete_fit(whole_store, first.project, FITS[1]["fit"])
-    assert all(map(first.ready, STEPS))
+    assert all(map(first.ready, STEPS_THEN))
 
 
 def test_fitting_again_by_the_newest_method_carries_the_names_and_keeps_the_old_fit(whole_store):

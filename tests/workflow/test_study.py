@@ -55,8 +55,8 @@ def test_the_same_files_come_back_without_a_fit(computed):
     [
         ("read", {"add_title": True}, set(STEPS)),
         ("text", {"stop_words": ("ocean",)}, set(STEPS) - {"collection"}),
-        ("model", {"n_topics": 4}, {"fit", "graphs", "chance"}),
-        ("model", {"structure": "custom", "edges": (("North", "West"),)}, {"fit", "graphs", "chance", "sweep"}),
+        ("model", {"n_topics": 4}, {"fit", "map", "graphs", "chance"}),
+        ("model", {"structure": "custom", "edges": (("North", "West"),)}, {"fit", "map", "graphs", "chance", "sweep"}),
         ("graph", {"n_terms": 20}, {"graphs"}),
         ("sweep", {"folds": 7}, {"sweep"}),
         ("chance", {"n_seeds": 9}, {"chance"}),
@@ -74,7 +74,7 @@ def test_every_setting_is_in_some_key():
     study = toy.study()
     assert not changed_steps(study, study.with_options("effects", covariates=["year"]))  # they are never stored
     assert not changed_steps(study, study.with_options("time", period="month"))
-    assert changed_steps(study, study.with_settings(seed=1)) == {"fit", "graphs", "chance", "sweep"}
+    assert changed_steps(study, study.with_settings(seed=1)) == {"fit", "map", "graphs", "chance", "sweep"}
 
 
 def test_the_bytes_and_names_of_files_count_but_not_their_order():

@@ -41,32 +41,30 @@ def show_exhibit(exhibit: Exhibit, on_click: str | None = None, key: str | None 
         st.session_state[f"{key}-clicks"] = clicks + 1
         st.session_state[f"{key}-click"] = points[0].get("customdata") if points else None
 
-    _show(
-        exhibit, widget, on_click or "", on_select="ignore" if on_click is None else note_click, selection_mode="points"
-    )
+    selecting = {"on_select": "ignore" if on_click is None else note_click, "selection_mode": "points"}
+    _show(exhibit, key, on_click or "", key=widget, **selecting)
     return st.session_state.pop(f"{key}-click", None)
 
 
 def select_in(exhibit: Exhibit, key: str, how: str) -> list[Any]:
     """The custom data of the points that are clicked or lassoed. They stay chosen for as long as the key does."""
-    state = _show(exhibit, key, how, on_select="rerun", selection_mode=("points", "lasso"))
+    state = _show(exhibit, exhibit.view.name, how, key=key, on_select="rerun", selection_mode=("points", "lasso"))
     return [point["customdata"] for point in state["selection"]["points"] if point.get("customdata")]
 
 
-def _show(exhibit: Exhibit, key: str, action: str, **selecting: Any) -> Any:
+def _show(exhibit: Exhibit, name: str, action: str, **chart: Any) -> Any:
+    """`name` is this chart's alone on the page."""
     figure, caption = _drawn(exhibit)
-    least, frame = (figure.layout.meta or {}).get("least_width", 0), f"scroll-{exhibit.view.name}"
+    least, frame = (figure.layout.meta or {}).get("least_width", 0), f"scroll-{name}"
     st.html(f"<style>{_CELL_TEXT} .st-key-{frame} > * {{ min-width: {least}px; }}</style>")
     with st.container(key=frame):
-        state = st.plotly_chart(figure, key=key, config=_CONFIG, alt=caption, **selecting)
+        state = st.plotly_chart(figure, config=_CONFIG, alt=caption, **chart)
     # A caption that was written for these results may hold a finding, so only a fixed one is cut.
     is_cut = isinstance(exhibit.view.caption, str) and len(caption) > _LONG_CAPTION
     first, *rest = re.split(r"(?<=\.) (?=[A-Z])", caption, maxsplit=1) if is_cut else [caption]
     with st.container(horizontal=True, vertical_alignment="top"):
         st.caption(plain(f"{first} {action}".strip()), help=plain(rest[0]) if rest else None, width="stretch")
-        if figure.data and st.button(
-            "Download", f"download-{exhibit.view.name}", icon=":material/download:", type="tertiary"
-        ):
+        if figure.data and st.button("Download", f"download-{name}", icon=":material/download:", type="tertiary"):
             figure_dialog(exhibit)
     return state
 

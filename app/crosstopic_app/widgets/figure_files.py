@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from crosstopic import figures
+from crosstopic.figures import WIDTHS, Look, font_warning, shown_text
 from crosstopic.report import Exhibit
 from crosstopic_app.widgets.text import message
 
@@ -20,18 +20,18 @@ def figure_dialog(exhibit: Exhibit) -> None:
     settings, preview = st.columns([2, 5], gap="medium")
     with settings:
         exhibit = _narrowed(exhibit) if exhibit.view.chooses else exhibit
-        width = st.segmented_control("Width", list(figures.WIDTHS), default="Page", required=True)
+        width = st.segmented_control("Width", list(WIDTHS), default="Page", required=True)
         size = st.select_slider("Font size (points)", range(6, 15), 8)
-        look = figures.Look(figures.WIDTHS[width], size, st.toggle("Grey-scale"))
+        look = Look(WIDTHS[width], size, st.toggle("Grey-scale"))
     files = exhibit.files(["png"], look)
     with preview:
         drawn = int.from_bytes(files["png"][16:20]) * _CM_PER_PIXEL  # a PNG's header gives its width
         st.image(files["png"], f"{drawn:.1f} cm wide", width=round(45 * drawn))
-        if drawn > 1.03 * figures.WIDTHS[width]:
+        if drawn > 1.03 * WIDTHS[width]:
             message(
                 "info", "Any narrower, its labels would collide. Choose a smaller font, or fewer topics or corpora."
             )
-        if warning := figures.font_warning(figures.shown_text(exhibit.figure)):
+        if warning := font_warning(shown_text(exhibit.figure)):
             message("warning", warning)
     for label, (form, mime) in _FORMS.items():
         content = files.get(form) or (lambda form=form: exhibit.files([form], look)[form])

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
 
 MOST_DOCUMENTS = 4000  # that a browser draws and lassoes smoothly
-_PERPLEXITY = 30
+_PERPLEXITY = 20
+# Far quicker than scikit-learn's defaults. benchmarks/map_quality.py checks that the neighbours stay true.
+_QUICK = {"max_iter": 300, "angle": 1.0, "early_exaggeration": 4}
 _TELLING_TERMS = 12
 
 
@@ -40,7 +42,7 @@ def _document_map(model: "MTM") -> pd.DataFrame:
     points = random.normal(0, 1e-3, (len(rows), max(model.doc_topics_.shape[1], 2)))
     points[:, : model.doc_topics_.shape[1]] += np.sqrt(model.doc_topics_[rows])
     if len(rows) > 3:
-        layout = TSNE(perplexity=min(_PERPLEXITY, (len(rows) - 1) / 3), max_iter=400, angle=0.8, random_state=0)
+        layout = TSNE(perplexity=min(_PERPLEXITY, (len(rows) - 1) / 3), random_state=0, **_QUICK)
         with threadpool_limits(1):  # or the sums, and so the map, would depend on the number of cores
             points = layout.fit_transform(points)
     return pd.DataFrame(points[:, :2].astype(float), index=rows, columns=["x", "y"])

@@ -135,4 +135,4 @@ def _panels(titles: list[str], rows: int, columns: int, height: int) -> go.Figur
 
 def _finish_panels(figure: go.Figure, height: int) -> go.Figure:
     """The legend goes above the panels' titles."""
-    return style(figure, height, margin_t=60, legend_y=1 + 28 / (height - 110), showlegend=True)
+    return style(figure, height, margin={"t": 60}, legend={"y": 1 + 28 / (height - 110)}, showlegend=True)

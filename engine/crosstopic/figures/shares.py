@@ -22,6 +22,7 @@ def topic_shares(
     model: "MTM", labels: Sequence[str] | None = None, topics: Sequence[int] | None = None, corpora: Sequence[str] = ()
 ) -> go.Figure:
     """Every topic's share of every corpus. `labels` names all topics, `topics` and `corpora` choose."""
+    model._check_fitted()
     corpora = theme.chosen(model.corpora_, corpora)
     table = tables.topic_shares(model).query("corpus in @corpora")
     labels = labels or topic_labels(model)

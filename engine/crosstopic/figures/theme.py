@@ -105,6 +105,26 @@ def name_axis(names: Iterable[str], width: int = 24) -> dict[str, Any]:
     return {"tickvals": list(range(len(ticks))), "ticktext": ticks, "ticks": "", "showgrid": False, "zeroline": False}
 
 
+_TEXT = {"size": 13}
+_AXIS = {
+    "automargin": True,
+    "gridcolor": GRID,
+    "zerolinecolor": FAINT,
+    "tickfont": _TEXT,
+    "title": {"standoff": 16, "font": _TEXT},
+}
+_LAYOUT = {
+    "paper_bgcolor": CLEAR,
+    "plot_bgcolor": CLEAR,
+    "font": _TEXT,
+    "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+    "legend": {"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom", "font": _TEXT},
+    "hovermode": "closest",
+    "dragmode": False,
+    "modebar": {"bgcolor": CLEAR, "color": FAINT, "activecolor": MUTED},
+}
+
+
 def blank() -> go.Figure:
     """An empty figure without Plotly's default template, which fixes colours and is slow to copy."""
     return go.Figure(layout={"template": {"layout": {"colorway": PALETTE}}})
@@ -112,34 +132,33 @@ def blank() -> go.Figure:
 
 def style(figure: go.Figure, height: int, **layout: Any) -> go.Figure:
     """Give a finished figure the common look, then any `layout` of its own."""
-    figure.layout.template = {"layout": {"colorway": PALETTE}}
-    figure.update_layout(
-        height=height,
-        paper_bgcolor=CLEAR,
-        plot_bgcolor=CLEAR,
-        font={"size": 13},
-        margin={"l": 10, "r": 10, "t": 30, "b": 10},
-        legend={"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom", "font": {"size": 13}},
-        hovermode="closest",
-        dragmode=False,
-        modebar={"bgcolor": CLEAR, "color": FAINT, "activecolor": MUTED},
-    )
-    axis = {"automargin": True, "gridcolor": GRID, "zerolinecolor": FAINT, "tickfont": {"size": 13}}
-    figure.update_xaxes(axis).update_yaxes(axis)
-    figure.update_layout(**layout)
-    title = {"standoff": 16, "font": {"size": 13}}  # last, since a title given as a string resets its look
-    return figure.update_xaxes(title=title).update_yaxes(title=title)
+    # Plain dicts, and one assignment: Plotly's `update_layout` would take half of the time that a figure needs.
+    present = figure.layout.to_plotly_json()
+    axes = {"xaxis", "yaxis", *(name for name in present | layout if name.startswith(("xaxis", "yaxis")))}
+    for name in axes & layout.keys():
+        if isinstance(title := layout[name].get("title"), str):
+            layout[name] = layout[name] | {"title": {"text": title}}
+    common = _LAYOUT | {"height": height} | dict.fromkeys(axes, _AXIS)
+    figure.layout = _merged(_merged(present, common), layout)
+    return figure
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {name: _merged(old.get(name), value) for name, value in new.items()}
+    return new
 
 
 def at_least(figure: go.Figure, width: float) -> go.Figure:
     """Note the width in pixels below which the figure's labels would collide. A narrower page scrolls it."""
-    return figure.update_layout(meta={"least_width": round(width)})
+    figure.layout.meta = {"least_width": round(width)}
+    return figure
 
 
 def empty(reason: str) -> go.Figure:
     """A figure that says why it has nothing to show."""
     figure = blank().add_annotation(text=reason, showarrow=False, xref="paper", yref="paper", x=0.5, y=0.5)
-    return style(figure, 120, xaxis_visible=False, yaxis_visible=False)
+    return style(figure, 120, xaxis={"visible": False}, yaxis={"visible": False})
 
 
 def error_bars(value: Any, low: Any, high: Any, colour: str) -> dict[str, Any]:

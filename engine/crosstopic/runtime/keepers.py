@@ -108,22 +108,26 @@ class _OnCluster:
                 self._kept += self._send([_Counted(content)], self._homes[-1])
 
     def call(self, method: str, arguments: Sequence[tuple[Any, ...]]) -> list[Any]:
-        from distributed import wait
-
         with self._noticing_losses():
             for kept, home, given in zip(self._kept, self._homes, self._sent(arguments), strict=True):
                 task = _Counted.call, kept, self._calls, method, *given
                 self._busy.append(self._client.submit(*task, workers=[home], pure=False))
-            while not all(future.done() for future in self._busy):
-                with suppress(TimeoutError):
-                    wait(self._busy, _POLL_SECONDS)
-                self._run.allow_cancel()
-                if not set(self._homes) <= set(self._client.nthreads()):
-                    raise _WorkerLost
+            for future in self._busy:
+                self._await(future)
             results = self._client.gather(list(self._busy))
         self._busy.clear()
         self._calls += 1
         return results
+
+    def _await(self, future: Any) -> None:
+        """Not Dask's `wait`, which knows only the default client."""
+        while True:
+            with suppress(TimeoutError):
+                future.exception(_POLL_SECONDS)
+                return
+            self._run.allow_cancel()
+            if not set(self._homes) <= set(self._client.nthreads()):
+                raise _WorkerLost
 
     def _places(self) -> list[str]:
         """Each worker as often as it has threads, the workers taking turns."""
