@@ -111,7 +111,7 @@ def test_the_apps_worker_sends_fits_and_refits_to_the_scheduler(two_workers, tmp
     study, idle, queue = toy.study(), executed(), JobQueue(1, two_workers.address)
     try:
         assert queue.submit(study, "fit").finished.wait(PATIENCE)
-        assert (before := executed()) > idle + 100
+        assert (before := executed()) > idle + 20  # a task for each shard in each round
         job = queue.submit(study, "chance")
         assert job.finished.wait(PATIENCE)
     finally:
