@@ -155,7 +155,9 @@ def test_numbers_of_topics_are_read_as_people_type_them():
 
 
 def test_mtm_predicts_conference_abstracts_better_than_its_baselines(conferences):
-    curve = ct.perplexity_curve(conferences, [3, 10, 40], 5, models=["mtm", "lda", "lda-per-corpus"], n_jobs=1)
-    mean = curve[curve["corpus"].isna()].groupby(["model", "n_topics"])["perplexity"].mean()
-    assert (mean["mtm"] / mean["lda"] <= [0.985, 0.995, 1.005]).all(), mean
-    assert (mean["mtm"] < mean["lda-per-corpus"]).all(), mean
+    train, test = split_fold(conferences)
+    for n_topics, most in ((3, 0.985), (10, 0.995), (40, 1.005)):
+        lda = ct.LDA(n_topics, n_jobs=1).fit(train)
+        ours = ct.MTM(n_topics, n_jobs=1).fit(train, start=lda).score(test)
+        assert np.exp(lda.score(test) - ours) <= most
+        assert ours > ct.LDA(n_topics, per_corpus=True, n_jobs=1).fit(train).score(test)
