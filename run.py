@@ -36,6 +36,8 @@ def main(arguments: list[str]) -> int:
         sys.exit("The installation failed; the lines above say why. Mend that and run this again.")
     if testing:
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # or the two workers' BLAS threads spin against each other
+        if hasattr(os, "nice"):
+            os.nice(19)  # as low as the app's workers, which the other tests would otherwise starve
         spread = ["-n2", "--dist=loadfile", "--no-loadscope-reorder"]  # or the few, slow browser tests would come last
         return subprocess.call([PYTHON, "-m", "pytest", *spread, *arguments[1:]], cwd=ROOT)
     command = [str(PYTHON), "-m", "crosstopic_app", *arguments]

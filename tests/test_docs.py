@@ -37,7 +37,7 @@ def each_page(having=lambda page: True):
 
 
 @pytest.fixture(autouse=True)
-def offline_checkout(tmp_path, monkeypatch):
+def offline_checkout(tmp_path, tmp_path_factory, private_store, monkeypatch):
     def refuse(*arguments, **_):
         pytest.fail(f"An example tried to reach {arguments}")
 
@@ -45,6 +45,7 @@ def offline_checkout(tmp_path, monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", refuse)
     shutil.copytree(ROOT / "sample_data", tmp_path / "sample_data")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CROSSTOPIC_HOME", str(tmp_path_factory.getbasetemp() / "reader"))  # one cache, as she has
     # Drawing takes most of a command's time, and tests/report draws every kind of figure.
     draw = outputs.figure_files
     monkeypatch.setattr(outputs, "figure_files", lambda shown, progress=None: draw(shown[:1], progress))

@@ -11,3 +11,9 @@ def fresh_server():
     st.cache_resource.clear()
     for job in job_queue().active():
         job_queue().cancel(job)
+
+
+@pytest.fixture(autouse=True)
+def no_packaged_components(monkeypatch):
+    """The app has none, and each AppTest would read every installed package in search of them."""
+    monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)

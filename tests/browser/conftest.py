@@ -1,4 +1,4 @@
-"""One browser and one server for all browser tests. Each test gets a fresh visitor and no projects."""
+"""One browser and one server for all browser tests. Each test gets a fresh tab and no projects."""
 
 import shutil
 
@@ -32,8 +32,15 @@ def server(browser, source, tmp_path_factory):
         yield running
 
 
+@pytest.fixture(scope="session")
+def context(browser, server):
+    """Shared, so that the app's scripts are fetched and compiled once."""
+    return App(browser, server).context
+
+
 @pytest.fixture
-def app(browser, server):
+def app(browser, server, context):
     shutil.rmtree(server.store.root / "projects", ignore_errors=True)
-    with App(browser, server) as visitor:
-        yield visitor
+    visitor = App(browser, server, context=context)
+    yield visitor
+    visitor.page.close()

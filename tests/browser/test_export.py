@@ -3,9 +3,9 @@ import zipfile
 
 import openpyxl
 
+import toy
 from crosstopic.report.catalogue import exhibits
 from crosstopic.report.html import html_report
-from crosstopic.samples import bundled
 from hostile import CORPORA, NAME, NOTE, hostile_results
 
 
@@ -32,9 +32,11 @@ def test_the_report_draws_offline_and_shows_names_as_typed(browser, tmp_path):
 
 
 def test_the_page_downloads_what_it_offers_under_the_users_names(app):
-    study = app.open_fitted(sorted(bundled("sample_data").glob("*.csv"))[:3], "export", n_topics=2)
+    study = toy.study(app.server.store, n_topics=2)
+    study.run("fit")
     study.annotate(1, name="Müller's topic")
-    app.reload()
+    study.annotate(0, hidden=True)
+    app.open(f"export?project={study.project.id}")
     passage = study.load("counts").documents["text"][0]
 
     def workbook_cells():

@@ -61,7 +61,7 @@ def test_the_installed_command_fits_and_opens_the_themed_app_with_its_samples(in
     where = run(command.with_name("python"), "-c", "import crosstopic; print(crosstopic.__file__)", cwd=tmp_path)
     assert where.startswith(str(installed))
 
-    run(command, "fit", toy.write(tmp_path), "--topics", "2", "--out", "out", cwd=tmp_path)
+    run(command, "fit", toy.write(tmp_path), "--topics", "1", "--out", "out", cwd=tmp_path)
     assert {".csv", ".html", ".svg", ".png", ".graphml"} <= {
         os.path.splitext(name)[1] for name in toy.contents(tmp_path / "out")
     }

@@ -1,14 +1,12 @@
 """Every repair by hand, and the same again from the settings file."""
 
-import os
-import subprocess
-
 import numpy as np
+import pandas as pd
 from playwright.sync_api import expect
 
 from crosstopic.models.apm.options import GraphOptions
 from crosstopic.workflow import Settings, Store, import_project
-from driver import CROSSTOPIC
+from crosstopic_app.cli import main
 
 
 def repair(app, kind, fill=lambda: None, says=""):
@@ -26,7 +24,8 @@ def test_merge_split_drop_seed_and_undo_replay_on_the_command_line(app, real_dat
         app.fill("Name of the new topic", "Fairness")
         app.fill("Seed words", "fair, fairness")
 
-    app.open_fitted(real_data / "conferences.csv", "topic", settings=Settings(graph=GraphOptions(n_terms=50)), topic=2)
+    pd.read_csv(real_data / "conferences.csv")[::3].to_csv(data := tmp_path / "third.csv", index=False)
+    app.open_fitted(data, "topic", settings=Settings(graph=GraphOptions(n_terms=50)), topic=2)
     repair(app, "Merge", lambda: app.choose("Merge with", "7 · "), "Topic 9 is now topic 7.")
     repair(app, "Split", says="The new topic is number 9.")
     repair(app, "Seed", seed, "The new topic is number 10.")
@@ -43,11 +42,7 @@ def test_merge_split_drop_seed_and_undo_replay_on_the_command_line(app, real_dat
     app.go("Export")
     (tmp_path / "settings.json").write_bytes(app.download("Settings file"))
     flags = ["--settings", tmp_path / "settings.json", "--out", tmp_path / "out", "--no-figures"]
-    subprocess.run(
-        [*CROSSTOPIC, "fit", real_data / "conferences.csv", *flags],
-        check=True,
-        env=os.environ | {"CROSSTOPIC_HOME": str(tmp_path / "home")},
-    )
+    assert main(list(map(str, ["fit", data, *flags]))) == 0  # on this test's own, empty store
     (packed,) = (tmp_path / "out").glob("*.crosstopic")
     replayed = import_project(Store.default(), packed.read_bytes(), packed.name).load("fit")
     assert len(replayed.repairs_) == 4

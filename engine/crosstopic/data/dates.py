@@ -93,7 +93,7 @@ def _read(text: str, day_first: bool) -> tuple[np.datetime64, int]:
     month_only = _MONTH_ONLY.fullmatch(text) is not None
     with warnings.catch_warnings(action="ignore"):  # it warns of a date that can only be read the other way round
         text = text.replace(".", "-") if month_only and text[0].isdigit() else text
-        date = pd.to_datetime(text, dayfirst=day_first and bool(two_ways), errors="coerce")
+        date = pd.to_datetime(text, format="mixed", dayfirst=day_first and bool(two_ways), errors="coerce")
     if pd.isna(date):
         year = re.search(r"(?<!\d)(1\d|20)\d\d(?!\d)", text)  # as in "Spring 2020", or a month in another language
         return (np.datetime64(year[0], "D"), 2) if year else (np.datetime64("NaT"), 0)
