@@ -123,7 +123,7 @@ class App:
     def settle(self):
         """Wait until the script has ended and its charts are drawn. Fail on a fault of the app's own."""
         self.page.evaluate("window.calmSince = 0")
-        self.page.wait_for_function(_SETTLED, arg=CALM_SECONDS, polling=25)
+        self.page.wait_for_function(_SETTLED, arg=CALM_SECONDS, polling=50)
         faults = self.page.get_by_test_id("stException").or_(self.page.get_by_text("met a fault of its own"))
         assert not faults.count(), self.server.log()[-4000:]
 

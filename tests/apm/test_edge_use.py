@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 import crosstopic as ct
+from crosstopic.analysis import edge_table
 from crosstopic.analysis.edge_use import edges_by_corpus
 
 PAIRS = [("salt", "pepper"), ("bread", "butter"), ("knife", "fork"), ("cup", "saucer")]
@@ -17,9 +18,12 @@ def marked(corpora, rates, **columns):
     texts = [" ".join([*np.array(PAIRS)[row].ravel(), *random.choice(FILLERS, 8)]) for row in held]
     counts = ct.prepare(pd.DataFrame({"text": texts, "corpus": corpora, **columns}), unit=next(iter(columns), None))
     model = ct.MTM(1, n_jobs=1).fit(counts)
-    use = edges_by_corpus(model, ct.APM(1, n_jobs=1).fit(counts, start=model), 0, ["a", "b"])
+    graphs = ct.APM(1, n_jobs=1).fit(counts, start=model)
+    use, owned = edges_by_corpus(model, graphs, 0, ["a", "b"]), edge_table(graphs).query("belongs_to != ''")
     assert len(use) >= 2 * len(PAIRS)
-    return {(row.corpus, frozenset([row.source, row.target])) for row in use[use["more"]].itertuples()}
+    found = {(row.corpus, frozenset([row.source, row.target])) for row in use[use["more"]].itertuples()}
+    assert found == {(row.belongs_to, frozenset([row.source, row.target])) for row in owned.itertuples()}
+    return found
 
 
 def test_a_planted_difference_is_marked_and_shuffled_labels_give_none():
@@ -31,5 +35,5 @@ def test_a_planted_difference_is_marked_and_shuffled_labels_give_none():
 
 def test_one_speakers_habit_is_not_the_corpuss():
     speakers, rates = np.arange(600) // 50, np.full((600, 4), 0.15)
-    rates[speakers == 0, 0] = 1
+    rates[:, 0] = np.where(speakers == 0, 1, 0.02)
     assert marked(np.repeat(["a", "b"], 300), rates, speaker=speakers.astype(str)) == set()

@@ -6,6 +6,7 @@ import pytest
 
 import toy
 from crosstopic.workflow import ModelOptions, Settings
+from driver import App
 from planted_study import planted_documents, theme
 
 HOSTILE = ["<b>x</b> 2001", "![a](b) 2002", "$x$ :smile: 2003", "=1+1 www.a.org -> 2004"]
@@ -34,7 +35,17 @@ def click_cell(app, row, column, size):
 
 
 def test_from_a_finding_to_its_evidence_and_its_documents(app, open_planted):
-    model = open_planted("overview")
+    model = open_planted("overview", steps=("fit", "map"))
+    box = app.page.locator(".st-key-scroll-document_map .nsewdrag").bounding_box()
+    for step, (x, y) in enumerate([(0.01, 0.01), (0.5, 0.01), (0.5, 0.99), (0.01, 0.99)]):
+        app.page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=2)
+        if not step:
+            app.page.mouse.down()
+    app.page.mouse.up()
+    shown(app, "Frequent here, and rarer elsewhere")
+    assert 150 < int(re.search(r"(\d+) documents", app.text())[1]) < 450  # about half
+    app.click("Clear")
+
     sea = theme(model, "sea")
     finding = app.page.locator(".card", has_text=f"{HOSTILE[0]} gives")
     finding.get_by_role("button", name="See the evidence").click()
@@ -114,3 +125,20 @@ def test_a_name_a_note_and_hiding_show_on_other_pages(app, open_planted):
     app.page.get_by_text("Hidden topics (1)").click()
     app.click("Show 1 · <i>Mine</i> *x*")
     assert "1 · <i>Mine</i> *x*" in app.page.locator(".ytick text").all_text_contents()
+
+
+def test_a_tap_counts_at_once_and_one_press_of_back_returns(browser, server, tmp_path):
+    planted_documents().to_csv(tmp_path / "planted.csv", index=False)
+    with App(browser, server, width=820, touch=True) as app:
+        app.open_fitted(tmp_path / "planted.csv", "correlations", n_topics=3)
+        for row, column in ((0, 1), (3, 2)):
+            box = app.page.locator(".hm image").first.bounding_box()
+            x, y = box["x"] + box["width"] * (column + 0.5) / 4, box["y"] + box["height"] * (row + 0.5) / 4
+            app.page.touchscreen.tap(x, y)
+            shown(app, f"Of the two, more in {2001 + row}")
+        left = app.page.url
+        app.page.locator(".chip.strong").first.tap()
+        shown(app, "Which documents show it?")
+        app.page.go_back()
+        shown(app, "Of the two, more in 2004")
+        assert app.page.url == left

@@ -10,6 +10,7 @@ import subprocess
 import time
 from contextlib import suppress
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -166,3 +167,17 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_quietly(data, tmp_path):
     assert b"% " in shown
     assert b"Stopped." in shown
     assert b"Traceback" not in shown
+
+
+def test_time_effects_and_regrouping_are_flags(tmp_path):
+    rows = np.arange(180)
+    table = toy.table().assign(year=2000 + rows % 7, side=np.where(rows % 2, "left", "right"))
+    table.to_csv(data := tmp_path / "dated.csv", index=False)
+    flags = ["--period", "2", "--phrase", "Ocean", "--effects", "venue", "--regroup", "side"]
+    assert main(arguments(data, tmp_path, *flags)) == 0
+    timeline, effects = (
+        pd.read_csv(tmp_path / "tables" / f"{name}.csv") for name in ("term_timeline", "covariate_effects")
+    )
+    assert (set(timeline["corpus"]), timeline["period"][0]) == ({"left", "right"}, "2000-2001")
+    assert timeline["occurrences"].sum() == table["abstract"].str.count("ocean").sum()
+    assert len(effects) == 3 * 2

@@ -62,7 +62,7 @@ def _show(exhibit: Exhibit, name: str, action: str, **chart: Any) -> Any:
     # A caption that was written for these results may hold a finding, so only a fixed one is cut.
     is_cut = isinstance(exhibit.view.caption, str) and len(caption) > _LONG_CAPTION
     first, *rest = re.split(r"(?<=\.) (?=[A-Z])", caption, maxsplit=1) if is_cut else [caption]
-    with st.container(horizontal=True, vertical_alignment="top"):
+    with st.container(horizontal=True, wrap=False, vertical_alignment="top"):
         st.caption(plain(f"{first} {action}".strip()), help=plain(rest[0]) if rest else None, width="stretch")
         if figure.data and st.button("Download", f"download-{name}", icon=":material/download:", type="tertiary"):
             figure_dialog(exhibit)

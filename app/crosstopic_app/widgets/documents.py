@@ -61,7 +61,7 @@ def show_documents(
 def _card(document: Document, label: str, colour: str) -> str:
     facts = [coloured_name(document.corpus, colour), escape(document.year)]
     topic = coloured_name(label, topic_colour(document.topic), look="link", name="topic", topic=document.topic)
-    facts.append(f"{document.share:.0%} in topic {topic}")
+    facts.append(f"{document.share:.0%} in topic&ensp;{topic}")
     if document.link:
         address = escape(document.link)
         facts.append(f'<a href="{address}" target="_blank" rel="noopener noreferrer">{address}</a>')

@@ -15,7 +15,7 @@ def show_guide() -> None:
     # The first step must not keep the page waiting for the findings.
     stops = session.remember_of(results, "tour", lambda: tour(results)) if step else [opening(results)]
     step = min(step, len(stops) - 1)
-    with st.container(border=True, horizontal=True, vertical_alignment="center", key="guide"):
+    with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center", key="guide"):
         st.markdown(
             f"**{f'{step + 1} of {len(stops)}' if step else 'Tour'}** · {plain(stops[step].sentence)}", width="stretch"
         )

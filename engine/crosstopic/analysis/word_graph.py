@@ -36,10 +36,12 @@ def edge_table(apm: "APM", topic: int | None = None) -> pd.DataFrame:
     support = _edge_support(apm, edges)
     total, leading = np.maximum(support.sum(axis=1), 1e-12), support.argmax(axis=1)
     share, usual = support.max(axis=1) / total, np.minimum(_topic_by_corpus(apm)[edges["topic"], leading], 1)
-    # A binomial test against the corpus's share of the topic, on as many whole documents as vary as much.
-    worth = total**2 / np.maximum(_edge_support(apm, edges, power=2).sum(axis=1), 1e-24)
+    # A binomial test against the corpus's share of the topic, on as many equal units as vary as much.
+    units = getattr(apm, "_unit_index_", np.arange(len(apm.doc_topics_)))  # the first release stored none
+    worth = total**2 / np.maximum(np.asarray(_support_by(units, apm, edges).power(2).sum(axis=1)).ravel(), 1e-24)
     luck = special.betainc(share * worth + 1e-12, (1 - share) * worth + 1, usual)
-    peculiar = (share > np.maximum(0.5, usual + (1 - usual) / 3)) & (luck < 0.01) & (edges["weight"].to_numpy() > 0)
+    is_sure = luck < 0.05 / edges.groupby("topic")["topic"].transform("size").to_numpy()
+    peculiar = (share > np.maximum(0.5, usual + (1 - usual) / 3)) & is_sure & (edges["weight"].to_numpy() > 0)
     names = np.array(apm.corpora_, object)[leading]
     table = edges[["topic", "source", "target", "weight", "documents", "support", "lift", "evidence"]]
     return table.assign(leading_corpus=names, leading_share=share, belongs_to=np.where(peculiar, names, ""))
@@ -207,9 +209,13 @@ def documents_with_both(apm: "APM", edges: pd.DataFrame) -> sparse.coo_matrix:
     return presence[:, _columns(apm, edges["source"])].multiply(presence[:, _columns(apm, edges["target"])]).tocoo()
 
 
-def _edge_support(apm: "APM", edges: pd.DataFrame, power: int = 1) -> np.ndarray:
-    """(edges, corpora) the weight in the edge's topic of the documents that hold both words."""
+def _edge_support(apm: "APM", edges: pd.DataFrame) -> np.ndarray:
+    """(edges, corpora)"""
+    return _support_by(apm.corpus_index_, apm, edges).toarray()
+
+
+def _support_by(groups: np.ndarray, apm: "APM", edges: pd.DataFrame) -> sparse.csr_matrix:
+    """(edges, groups) the weight in the edge's topic of the documents that hold both words."""
     both = documents_with_both(apm, edges)
     weights = apm.doc_topics_[both.row, edges["topic"].to_numpy()[both.col]]
-    places = (both.col, apm.corpus_index_[both.row])
-    return sparse.coo_matrix((weights**power, places), shape=(len(edges), len(apm.corpora_))).toarray()
+    return sparse.csr_matrix((weights, (both.col, groups[both.row])), shape=(len(edges), groups.max() + 1))

@@ -13,7 +13,8 @@ from crosstopic.figures.word_graph_layout import FONT_SIZE, extent, lay_out, tex
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
 
-_WIDTH = 760
+_WIDTH = 560
+_MOST_WITH_LONERS = 12  # among more topics, those without a link would bury the rest
 
 
 def topic_network(
@@ -24,11 +25,11 @@ def topic_network(
     graph = graph if topics is None else graph.subgraph(topics)
     if not graph.edges:
         return theme.empty("No two topics share documents more than chance would give.")
+    if len(graph) > _MOST_WITH_LONERS:
+        graph = graph.edge_subgraph(graph.edges)
     shares = dict(graph.nodes(data="share"))
     radii = {topic: 4 + 13 * (share / max(shares.values())) ** 0.5 for topic, share in shares.items()}
-    names = dict(
-        zip(graph, theme.short_names([labels[topic] for topic in graph], 30 if len(graph) <= 20 else 20), strict=True)
-    )
+    names = dict(zip(graph, theme.short_names([labels[topic] for topic in graph], 30), strict=True))
     places = lay_out(graph, radii, {topic: text_width(name) for topic, name in names.items()}, _WIDTH, spread=2)
     figure, strongest = theme.blank(), max(weight for *_, weight in graph.edges(data="weight"))
     middles: dict[str, list] = {"x": [], "y": [], "hovertext": []}

@@ -80,7 +80,8 @@ def share_intervals(model: "MTM", topic: int, corpora: Sequence[str] = ()) -> go
         hoverinfo="text",
         customdata=[[model.corpora_.index(corpus)] for corpus in corpora],
     )
-    across = {"tickformat": "~%", "rangemode": "tozero", "showgrid": True, "title": "Share of the corpus's words"}
+    reach = table["high"].where(~table["thin"] | table["thin"].all(), table["share"]).max()  # a thin one's may be 100%
+    across = {"tickformat": "~%", "range": [0, 1.05 * reach], "showgrid": True, "title": "Share of the corpus's words"}
     down = theme.name_axis(corpora, 28) | {"range": [len(table) - 0.5, -0.5]}
     return theme.style(figure, 90 + len(table) * (36 if len(table) <= 10 else 20), xaxis=across, yaxis=down)
 

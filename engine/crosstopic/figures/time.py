@@ -62,7 +62,8 @@ def topic_timelines(
         axes[f"yaxis{suffix}"] = down | {"range": [0, timelines.top_of(rows)], "tickformat": "~%"}
         name = escape(theme.short_names([labels[topic]], 100 // n_across)[0])
         titles.append(_title(f"<b>{name}</b><br>{_verdict(sure)}", left, top))
-    return theme.style(theme.blank().add_traces(traces), 70 + _PANEL * n_down, annotations=titles, **axes)
+    figure = theme.style(theme.blank().add_traces(traces), 70 + _PANEL * n_down, annotations=titles, **axes)
+    return theme.at_least(figure, 250 * n_across)
 
 
 def _of_corpora(table: pd.DataFrame, corpora: Sequence[str]) -> pd.DataFrame:

@@ -20,7 +20,8 @@ def time_axis(first: float, last: float, period: Period, n_ticks: int) -> dict[s
     small = _ROUND_STEPS.get(str(period), (1,))
     sizes = [*small, *(small[-1] * times for times in (2, 5, 10, 20, 50, 100, 200, 500, 5000))]
     size = next((size for size in sizes if last - first < size * n_ticks), sizes[-1])
-    ticks = list(range(int(np.ceil(first / size)) * size, int(last) + 1, size)) or [round(first)]
+    ticks = list(range(int(np.ceil(first / size)) * size, int(last) + 1, size))
+    ticks = ticks if len(ticks) > 1 else sorted({round(first), round(last)})  # one name gives no scale
     room = max(0.03 * (last - first), 0.3)
     names = {"tickvals": ticks, "ticktext": [period_name(step, period) for step in ticks], "tickangle": 0}
     return names | {"range": [first - room, last + room], "showgrid": False, "zeroline": False, "ticks": "outside"}

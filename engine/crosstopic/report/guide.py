@@ -33,7 +33,7 @@ def tour(results: Results) -> list[Stop]:
     stops = [opening(results), *(evidence(best[kind]) for kind in ("usage", "wording") if kind in best)]
     if wording := best.get("wording"):
         stops.append(_documents(results, wording))
-    stops += [evidence(best["likeness"])] if "likeness" in best else []
+    stops += [evidence(best["likeness"])] if "likeness" in best else _farthest(results)
     return [*stops, *_change(results), _graph(results, wording.topic if wording else None)]
 
 
@@ -47,8 +47,23 @@ def evidence(finding: Finding) -> Stop:
 def _documents(results: Results, finding: Finding) -> Stop:
     corpus, term = finding.corpora[0], finding.terms[0]
     rows = analysis.matching_documents(results.model, finding.topic, [corpus], [term])
-    sentence = f"Every number leads to its documents: {len(rows):,} of {corpus} have “{term}” here."
+    sentence = f"Every number leads to its documents. In this topic, {corpus} has {len(rows):,} with “{term}”."
     return Stop(sentence, "documents", {"topic": finding.topic, "corpus": corpus, "term": term})
+
+
+def _farthest(results: Results) -> list[Stop]:
+    if len(results.model.corpora_) < 3:
+        return []
+    apart = analysis.corpus_distances(results.model).query("significant")
+    return [
+        Stop(
+            f"{row.first} and {row.second} word the same topics differently, at a distance of {row.distance:.2f} "
+            f"({row.low:.2f} to {row.high:.2f}). The terms that part them are beside the heatmap.",
+            "correlations",
+            {"pair": f"{row.first}\n{row.second}"},
+        )
+        for row in apart.nlargest(1, "low").itertuples()
+    ]
 
 
 def _change(results: Results) -> list[Stop]:

@@ -31,9 +31,15 @@ def show_map(results: Results) -> list[int]:
     options = [name for name in COLOURINGS if applies[name]]
     colour = address.choice("colour", options, "topic")
     wiring = address.follows("colour", colour, "topic")
-    st.segmented_control(
-        "Colour by", options, required=True, format_func=COLOURINGS.__getitem__, label_visibility="collapsed", **wiring
-    )
+    if len(options) > 1:
+        st.segmented_control(
+            "Colour by",
+            options,
+            required=True,
+            format_func=COLOURINGS.__getitem__,
+            label_visibility="collapsed",
+            **wiring,
+        )
     (exhibit,) = exhibits_at("overview/map", Subject(results, colour=colour)).values()
     key = f"map-{study.fit_id}-{colour}-{st.session_state.get(_TURN, 0)}"
     return [point[0] for point in select_in(exhibit, key, "Click a dot, or draw around some.")]

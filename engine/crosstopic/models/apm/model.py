@@ -130,7 +130,7 @@ class APM(Estimator):
         self.terms_, self.penalty_ = [counts.vocabulary[column] for column in columns], penalty
         self.vocabulary_ = list(counts.vocabulary)
         self.corpora_, self.corpus_index_ = list(counts.corpora), counts.corpus_index
-        self.presence_ = (matrix > 0).astype(np.int8)
+        self.presence_, self._unit_index_ = (matrix > 0).astype(np.int8), counts.unit_index
         # New documents are anchored as the training documents were: by the start's topics, over all its terms.
         self._anchor_ = None if options.published or not start else (start.vocabulary_, start.shared_terms_)
         self._anchor_alpha_ = min(float(start.alpha_.mean()), PRIOR) if start else PRIOR  # lower for short texts

@@ -53,7 +53,7 @@ VIEWS = [
         _links,
         "A line joins two topics that share documents clearly more than independent topics would. That allows for "
         "shares summing to one, and for each corpus's own use of the topics. Wider lines are stronger, larger dots "
-        "have more words, and distances mean nothing.",
+        "have more words, and distances mean nothing. Among many topics, those without a link are left out.",
         applies=lambda on: len(on.results.labels) > 3,
         chooses=("topics",),
     ),
