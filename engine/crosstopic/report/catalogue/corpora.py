@@ -79,7 +79,7 @@ VIEWS = [
         "Share of each corpus",
         "topic",
         "topic/share",
-        lambda on: figures.share_intervals(*on.of_topic, corpora=on.corpora),
+        lambda on: figures.share_intervals(on.model, on.of_topic[1], on.corpora),
         lambda on: shares.topic_shares(on.model).query(f"topic == {on.topic}"),
         HOW_TO_READ["share_intervals"],
         documents=lambda on, dot: (on.topic, [on.model.corpora_[dot[0]]], []),
