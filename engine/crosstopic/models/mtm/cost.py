@@ -24,7 +24,7 @@ def collapsed_cost(counts: Counts, n_topics: int, method: int = NEWEST_METHOD) -
     n_documents, n_terms = counts.matrix.shape
     entries, n_corpora, width = counts.matrix.nnz, len(counts.corpora), simd.padded(n_topics)
     cells = n_corpora * n_terms * width
-    for_terms = 40 + n_corpora + (n_corpora**2 / 20 if method == 1 else min(n_corpora**2 / 20, 2 * n_corpora))
+    for_terms = 40 + n_corpora + n_corpora**2 / 20 if method == 1 else 50 + n_corpora / 4
     passes = entries if method == 1 else min(entries, 0.5 * entries + 3e6)  # a huge fit starts from a sample
     seconds = passes * (width + 2) * 2.6e-7 + cells * for_terms * 8e-9
     phi = token_bytes(entries, with_spares(n_topics) if method == 1 else n_topics, method)
