@@ -32,7 +32,7 @@ def find_duplicates(documents: pd.DataFrame, stream: Stream) -> dict[int, int]:
             continue
         keys = [column[row] for column in names if column[row]]
         first = same_text.setdefault(hashlib.blake2b(words.tobytes(), digest_size=16).digest(), row)
-        if first == row:
+        if first == row and keys:
             namesakes = (other for key in keys for other in same_name[key][:_MOST_COMPARISONS])
             first = next((other for other in namesakes if _overlap(stream[other], stream[row]) >= _OVERLAP), row)
         if first != row:
@@ -44,8 +44,10 @@ def find_duplicates(documents: pd.DataFrame, stream: Stream) -> dict[int, int]:
 
 
 def _names(values: pd.Series, column: str) -> list[str]:
-    bare = (_NOT_WORD.sub("", value.lower()) if isinstance(value, str) else "" for value in values)
-    return [name and column + name for name in bare]
+    """Each value's letters and digits, or "" where no other document has the same."""
+    bare = (_NOT_WORD.sub("", value.lower()) if isinstance(value, str) else "" for value in values.tolist())
+    names = pd.Series([name and column + name for name in bare], dtype=object)
+    return names.where(names.duplicated(keep=False), "").tolist()
 
 
 def _overlap(first: np.ndarray, second: np.ndarray) -> float:

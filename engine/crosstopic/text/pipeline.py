@@ -153,7 +153,7 @@ def _rules_for(vocabulary: list[str], rules: Rules) -> dict[str, Any]:
     """As much of the rules as it takes to count this vocabulary again."""
     needed = {*vocabulary, *(term for phrase in rules.phrases for term in phrase[:2])}
     return {
-        "forms": {word: term for word, term in sorted(rules.forms.items()) if term in needed},
+        "forms": dict(sorted((word, term) for word, term in rules.forms.items() if term in needed)),
         "phrases": rules.phrases,
     }
 
