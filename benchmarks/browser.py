@@ -76,17 +76,15 @@ def browse(app: App, name: str) -> list[dict]:
     ]
 
 
-def browse_while_fitting(app: App, browser) -> dict:
-    """A second tab starts a slow fit. The first stays on the fit that it had."""
-    other = App(browser, app.server, context=app.context)
-    other.open(f"?project={app.query['project']}")
-    other.fill("Number of topics", 200)
-    other.page.get_by_text("Advanced", exact=True).first.click()
-    other.choose("Estimator", "Variational")
-    other.click("Fit topics")
-    times = [seconds(app.go, page) for page in PAGES]
-    other.button("Cancel").click(timeout=10_000)  # fails if the fit had ended, which would void the figure
-    other.page.close()
+def browse_while_fitting(app: App) -> dict:
+    """In the same tab. With a second one open, Chromium draws the first seldom, whether or not a fit is running."""
+    app.go("Corpora")
+    app.fill("Number of topics", 200)
+    app.page.get_by_text("Advanced", exact=True).first.click()
+    app.choose("Estimator", "Variational")
+    app.click("Fit topics")
+    times = [seconds(app.go, page) for page in PAGES * 2]
+    app.button("Cancel").click(timeout=10_000)  # fails if the fit had ended, which would void the figure
     return row("Change of page during a fit", times, 0.5)
 
 
@@ -107,7 +105,7 @@ def main() -> None:
             wait_for_compiling(server)
             app.click("New project")
             rows.append(row(f"Upload of {file.name} to the heatmap", [seconds(upload_to_heatmap, app, file)], 5))
-            rows += [*browse(app, file.name), browse_while_fitting(app, browser)]
+            rows += [*browse(app, file.name), browse_while_fitting(app)]
             if args.large:
                 app.open_fitted(args.large, "projects", n_topics=50)
                 rows += browse(app, args.large.name)
