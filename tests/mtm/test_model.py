@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import crosstopic as ct
 from crosstopic.errors import Cancelled
 from crosstopic.models.mtm.cautions import split_topics
 from crosstopic.models.mtm.simulate import simulate
 from crosstopic.runtime import memory
+from crosstopic.runtime.threads import serial_algebra
 from planted import match
 
 both_estimators = pytest.mark.parametrize("estimator", ["collapsed", "variational"])
@@ -143,3 +145,25 @@ def test_corpora_that_no_longer_share_a_topic_are_named():
     topics = np.array([[falling, falling], [falling, falling[::-1]], [falling[::-1], falling]])
     (warning,) = split_topics(topics, np.array([[900, 900], [900, 900], [10, 10]]), ["A", "B", "barely"])
     assert "in topic 1 (A and B)." in warning
+
+
+@pytest.mark.parametrize(("estimator", "n_corpora", "n_terms"), [("collapsed", 100, 1000), ("variational", 18, 6000)])
+def test_the_threads_of_the_linear_algebra_change_nothing(estimator, n_corpora, n_terms):
+    """Its routines share out only large products, and then add in another order."""
+    counts = simulate(n_corpora=n_corpora, n_topics=2, n_terms=n_terms, n_documents=20, length=400).counts
+    fits = []
+    for n_threads in (1, 2):
+        with threadpool_limits(n_threads):
+            fits.append(ct.MTM(2, estimator=estimator).fit(counts))
+    np.testing.assert_array_equal(fits[0].precision_, fits[1].precision_)
+
+
+def test_a_fit_that_ends_leaves_the_limit_on_threads_to_one_that_goes_on(small):
+    def n_threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2):
+        with serial_algebra:
+            ct.MTM(2).fit(small)
+            assert n_threads() == {1}
+        assert n_threads() == {2}

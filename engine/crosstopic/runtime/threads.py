@@ -1,13 +1,15 @@
 """Serial kernels on a pool of threads. Shards depend on the data alone, so threads never change a result."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from crosstopic.errors import check_integer
 
@@ -32,11 +34,33 @@ def serially(function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
 def threads(n_jobs: int | None) -> Iterator[ThreadMap]:
     """A map over `n_jobs` threads, for kernels that release the GIL."""
     count = thread_count(n_jobs)
-    if count == 1:
-        yield serially
-        return
-    with ThreadPoolExecutor(count) as pool:
-        yield lambda function, items: list(pool.map(function, items))
+    with serial_algebra, ThreadPoolExecutor(count) as pool:
+        yield serially if count == 1 else lambda function, items: list(pool.map(function, items))
+
+
+class _SerialAlgebra:
+    """Within this, BLAS has one thread. With more it adds in another order, which the rounds of a fit magnify.
+
+    The limit is the whole process's, so of several fits at once the first sets it and the last lifts it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._limit, self._users = threading.Lock(), ExitStack(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit.enter_context(threadpool_limits(1, "blas"))
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.close()
+
+
+serial_algebra = _SerialAlgebra()
 
 
 def even_ranges(cost: np.ndarray, n_ranges: int) -> list[tuple[int, int]]:

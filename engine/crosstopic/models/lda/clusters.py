@@ -8,13 +8,13 @@ import pandas as pd
 from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
-from threadpoolctl import threadpool_limits
 
 from crosstopic.errors import SettingError
 from crosstopic.models.lda.collapsed import merge_topics
 from crosstopic.models.lda.k_means import consensus_clusters
 from crosstopic.models.options import MAX_TOPICS
 from crosstopic.runtime.progress import Progress
+from crosstopic.runtime.threads import serial_algebra
 from crosstopic.stats.units import membership
 
 NO_CLUSTER = -1
@@ -28,7 +28,7 @@ def cluster_documents(matrix: sparse.csr_matrix, n_clusters: int, seed: int, pro
     if n_clusters == 1 or len(rows) < n_clusters:
         labels[rows] = np.arange(len(rows)) % n_clusters
         return labels
-    with threadpool_limits(1):  # threads would add in another order, and so could move a document
+    with serial_algebra:
         dimensions = int(np.clip(2 * n_clusters, 20, 100))
         # This stands in for the exact SVD, which has no seed.
         left, values, _ = randomized_svd(weighted(matrix[rows]), dimensions, n_iter=10, random_state=0)

@@ -29,6 +29,7 @@ from crosstopic.models.topic_model import TopicModel, corpus_priors, default_alp
 from crosstopic.runtime.keepers import with_workers
 from crosstopic.runtime.memory import check_memory
 from crosstopic.runtime.progress import Progress, progress_between
+from crosstopic.runtime.threads import serial_algebra
 from crosstopic.stats.attribution import attribute
 from crosstopic.stats.distances import measure
 from crosstopic.stats.likeness import correlation, field_priors
@@ -283,7 +284,8 @@ class MTM(TopicModel):
         if (rows := evidence_rows(counts)) is not None:
             counts, doc_topics = counts._bare().take(rows), doc_topics[rows]
         cells, topics = corpus_cells(counts), attribute(counts.matrix, doc_topics, topic_terms)[: self.n_topics]
-        return field_priors([measure(wording_rates(words, cells), cells) for words in topics])
+        with serial_algebra:
+            return field_priors([measure(wording_rates(words, cells), cells) for words in topics])
 
     def _keep_field(self, field: Field, order: np.ndarray) -> None:
         self.precision_, self.posterior_covariance_ = field.precision[order], field.posterior_covariance[order]
