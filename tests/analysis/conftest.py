@@ -14,5 +14,5 @@ def model():
 
 @pytest.fixture(scope="package")
 def shuffled(model):
-    labels = np.random.default_rng(0).permutation(model.counts_.documents["corpus"])
+    labels = np.random.default_rng(0).permutation(model.counts_.documents["corpus"].tolist())
     return ct.MTM(3, n_jobs=1).fit(model.counts_.relabel(labels))

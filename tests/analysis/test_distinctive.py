@@ -65,7 +65,7 @@ def test_shuffled_labels_give_almost_no_terms_and_no_findings(data, request):
     real = len(significant(ct.MTM(10).fit(counts, start=start)))
     assert real >= 95
     for seed in range(2):
-        labels = np.random.default_rng(seed).permutation(counts.documents["corpus"])
+        labels = np.random.default_rng(seed).permutation(counts.documents["corpus"].tolist())
         noise = ct.MTM(10).fit(counts.relabel(labels), start=start)
         assert len(significant(noise)) <= 0.05 * real
         assert strongest_findings(noise) == []
@@ -75,7 +75,8 @@ def test_share_intervals_cover_on_shuffled_newsgroups_with_their_few_very_long_p
     model, covered = ct.LDA(10).fit(newsgroups), []
     for seed in range(10):
         shuffled = copy.copy(model)
-        shuffled.counts_ = newsgroups.relabel(np.random.default_rng(seed).permutation(newsgroups.documents["corpus"]))
+        labels = np.random.default_rng(seed).permutation(newsgroups.documents["corpus"].tolist())
+        shuffled.counts_ = newsgroups.relabel(labels)
         covered.append(coverage(shuffled))
     assert 0.92 <= np.mean(covered) <= 0.99
 
