@@ -17,6 +17,9 @@ def test_chosen_columns_are_drawn_kept_and_exported():
     study.run("fit")
     tab = Tab("effects", study).fill("Columns", ["coast", "age"]).fill("Interactions", ["coast × age"])
     assert len(tab.charts()[0]["data"]) == 3
+    results = tab.study().results()
+    (panels,) = (exhibit for exhibit in exhibits(results) if exhibit.view.place == "effects")
+    assert panels.files(["svg"])["svg"].decode().count(f">{results.labels[0]}<") == 1
     assert "coast: yes" in tab.fill("Compare coast with", "yes").text()
     assert len(tab.fill("Columns", ["coast"]).charts()[0]["data"]) == 1
 

@@ -49,6 +49,7 @@ def draw(layout: Spec, traces: list[Spec], width: float) -> Figure:
             legend[plain_text(trace["name"])] = key
     for (x, y), axes in panels.items():
         _finish_panel(axes, layout, x, y)
+    _label_shared_axes_once(panels)
     for kind, add in (("shapes", _add_shape), ("annotations", _add_annotation)):
         for item in layout.get(kind, ()):
             if item.get("name") != "screen":
@@ -87,6 +88,17 @@ def _finish_panel(axes: Axes, layout: Spec, x: str, y: str) -> None:
             _set_ticks(axis, spec, abs(high / low) if spec.get("type") == "log" else 0)
             _dress_axis(axes, axis, spec, min(low, high) <= 0 <= max(low, high))
         set_limits(*((high, low) if spec.get("autorange") == "reversed" else (low, high)))
+
+
+def _label_shared_axes_once(panels: dict[tuple[str, str], Axes]) -> None:
+    """Panels that share an axis have its labels beside the first of them, as in Plotly."""
+    labelled = set()
+    for names, axes in panels.items():
+        for name, axis in zip(names, (axes.xaxis, axes.yaxis), strict=True):
+            if name in labelled:
+                axis.set_tick_params(label1On=False, label2On=False)
+                axis.set_label_text("")
+            labelled.add(name)
 
 
 def _set_ticks(axis: Any, spec: Spec, log_span: float) -> None:
