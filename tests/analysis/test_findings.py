@@ -33,6 +33,16 @@ def test_a_term_that_the_others_never_say_is_counted_and_a_name_is_no_finding(wo
     assert len(terms) == len(set(terms))
 
 
+def test_a_finding_gives_each_term_the_ratio_that_its_chart_shows(conference_model):
+    told = [finding for finding in strongest_findings(conference_model) if "as often as" in finding.sentence]
+    assert told
+    for finding in told:
+        drawn = conference_model.distinctive_terms(finding.topic).set_index(["corpus", "term"])["log_ratio"]
+        for term, ratio in re.findall(r"“([^”]+)” ([\d.]+) times", finding.sentence):
+            assert float(ratio) == pytest.approx(np.exp(drawn[finding.corpora[0], term]), rel=0.05)
+        assert finding.sentence.count(" times") == len(finding.terms)
+
+
 def test_real_venues_do_not_report_their_own_names(conference_model):
     for venue, term in (("WWW", "web"), ("SIGIR", "retrieval"), ("ICML", "machine")):
         assert is_own_name(conference_model, conference_model.corpora_.index(venue), term)

@@ -179,7 +179,7 @@ def _wording(model: "MTM", labels: Sequence[str], topics: Sequence[int]) -> list
 
 def _wording_claim(model: "MTM", corpus: int, topic: int, places: list[int]) -> tuple[tuple[str, ...], str]:
     """A ratio means nothing for a term that the others never say, so such terms are told by their counts."""
-    said, words = corpus_counts(model, topic)
+    said, _ = corpus_counts(model, topic)
     others = said.sum(axis=0) - said[corpus]
     never = others < 0.5
     places = [place for place in places if never[place] == never[places[0]]]
@@ -187,10 +187,9 @@ def _wording_claim(model: "MTM", corpus: int, topic: int, places: list[int]) -> 
     if never[places[0]]:
         counted = [f"“{term}” {times:.0f} times" for term, times in zip(terms, said[corpus, places], strict=True)]
         return terms, f"{_listing(counted)}, and {_others(model, corpus)} never"
-    ratios = said[corpus, places] / words[corpus] / (others[places] / (words.sum() - words[corpus]))
-    ends = dict.fromkeys(f"{ratio:,.{0 if ratio >= 10 else 1}f}" for ratio in (ratios.min(), ratios.max()))
-    quoted = _listing([f"“{term}”" for term in terms])
-    return terms, f"{quoted} {' to '.join(ends)} times as often as {_others(model, corpus)}"
+    ratios = np.exp(term_tests(model)[topic].log_ratio[corpus, places])  # the chart's, in which rare terms are shrunk
+    times = [f"“{term}” {ratio:,.{0 if ratio >= 10 else 1}f} times" for term, ratio in zip(terms, ratios, strict=True)]
+    return terms, f"{_listing(times)} as often as {_others(model, corpus)}"
 
 
 def _listing(items: list[str]) -> str:

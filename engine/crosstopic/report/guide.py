@@ -57,10 +57,10 @@ def _farthest(results: Results) -> list[Stop]:
     apart = analysis.corpus_distances(results.model).query("significant")
     return [
         Stop(
-            f"{row.first} and {row.second} word the same topics differently, at a distance of {row.distance:.2f} "
-            f"({row.low:.2f} to {row.high:.2f}). The terms that part them are beside the heatmap.",
+            f"{row.first} and {row.second} word the same topics differently: their distance is {row.distance:.2f} "
+            f"({row.low:.2f} to {row.high:.2f}), where 0 is the same wording. Click their cell for the terms.",
             "correlations",
-            {"pair": f"{row.first}\n{row.second}"},
+            {"view": "distances"},
         )
         for row in apart.nlargest(1, "low").itertuples()
     ]
