@@ -97,6 +97,12 @@ def test_share_figures_hold_the_table(model):
     assert list(dots.marker.color) == [line.line.color for line in figures.shares_over_time(model, 2).data if line.name]
 
 
+def test_an_interval_that_leaves_the_chart_says_where_it_ends(model, demo):
+    (note,) = figures.share_intervals(demo, 7).layout.annotations
+    assert (note.text, note.y) == ("to 100% →", len(demo.corpora_) - 1)  # the last corpus is one speech
+    assert not figures.share_intervals(model, 2).layout.annotations
+
+
 def test_term_figures_show_the_planted_terms(model):
     sea, farm = theme(model, "sea"), theme(model, "farm")
     assert ["kraken", 1] in map(list, figures.distinctive_terms(model, sea).data[0].customdata)
