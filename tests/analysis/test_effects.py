@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from scipy.linalg import fractional_matrix_power
+from statsmodels.stats.multitest import fdrcorrection
 
 import crosstopic as ct
 import toy
@@ -35,10 +36,15 @@ def test_estimates_and_errors_are_those_of_statsmodels(model):
     table = model.counts_.documents.assign(share=topic_usage(model).words[:, 1] / model.counts_.lengths)
     theirs = smf.ols("share ~ arm * age", table).fit(cov_type="HC2")
     averages = theirs.t_test([[0, 1, 0, table["age"].mean()], [0, 0, 1, (table["arm"] == "b").mean()], [0, 0, 0, 1]])
-    ours = covariate_effects(model, ["arm", "age"], [("arm", "age")]).query("topic == 1")
+    effects = covariate_effects(model, ["arm", "age"], [("arm", "age")])
+    ours = effects.query("topic == 1")
     assert ours["covariate"].tolist() == ["arm", "age", "arm × age"]
     np.testing.assert_allclose(ours["estimate"], averages.effect, rtol=1e-6)
     np.testing.assert_allclose(ours["error"], averages.sd, rtol=1e-6)
+    np.testing.assert_allclose(ours["p_value"], averages.pvalue, atol=0.01)  # theirs are from the normal curve
+    significant, adjusted = fdrcorrection(effects["p_value"])
+    np.testing.assert_allclose(effects["adjusted_p"], adjusted)
+    np.testing.assert_array_equal(effects["significant"], significant)
 
 
 def test_clustered_errors_and_their_freedom_are_the_textbooks():

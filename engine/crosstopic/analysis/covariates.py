@@ -51,7 +51,7 @@ class Covariate:
             return {f"{level} against {self.levels[0]}": (0, at) for at, level in enumerate(self.levels) if at}
         if self.smooth:
             return {"{1:g} against {0:g}".format(*self.ends): self.ends}
-        return {"one more": (self.ends[0], self.ends[0] + 1)}
+        return {"an increase of 1": (self.ends[0], self.ends[0] + 1)}
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import false_discovery_control
 
 from crosstopic.analysis.covariates import Covariate, Design, make_design
 from crosstopic.analysis.effect_options import EffectOptions
@@ -39,9 +40,9 @@ def covariate_effects(
     Returns
     -------
     DataFrame
-        topic, covariate, change, estimate, low, high, significant, error, documents. `change` says what the estimate
-        is of, and 0.05 is five points of share. `significant` allows for all rows. `attrs["notes"]` says which
-        documents were left out.
+        topic, covariate, change, estimate, low, high, significant, error, p_value, adjusted_p, documents. `change`
+        says what the estimate is of, 0.05 is five points of share, and `error` is the standard error. `adjusted_p`
+        and `significant` allow for all rows. `attrs["notes"]` says which documents were left out.
     """
     pairs: Any = tuple(_names(pair.split(":") if isinstance(pair, str) else pair) for pair in interactions)
     levels = tuple((name, str(level)) for name, level in (reference or {}).items())
@@ -67,9 +68,10 @@ def effects_of(model: "MTM", options: EffectOptions) -> pd.DataFrame:
         found = regression.contrast(weights)
         named = {"topic": range(len(found.value)), "covariate": covariate, "change": change, "estimate": found.value}
         ends = dict(zip(("low", "high"), found.interval, strict=True))
-        parts.append(pd.DataFrame(named | ends | {"significant": found.p_value, "error": found.error}))
+        parts.append(pd.DataFrame(named | ends | {"error": found.error, "p_value": found.p_value}))
     table = pd.concat(parts, ignore_index=True)
-    table = table.assign(significant=discoveries(table["significant"].to_numpy()), documents=len(design.rows))
+    table.insert(6, "significant", discoveries(table["p_value"].to_numpy()))
+    table = table.assign(adjusted_p=false_discovery_control(table["p_value"].fillna(1)), documents=len(design.rows))
     table.attrs["notes"] = design.notes
     return table
 
@@ -131,8 +133,8 @@ def documents_by_side(
     else:
         low, high = column.ends
         sides = {
-            f"{column.name} up to {low:g}": column.values <= low,
-            f"{column.name} from {high:g}": column.values >= high,
+            f"{column.name}: {low:g} or less": column.values <= low,
+            f"{column.name}: {high:g} or more": column.values >= high,
         }
     words = topic_usage(model).words[:, topic] * model.doc_topics_[:, topic]
     return {side: design.rows[held][largest(words[design.rows[held]], 3)] for side, held in sides.items()}

@@ -32,13 +32,14 @@ def covariate_effects(effects: pd.DataFrame, labels: Sequence[str] | None = None
             marker={"size": 11, "color": np.where(rows["significant"], theme.WARM, theme.MUTED).tolist()},
             error_x=theme.error_bars(estimate, low, high, theme.MUTED),
             hovertext=[
-                "<b>{:+.2f}</b> points ({:+.2f} to {:+.2f})".format(*row)
-                for row in zip(estimate, low, high, strict=True)
+                "<b>{:+.2f}</b> points ({:+.2f} to {:+.2f})<br>p = {:.2g}, adjusted {:.2g}".format(*row)
+                for row in zip(estimate, low, high, rows["p_value"], rows["adjusted_p"], strict=True)
             ],
             hoverinfo="text",
             customdata=[[topic, covariate, change] for topic in rows["topic"]],
         )
-        title = "<br>".join(theme.wrapped(str(line), 90 // len(panels)) for line in (covariate, f"{change}, in points"))
+        lines = covariate, change, "(points of share)"
+        title = "<br>".join(theme.wrapped(str(line), max(60 // len(panels), 18)) for line in lines)
         domain = [place / len(panels), (place + 0.92) / len(panels)]
         axes[f"xaxis{suffix}"] = {
             "domain": domain,
@@ -49,7 +50,7 @@ def covariate_effects(effects: pd.DataFrame, labels: Sequence[str] | None = None
         }
     down = theme.name_axis(names, 44) | {"range": [len(names) - 0.5, -0.5]}
     return theme.style(
-        figure, 130 + len(names) * (32 if len(names) <= 20 else 20), showlegend=False, yaxis=down, **axes
+        figure, 160 + len(names) * (32 if len(names) <= 20 else 20), showlegend=False, yaxis=down, **axes
     )
 
 
