@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import toy
-from crosstopic.workflow import Repair, Store, Study, export_project, import_project
+from crosstopic.workflow import Repair, Store, Study, describe_model, export_project, import_project
 from pages import Tab
 
 
@@ -26,6 +26,7 @@ def test_a_merge_keeps_names_says_which_number_changed_and_can_be_undone_and_don
     merged = tab.study()
     assert written(merged) == {0: ("A and B", "a\nb"), 1: ("D", "d"), 2: ("C", "c")}
     assert "Topic 3 is now topic 1." in tab.text()
+    assert describe_model(merged.settings).startswith("3 topics, 1 repair")
     assert tab.go("corpora").click("Show topics").query["fit"] == merged.fit_id
     tab.go("topic").click("Undo")
     assert (tab.query["fit"], "Undo" in tab.buttons()) == (study.fit_id, False)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from crosstopic.data.settings import Setting, declared
+from crosstopic.models.mtm.history import Repair
 from crosstopic.models.options import METHODS
 from crosstopic.store import Project, Store
 from crosstopic.workflow.settings import Settings
@@ -46,7 +47,8 @@ def fit_in_hand(project: Project) -> str | None:
 
 def describe_model(settings: Settings, with_topics: bool = True) -> str:
     """The number of topics, then the settings that differ from the defaults."""
-    parts = [f"{settings.model.n_topics} topic{'s' * (settings.model.n_topics > 1)}"] * with_topics
+    size = settings.model.n_topics + sum(map(_topics_gained, settings.repairs))
+    parts = [f"{size} topic{'s' * (size > 1)}"] * with_topics
     for path in [*settings.paths("model"), "seed"]:
         setting, value = settings.at(path)
         if value != setting.default and setting.name != "n_topics" and setting.kind is not tuple:
@@ -54,6 +56,10 @@ def describe_model(settings: Settings, with_topics: bool = True) -> str:
     if repairs := settings.repairs:
         parts.append(f"{len(repairs)} repair{'s' * (len(repairs) > 1)}, last: {repairs[-1].describe()}")
     return ", ".join(parts)
+
+
+def _topics_gained(repair: Repair) -> int:
+    return {"merge": 1 - len(set(repair.topics)), "split": 1, "drop": -1, "seed": 1}.get(repair.kind, 0)
 
 
 def fitted_again(fit: Study, draft: Study) -> Study:
