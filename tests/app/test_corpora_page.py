@@ -22,7 +22,7 @@ def test_bad_files_and_settings_get_a_message_and_cost_nothing():
     assert "Few documents in <b>x</b>" in tab.text()
 
     tab.open_tab("Vocabulary").fill("Your stop words", "graph robots")
-    assert "720 documents in 6 corpora · 178 terms · 1 left out" in tab.text()
+    assert "720 documents in 6 corpora · 178 terms · 1 document left out" in tab.text()
     assert "Minimum count (min_count) is 100000" in tab.fill("Minimum count", 100000).text()
     tab.fill("Minimum count", 5)
     reloaded = Tab("corpora", **tab.query)

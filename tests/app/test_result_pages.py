@@ -30,7 +30,7 @@ def test_one_and_two_corpora_get_no_heatmap_but_a_way_on():
     assert "heatmap" not in {trace["type"] for chart in tab.charts() for trace in chart["data"]}
     assert "kraken" in [term for part in tab.markup() for term in part.xpath("//*[@class='chip strong']/text()")]
     tab = Tab("overview", planted(["only"])[0])
-    assert "nothing to compare" in tab.text()
+    assert "no wordings to compare" in tab.text()
     assert tab.go("correlations").click("Add a corpus, or split this one by a column").title == "Corpora"
 
 

@@ -24,7 +24,7 @@ def test_corpora_are_renamed_and_left_out_in_the_table(app):
     app.settle()
     editor.click(position={"x": 10, "y": 50})
     editor.locator("canvas").first.press("Space")
-    app.page.get_by_text(re.compile("600 documents in 4 corpora.*120 left out")).wait_for()
+    app.page.get_by_text(re.compile("600 documents in 4 corpora.*120 documents left out")).wait_for()
     app.click("Restore all corpora and names")
     assert "720 documents in 6 corpora" in app.text()
 

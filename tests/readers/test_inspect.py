@@ -11,7 +11,7 @@ def test_it_reports_files_corpora_steps_and_vocabulary(tmp_path, capsys):
     assert main(["inspect", *map(str, [bundled("sample_data") / "axiom.csv", *tmp_path.iterdir()])]) == 0
     report = " ".join(capsys.readouterr().out.split())
     for fact in [
-        "121 documents in 2 corpora · 1 left out",
+        "121 documents in 2 corpora · 1 document left out",
         "axiom.csv Table, commas utf-8 120 120 conference abstract title year",
         "more.csv 2 no text",
         "probably a scan",

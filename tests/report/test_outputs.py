@@ -152,7 +152,7 @@ def test_the_methods_give_counts_settings_versions_citations_and_departures(resu
         f"{counts.lengths.sum():,} words of {len(counts.vocabulary):,} terms",
         "at least 5 times in at least 3 documents",
         "5 topics (α = 0.2, seed 0)",
-        "It departs from the paper",
+        "It departs from theirs",
         "We depart from the published objective",
         "the 720 documents as the independent units",
         "2-fold cross-validation",
@@ -171,7 +171,7 @@ def test_the_methods_give_counts_settings_versions_citations_and_departures(resu
     [
         (1, {}, "topic_shares", "in 1 corpus"),
         (2, {"n_background": 1}, "wording_distances", "fits from other seeds"),
-        (7, {"structure": "chain", "estimator": "variational"}, "term_trends", "the paper's variational EM"),
+        (7, {"structure": "chain", "estimator": "variational"}, "term_trends", "Wang et al.'s variational EM"),
     ],
 )
 def test_any_number_of_corpora_exports_from_a_bare_matrix(n_corpora, settings, table, said):

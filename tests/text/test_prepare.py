@@ -47,7 +47,7 @@ def test_rows_keep_their_ids_titles_and_corpus_when_others_drop_out():
     ]
     steps = summary.steps_table(collection, counts).set_index("step")["documents"]
     assert steps[["Records in the files", "Read", "Stop words and numbers", "Minimum count"]].tolist() == [10, 9, 8, 7]
-    assert summary.headline(collection, counts) == "7 documents in 2 corpora · 8 terms · 3 left out"
+    assert summary.headline(collection, counts) == "7 documents in 2 corpora · 8 terms · 3 documents left out"
 
 
 def test_missing_cells_and_numbers_in_a_dataframe_make_no_term():
@@ -116,6 +116,15 @@ def test_few_or_small_corpora_work_and_say_what_cannot_be_concluded(sizes, cauti
     assert [caution in remark for remark in summary.cautions(counts)] == [True] * bool(caution)
     table = summary.corpus_table(counts)
     assert table[["documents", "words", "mean_length"]].to_numpy().tolist() == [[n, 12 * n, 12] for n in sizes]
+
+
+def test_repeated_short_answers_are_not_dropped_in_silence():
+    texts = random_texts(90)
+    table = frame([*texts, *texts[:2]], np.resize(list("ABC"), 92))
+    (caution,) = summary.cautions(ct.prepare(table))
+    assert "left out: 2. If they are different people's answers" in caution
+    assert not summary.cautions(ct.prepare(table, drop_duplicates=False))
+    assert not summary.cautions(ct.prepare(table.assign(text=(table["text"] + " ") * 3)))
 
 
 @pytest.fixture(scope="module")

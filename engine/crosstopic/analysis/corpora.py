@@ -8,7 +8,7 @@ from scipy import sparse
 
 from crosstopic.data.columns import PASSAGE_OF, propose_unit, unit_numbers
 from crosstopic.data.corpus import Collection, Counts
-from crosstopic.models.sizes import evidence_rows
+from crosstopic.models.sizes import evidence_rows, has_short_texts
 from crosstopic.readers.grouping import are_flags, crowded_column
 from crosstopic.stats.units import MIN_UNITS
 from crosstopic.text.options import MAX_CORPORA
@@ -20,7 +20,7 @@ _LONG_DOCUMENT = 1000
 
 
 def headline(collection: Collection, counts: Counts | None = None) -> str:
-    """Such as "2,598 documents in 6 corpora · 4,513 terms · 3 left out". Without counts, what was read."""
+    """Such as "2,598 documents in 6 corpora · 4,513 terms · 3 documents left out". Without counts, what was read."""
     documents = (collection if counts is None else counts).documents
     corpora = documents["corpus"].nunique()
     parts = [
@@ -30,7 +30,7 @@ def headline(collection: Collection, counts: Counts | None = None) -> str:
     if counts is not None:
         parts.append(f"{len(counts.vocabulary):,} terms")
         left_out += len(counts.dropped)
-    return " · ".join(parts + [f"{left_out:,} left out"] * (left_out > 0))
+    return " · ".join(parts + [f"{left_out:,} document{'s' * (left_out > 1)} left out"] * (left_out > 0))
 
 
 def steps_table(collection: Collection, counts: Counts) -> pd.DataFrame:
@@ -131,7 +131,10 @@ def cautions(counts: Counts) -> list[str]:
     languages = list(counts.preparation.get("languages", {}).values())
     remarks = _doubtful_guesses(counts)
     if len(sizes) == 1:
-        remarks.append("There is one corpus: you get topics, but nothing to compare. Add files, or group by a column.")
+        remarks.append(
+            "There is one corpus: you get topics, and the effects of any other columns on them. "
+            "To compare wordings, add files or group by a column."
+        )
     if len(sizes) == 2:
         remarks.append("With two corpora you can compare wording, but correlations need at least three.")
     if len(small):
@@ -163,6 +166,11 @@ def _doubtful_guesses(counts: Counts) -> list[str]:
     remarks, lengths = [], counts.lengths
     if are_flags(counts.corpora):
         remarks.append("The corpora are named True and False. If that is not meant, take them from another column.")
+    if (repeats := counts.dropped["reason"].str.startswith("duplicate").sum()) and has_short_texts(counts):
+        remarks.append(
+            f"Short texts that repeat another are left out: {repeats:,}. If they are different people's answers, "
+            "turn off Drop duplicates."
+        )
     if len(lengths) and lengths.max() > _LONG_DOCUMENT and (len(lengths) < 3 or lengths.max() > lengths.sum() / 2):
         remarks.append(
             f"One document, {counts.documents['id'].iloc[lengths.argmax()]}, holds much of the text. If it is many "

@@ -1,14 +1,19 @@
-"""When a collection is so large that a step works on a sample, and which documents that takes."""
+"""When texts count as short, and when a collection is so large that a step works on a sample of it."""
 
 import numpy as np
 from scipy import sparse
 
 from crosstopic.data.corpus import Counts
 
+SHORT_TEXT = 20  # counted words in the median document
 _START_ENTRIES = 1_500_000  # about 20,000 abstracts
 _START_DOCUMENTS_PER_TOPIC = 200
 EVIDENCE_ENTRIES = 8_000_000  # about 100,000 abstracts
 _LEAST_UNITS = 200
+
+
+def has_short_texts(counts: Counts) -> bool:
+    return bool(np.median(counts.lengths[counts.lengths > 0]) < SHORT_TEXT)
 
 
 def start_rows(matrix: sparse.csr_matrix, n_topics: int) -> np.ndarray | None:

@@ -13,9 +13,9 @@ from crosstopic.errors import InputError, SettingError, check_integer, check_num
 from crosstopic.models.completion import complete
 from crosstopic.models.estimator import Documents, Estimator, Labels
 from crosstopic.models.fold_in import fold_in
+from crosstopic.models.sizes import has_short_texts
 
 DEFAULT_ALPHA = {"collapsed": 0.2, "variational": 2.0}  # 2 is the MTM paper's
-SHORT_TEXT = 20  # counted words in the median document
 _ROWS_AT_ONCE = 100_000
 _SHORT_ALPHA = 0.05  # a short text is about one thing
 
@@ -146,10 +146,6 @@ def size_order(fit: TopicFit, lengths: np.ndarray, corpus_index: np.ndarray) -> 
 def reordered(fit: TopicFit, order: np.ndarray) -> TopicFit:
     topic_terms, doc_topics = fit.topic_terms.take(order, axis=1), fit.doc_topics.take(order, axis=1)
     return TopicFit(topic_terms, doc_topics, fit.alpha[:, order], fit.trace, fit.converged)
-
-
-def has_short_texts(counts: Counts) -> bool:
-    return bool(np.median(counts.lengths[counts.lengths > 0]) < SHORT_TEXT)
 
 
 def default_alpha(counts: Counts, estimator: str, method: int) -> float:

@@ -14,7 +14,7 @@ from crosstopic.analysis.time.timeline import time_sentence
 from crosstopic.errors import CrosstopicError
 from crosstopic.evaluation.options import MODEL_NAMES
 from crosstopic.models.ranking import RELEVANCE
-from crosstopic.models.topic_model import SHORT_TEXT, has_short_texts
+from crosstopic.models.sizes import SHORT_TEXT, has_short_texts
 from crosstopic.report.references import cited_in
 from crosstopic.report.results import Results
 
@@ -116,9 +116,13 @@ def _model(results: Results) -> list[str]:
         field = f"the linked corpora were {_listing([f'{a} with {b}' for a, b in model.structure.edges]) or 'none'}"
     sentences = [
         f"We fitted a Markov topic model (Wang et al., 2009) with {_many(model.n_topics, 'topic')}{background} "
-        f"({alpha}, seed {model.random_state}). In it the corpora share the topics, and a Gaussian Markov random "
-        f"field ties their wordings of each topic together; {field}.",
+        f"({alpha}, seed {model.random_state})."
     ]
+    if len(model.corpora_) > 1:
+        sentences.append(
+            "In it the corpora share the topics, and a Gaussian Markov random field ties their wordings of each "
+            f"topic together; {field}."
+        )
     sentences += _repairs(results)
     sentences.append(f"Terms are ranked by relevance, with λ = {RELEVANCE} (Sievert and Shirley, 2014).")
     if hidden := [str(topic) for topic in range(len(results.labels)) if topic not in results.topics]:
@@ -154,8 +158,8 @@ def _estimator(results: Results) -> str:
     start += _STARTS[results.model.start_]
     if results.model.estimator == "variational":
         return (
-            f"We used the paper's variational EM{'' if results.model.scale_precision else ' with g = 1'}, started "
-            f"from {start}. We depart from the paper in mending misprints in its equations 7, 10 and 11, and in "
+            f"We used Wang et al.'s variational EM{'' if results.model.scale_precision else ' with g = 1'}, started "
+            f"from {start}. We depart from their paper in mending misprints in its equations 7, 10 and 11, and in "
             "taking Newton steps in place of L-BFGS."
         )
     dense = isinstance(results.model.structure, str) and results.model.structure == "dense"
@@ -163,9 +167,10 @@ def _estimator(results: Results) -> str:
     if results.model.method > 1 and len(results.model.corpora_) > 2:
         shift += "the field is shrunk toward the likeness that the distances between corpora support, "
     return (
-        f"In place of the paper's variational EM we used Crosstopic's collapsed estimator, started from {start}. "
-        "It departs from the paper in that each term has its own posterior covariance, the shared topic is integrated "
-        "out, the field's precision is scaled by √g and not g, repeats of a word within a document count for less, "
+        f"In place of Wang et al.'s variational EM we used Crosstopic's collapsed estimator, started from {start}. "
+        "It departs from theirs in that each term has its own posterior covariance, the shared topic is integrated "
+        "out, the field's precision grows with the square root of a term's probability and not in proportion to it, "
+        "repeats of a word within a document count for less, "
         f"{shift}and the field's variance is bounded."
     )
 

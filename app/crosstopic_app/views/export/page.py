@@ -143,4 +143,6 @@ show_figure()
 st.subheader("Methods", anchor=False)
 st.caption("A draft to copy and edit. It is in the report too.")
 st.container(border=True, width=860).text(methods_text(results))
-download("References (BibTeX)", partial(references_bibtex, results), "references.bib")
+with st.container(horizontal=True):
+    download("Methods (text)", partial(methods_text, results), "methods.txt")
+    download("References (BibTeX)", partial(references_bibtex, results), "references.bib")

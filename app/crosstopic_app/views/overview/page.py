@@ -40,7 +40,9 @@ def finding_card(finding: Finding) -> str:
 
 def show_findings(results: Results) -> None:
     if len(results.model.corpora_) == 1:
-        message("info", "With one corpus there is nothing to compare. Its topics, documents and word graphs all work.")
+        message("info", "With one corpus there are no wordings to compare. Its topics, documents and word graphs work.")
+        if session.covariates(session.fit(), results.model):
+            address.page_link("effects", "See how the topics depend on your other columns", ":material/compare_arrows:")
         address.page_link("corpora", "Add a corpus, or split this one by a column", ":material/add:")
         return
     st.subheader("Strongest findings", anchor=False)
