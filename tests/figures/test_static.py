@@ -48,6 +48,13 @@ def test_bars_and_error_bars_are_as_long_as_their_numbers():
     assert ends == pytest.approx([1, 4], abs=0.03)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_gap_in_a_line_stays_empty():
+    figure = theme.blank().add_scatter(x=[1, 2, None, 8, 9], y=[1, 1, None, 1, 1], line_color="#FF0000")
+    ((_, columns),) = pixels(theme.style(figure, 200, width=300), RED)
+    assert np.diff(np.unique(columns)).max() > np.ptp(columns) / 2
+
+
 def test_a_heading_goes_above_the_figure_and_covers_none_of_it():
     figure = theme.style(theme.blank().add_scatter(x=[1, 2], y=[1, 2]), 200, yaxis=theme.name_axis(["a long name"] * 3))
     bare, headed = (Image.open(io.BytesIO(render(figure, ["png"], text)["png"])).convert("L") for text in ("", "Topic"))

@@ -87,7 +87,8 @@ def compare_corpora(model: "MTM", topic: int, first: str, second: str) -> go.Fig
     ):
         figure.add_trace(_term_dots(rows, name, colour, names))
     reach = max(table["y"].abs().max() + 0.4, 1.5)
-    left, right = table["x"].min() - 0.1, table["x"].max() + 0.15
+    room = 0.09 * max(np.ptp(table["x"]), 1)  # for half of a long label
+    left, right = table["x"].min() - room, table["x"].max() + room
     labelled = _spaced_labels(table, right - left, 2 * reach)
     words = [f"<b>{escape(row.term)}</b>" if row.significant else escape(row.term) for row in labelled.itertuples()]
     text = {"text": words, "textposition": "top center", "hoverinfo": "skip"}
@@ -120,7 +121,7 @@ def _spaced_labels(table: pd.DataFrame, width: float, height: float) -> pd.DataF
     sure = sure.loc[np.minimum(sure["low"].abs(), sure["high"].abs()).sort_values(ascending=False).index]
     boxes: dict[int, tuple[float, float, float]] = {}
     for row in pd.concat([sure, table.nlargest(15, "rate")]).itertuples():
-        x, y, half = row.x / width * 760, row.y / height * 420, 3.6 * len(row.term) + 3  # in pixels on a laptop
+        x, y, half = row.x / width * 680, row.y / height * 420, 3.6 * len(row.term) + 3  # in pixels of a saved figure
         if len(boxes) < _MOST_LABELS and all(abs(x - a) > half + w or abs(y - b) > 15 for a, b, w in boxes.values()):
             boxes[row.Index] = x, y, half
     return table.loc[list(boxes)]

@@ -117,7 +117,7 @@ def _draw_markers(axes: Axes, x: np.ndarray, y: np.ndarray, marker: Trace, main:
     rims = np.array([colour(each(outline.get("color", "white"), place)) for place in places])
     widths = np.broadcast_to(np.multiply(outline.get("width", 0), POINTS), len(x))
     for symbol in dict.fromkeys(symbols):
-        rows = symbols == symbol
+        rows = (symbols == symbol) & ~np.isnan(x + y)  # a gap in a line has no dot
         look = {"facecolors": faces[rows], "edgecolors": rims[rows], "linewidths": widths[rows]}
         if symbol.endswith("-open"):
             look = {"facecolors": "none", "edgecolors": faces[rows], "linewidths": np.maximum(widths[rows], POINTS)}
