@@ -12,6 +12,7 @@ from crosstopic.analysis.findings import strongest_findings
 from crosstopic.analysis.shares import topic_shares
 from crosstopic.analysis.terms import pair_terms, ranked_terms
 from crosstopic.figures.theme import FAINT, corpus_colours, escape, short_names
+from dealing import deal
 from planted_study import planted_counts, planted_documents, theme
 
 HOSTILE = ["<i>x</i> 1991", "![a](b) 1992", "$x$ %{y} 1993", "=1+1 1994"]
@@ -116,6 +117,20 @@ def test_term_figures_show_the_planted_terms(model):
 
 def test_a_chain_is_drawn_with_its_three_links(model):
     assert [trace.mode for trace in figures.corpus_graph(model).data] == ["lines"] * 3 + ["markers"]
+
+
+def linked(figure):
+    *lines, dots = figure.data
+    corpus_at = dict(zip(zip(dots.x, dots.y, strict=True), dots.hovertext, strict=True))
+    return [{corpus_at[end] for end in zip(line.x, line.y, strict=True)} for line in lines]
+
+
+def test_the_corpus_graph_links_only_corpora_that_are_alike(conference_model):
+    links = linked(figures.corpus_graph(conference_model))
+    assert {"ICML", "NIPS"} in links
+    assert not [link for link in links if link & {"ICML", "NIPS"} and link & {"SIGIR", "WWW"}]
+    dealt = ct.MTM(10, n_jobs=1).fit(deal(conference_model.counts_, 0))
+    assert not linked(figures.corpus_graph(dealt))
 
 
 def test_no_figure_passes_a_name_on_as_markup(model):

@@ -90,8 +90,12 @@ def corpus_graph(model: "MTM", topic: int | None = None) -> go.Figure:
     edges = tables.corpus_edges(model, topic)
     order = tables.similarity_order(model, topic)
     size = len(order)
+    # Between two camps partial correlations swing widely, and can be large for a pair that is plainly unlike.
+    starred = tables.corpus_correlations(model, topic).query("stands_out and correlation > 0")
+    alike = set(map(frozenset, zip(starred["first"], starred["second"], strict=True)))
+    edges = edges.assign(alike=[{a, b} in alike and weight > 0 for a, b, weight in edges.itertuples(index=False)])
     if len(edges) == size * (size - 1) // 2:
-        edges = edges[edges["weight"] > 0.1].head(2 * size)
+        edges = edges[edges["alike"] & (edges["weight"] > 0.1)].head(2 * size)
     angles = 2 * np.pi * np.arange(size) / size
     x, y = (dict(zip(order, part.tolist(), strict=True)) for part in (np.sin(angles), np.cos(angles)))
     thin = dict(zip(model.corpora_, tables.thin_corpora(model, topic), strict=True))
@@ -103,9 +107,9 @@ def corpus_graph(model: "MTM", topic: int | None = None) -> go.Figure:
                 "y": [y[a], y[b]],
                 "mode": "lines",
                 "hoverinfo": "skip",
-                "line": _line(weight, thin[a] or thin[b]),
+                "line": _line(weight, is_alike),
             }
-            for a, b, weight in edges.itertuples(index=False)
+            for a, b, weight, is_alike in edges.itertuples(index=False)
         ]
     )
     colours = theme.corpus_colours(model.corpora_)
@@ -128,8 +132,8 @@ def corpus_graph(model: "MTM", topic: int | None = None) -> go.Figure:
     )
 
 
-def _line(weight: float, thin: bool) -> dict[str, Any]:
-    colour = theme.FAINT if thin or weight <= 0 else theme.fade(theme.ACCENT, 0.65)
+def _line(weight: float, alike: bool) -> dict[str, Any]:
+    colour = theme.fade(theme.ACCENT, 0.65) if alike else theme.FAINT
     return {"color": colour, "width": 1 + 10 * max(weight, 0), "dash": "solid" if weight > 0 else "dot"}
 
 

@@ -35,8 +35,8 @@ HOW_TO_READ = {
     "whatever their sizes. Grey, or no dot: too little evidence of a difference.",
     "distances_by_topic": "Orange marks the topics that two corpora word differently, with their distance. "
     "A blank cell has too little evidence of a difference, and a grey one too little text to test.",
-    "corpus_graph": "A line joins two corpora that stay alike once all the others are allowed for. "
-    "Thicker is stronger, and a dotted link is zero or negative. In a full graph, only the strongest are drawn.",
+    "corpus_graph": "A blue line joins two corpora that are alike beyond chance, and stay so once all the others are "
+    "allowed for. Thicker is stronger. A grey link is one of the model's that may be chance, dotted if it is negative.",
     "distinctive_terms": "Terms that a corpus says more often than the others within this topic, with 95% intervals. "
     "Only terms that pass the test appear, and over all topics at most one in twenty of them is chance, on average.",
     "compare_corpora": "Each dot is a term of this topic. The higher it lies, the more the first corpus says it; "
