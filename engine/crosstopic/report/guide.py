@@ -58,7 +58,7 @@ def _farthest(results: Results) -> list[Stop]:
     return [
         Stop(
             f"{row.first} and {row.second} word the same topics differently: their distance is {row.distance:.2f} "
-            f"({row.low:.2f} to {row.high:.2f}), where 0 is the same wording. Click their cell for the terms.",
+            f"({row.low:.2f} to {row.high:.2f}), where 0 is the same wording. Click their dot for the terms.",
             "correlations",
             {"view": "distances"},
         )
