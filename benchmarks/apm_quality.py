@@ -53,7 +53,7 @@ def main():
     counts = load_counts(args)
     counts, other = (counts, other_documents(counts, args)) if args.other else split_fold(counts)
     print(f"{counts}; K = 10; NPMI on {other.matrix.shape[0]:,} other documents\n")
-    print_table([measure(counts, other, n_terms, seed) for n_terms in (500, 1000) for seed in range(args.seeds)])
+    print_table([measure(counts, other, n_terms, seed) for n_terms in (500, 1000, 2000) for seed in range(args.seeds)])
 
 
 if __name__ == "__main__":

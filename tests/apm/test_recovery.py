@@ -118,6 +118,14 @@ def test_shuffled_abstracts_give_almost_no_edges(conferences, conference_graphs)
     assert model.edges_["drawn"].sum() <= 0.05 * conference_graphs.edges_["drawn"].sum()
 
 
+def test_shuffled_abstracts_give_almost_no_edges_among_rare_terms(conferences, conference_model):
+    matrix = np.random.default_rng(0).permuted(conferences.matrix.toarray(), axis=0)
+    shuffled = ct.Counts.from_matrix(matrix, conferences.vocabulary, conferences.documents["corpus"])
+    real = ct.APM(10, 2000, n_jobs=1).fit(conferences, start=conference_model)
+    dealt = ct.APM(10, 2000, n_jobs=1).fit(shuffled)
+    assert dealt.edges_["drawn"].sum() <= 0.03 * real.edges_["drawn"].sum()
+
+
 def test_the_best_edges_hold_in_other_abstracts(real_data, conferences, conference_graphs):
     other = pd.read_csv(real_data / "conferences_large.csv.gz")
     fitted = pd.read_csv(real_data / "conferences.csv")

@@ -13,7 +13,7 @@ from crosstopic.models.apm.problem import Problem
 
 _MOST_UNSCREENED = 15_000  # terms times topics
 _MARGIN = 0.5
-_LEAST_SUPPORT = 1.0  # documents; with many topics, a tenth of one can look like evidence
+_LEAST_SUPPORT = 2.0  # documents; among millions of pairs of rare words, fewer often look like evidence
 
 
 def is_screened(n_terms: int, n_topics: int, options: GraphOptions) -> bool:
