@@ -31,7 +31,8 @@ def estimate_cost(
     n_threads = thread_count(n_jobs)
     if is_screened(p, n_topics, GraphOptions(objective=objective)):
         leading = leading_words(n, p)
-        seconds = n * (14 * leading + 2 * p * (p > leading)) * (50 + 4.5 * n_topics) * 1e-9
+        per_cell = 25 + 14 * n_topics if p > leading else 50 + 4.5 * n_topics  # nanoseconds
+        seconds = n * (14 * leading + 2 * p * (p > leading)) * per_cell * 1e-9
         return Cost(0.2 + seconds / min(n_threads, 8) ** 0.8, 150 * entries + 150 * n * n_topics + 2000 * n * n_threads)
     # Rare words get many edges, as the chance meetings of two of them look like dependence.
     n_edges = p * min(p * n_topics / 100, 300)

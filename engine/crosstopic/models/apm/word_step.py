@@ -98,7 +98,7 @@ class _Solver:
         self.n_topics = weights.shape[1]
         by_topic = np.ascontiguousarray(weights.T)
         self.data = Columns(
-            *problem.by_word, by_topic, problem.log_exposure, by_topic.astype(np.float32), *_for_hessians(weights)
+            *problem.by_word, by_topic, problem.log_exposure, by_topic.astype(np.float32), *_for_hessians(weights, full)
         )
         limit = len(weights) * (0.01 if penalty is None else penalty)
         self.feature_limits = limit * problem.feature_scale.ravel()
@@ -165,10 +165,13 @@ class _Solver:
         word.features, word.coefficients = features[kept[self.n_topics :]], coefficients[kept]
 
 
-def _for_hessians(weights: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The last four fields of `Columns`. With many topics, a document's light weights are all taken as their mean."""
+def _for_hessians(weights: np.ndarray, full: bool) -> tuple[np.ndarray, ...]:
+    """The last four fields of `Columns`. With many topics, a document's light weights are all taken as their mean.
+
+    A `full` step keeps them: steered by their mean, it would take several times as long to reach the minimum.
+    """
     parts = sparse.csc_matrix((0, 0))
-    if weights.shape[1] > MANY_TOPICS:
+    if weights.shape[1] > MANY_TOPICS and not full:
         light = weights <= 2 / weights.shape[1]
         level = weights.mean(axis=1, where=light, keepdims=True)
         weights = np.where(light, level, weights)
