@@ -46,8 +46,9 @@ def run(arguments: argparse.Namespace) -> None:
         asked = {"graphs": True, "map": True, "chance": arguments.check, "sweep": arguments.sweep}
         steps = ["fit", *(step for step in OPTIONAL_STEPS if asked.get(step) or study.was_imported(step))]
         *computing, writing = stages(progress, len(steps) + 1)
-        done = {step: study.run(step, stage, executor) for step, stage in zip(steps, computing, strict=True)}
-        results = study.results(done.get)
+        for step, stage in zip(steps, computing, strict=True):
+            study.run(step, stage, executor)  # not kept, since each later step loads its own copy of the fit
+        results = study.results(lambda step: study.run(step) if step in steps else None)
         files = study_files(study, results, not arguments.no_text, writing, figures=not arguments.no_figures)
         write_files(files, arguments.out)
     _summarise(results)

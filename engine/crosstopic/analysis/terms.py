@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
 
 _LEANING_TERMS = 3
+_ENTRIES_AT_ONCE = 100_000  # each takes a number for every topic
 
 
 @per_fit
@@ -49,12 +50,15 @@ def corpus_counts(model: "MTM", topic: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _said_in_topic(model: "MTM", topic: int, terms: np.ndarray) -> np.ndarray:
     """(corpora, terms) whether any document of the corpus would be listed for the term in this topic."""
-    counts = model.counts_
-    entries = counts.matrix[:, terms].tocoo()
-    joint = model.doc_topics_[entries.row] * model.shared_terms_[:, terms[entries.col]].T
-    listed = topic_usage(model).uses[entries.row, topic] | (joint[:, topic] >= joint.sum(axis=1) / 2)
-    said = np.zeros((len(model.corpora_), len(terms)), bool)
-    said[counts.corpus_index[entries.row[listed]], entries.col[listed]] = True
+    counts, said = model.counts_, np.zeros((len(model.corpora_), len(terms)), bool)
+    entries, in_topics = counts.matrix[:, terms].tocoo(), model.shared_terms_[:, terms].T
+    corpora, uses = counts.corpus_index[entries.row], topic_usage(model).uses[entries.row, topic]
+    said[corpora[uses], entries.col[uses]] = True
+    unsure = np.flatnonzero(~said[corpora, entries.col])
+    for part in np.array_split(unsure, 1 + len(unsure) // _ENTRIES_AT_ONCE):
+        joint = model.doc_topics_[entries.row[part]] * in_topics[entries.col[part]]
+        listed = part[joint[:, topic] >= joint.sum(axis=1) / 2]
+        said[corpora[listed], entries.col[listed]] = True
     return said
 
 
