@@ -23,4 +23,5 @@ def test_a_click_on_the_treatments_effect_shows_its_predictions_and_documents(ap
     app.click_point(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     expect(app.page.locator(".st-key-predicted_shares .legendtext")).to_have_text(["treatment: 0", "treatment: 1"])
     assert app.query["topic"] == "1"
-    assert "pid_rep from" in app.text()
+    assert "pid_rep: 0 or less" in app.text()
+    assert "pid_rep: 1 or more" in app.text()
