@@ -72,3 +72,11 @@ def test_a_coauthor_without_the_text_can_undo_and_a_new_fit_has_no_repairs(study
 def test_the_proposed_number_of_topics_is_one_click_away():
     study = toy.study(n_topics=10)
     assert Tab("corpora", study).click("Use 3").field("Number of topics").value == 3
+
+
+def test_a_fit_is_described_with_the_topics_that_each_repair_leaves():
+    study = toy.study(n_topics=3, themes=tuple(toy.THEMES)).with_options("model", n_background=1)
+    seed = Repair("seed", name="Own", words=tuple(study.run("fit").vocabulary_[:3]))
+    for repair in (Repair("split", (0,)), Repair("drop", (4,)), seed, Repair("merge", (0, 1, 2)), Repair("drop", (0,))):
+        study = study.with_repair(repair, study.run("fit"))
+        assert describe_model(study.settings).startswith(f"{study.run('fit').n_topics} topics")

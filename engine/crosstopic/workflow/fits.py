@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from crosstopic.data.settings import Setting, declared
-from crosstopic.models.mtm.history import Repair
 from crosstopic.models.options import METHODS
 from crosstopic.store import Project, Store
 from crosstopic.workflow.settings import Settings
@@ -47,7 +46,7 @@ def fit_in_hand(project: Project) -> str | None:
 
 def describe_model(settings: Settings, with_topics: bool = True) -> str:
     """The number of topics, then the settings that differ from the defaults."""
-    size = settings.model.n_topics + sum(map(_topics_gained, settings.repairs))
+    size = _topics_after_repairs(settings)
     parts = [f"{size} topic{'s' * (size > 1)}"] * with_topics
     for path in [*settings.paths("model"), "seed"]:
         setting, value = settings.at(path)
@@ -58,8 +57,13 @@ def describe_model(settings: Settings, with_topics: bool = True) -> str:
     return ", ".join(parts)
 
 
-def _topics_gained(repair: Repair) -> int:
-    return {"merge": 1 - len(set(repair.topics)), "split": 1, "drop": -1, "seed": 1}.get(repair.kind, 0)
+def _topics_after_repairs(settings: Settings) -> int:
+    """Without the background topics, which are numbered after the others."""
+    size = settings.model.n_topics
+    for repair in settings.repairs:
+        taken = sum(topic < size for topic in set(repair.topics))
+        size += {"merge": 1, "split": 2, "seed": 1}.get(repair.kind, 0) - taken
+    return size
 
 
 def fitted_again(fit: Study, draft: Study) -> Study:
