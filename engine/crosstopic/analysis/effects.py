@@ -13,7 +13,7 @@ from crosstopic.analysis.effect_options import EffectOptions
 from crosstopic.models.evidence import per_fit, topic_usage
 from crosstopic.models.ranking import largest
 from crosstopic.stats.regression import Regression
-from crosstopic.stats.shuffles import discoveries
+from crosstopic.stats.shuffles import FALSE_DISCOVERY_RATE
 
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
@@ -70,8 +70,9 @@ def effects_of(model: "MTM", options: EffectOptions) -> pd.DataFrame:
         ends = dict(zip(("low", "high"), found.interval, strict=True))
         parts.append(pd.DataFrame(named | ends | {"error": found.error, "p_value": found.p_value}))
     table = pd.concat(parts, ignore_index=True)
-    table.insert(6, "significant", discoveries(table["p_value"].to_numpy()))
-    table = table.assign(adjusted_p=false_discovery_control(table["p_value"].fillna(1)), documents=len(design.rows))
+    adjusted = false_discovery_control(table["p_value"].fillna(1))
+    table.insert(table.columns.get_loc("error"), "significant", adjusted <= FALSE_DISCOVERY_RATE)
+    table = table.assign(adjusted_p=adjusted, documents=len(design.rows))
     table.attrs["notes"] = design.notes
     return table
 
