@@ -81,10 +81,11 @@ def share_intervals(model: "MTM", topic: int, corpora: Sequence[str] = ()) -> go
         customdata=[[model.corpora_.index(corpus)] for corpus in corpora],
     )
     reach = table["high"].where(~table["thin"] | table["thin"].all(), table["share"]).max()  # a thin one's may be 100%
-    for row, high in table["high"][table["high"] > 1.05 * reach].items():
-        at_the_edge = {"x": 1.05 * reach, "xanchor": "right", "y": row, "yanchor": "bottom"}
+    edge = 1.05 * reach
+    for row, high in table["high"][table["high"] > edge].items():
+        at_the_edge = {"x": edge, "xanchor": "right", "y": row, "yanchor": "bottom"}
         figure.add_annotation(text=f"to {high:.0%} →", showarrow=False, font={"size": 11}, **at_the_edge)
-    across = {"tickformat": "~%", "range": [0, 1.05 * reach], "showgrid": True, "title": "Share of the corpus's words"}
+    across = {"tickformat": "~%", "range": [0, edge], "showgrid": True, "title": "Share of the corpus's words"}
     down = theme.name_axis(corpora, 28) | {"range": [len(table) - 0.5, -0.5]}
     return theme.style(figure, 90 + len(table) * (36 if len(table) <= 10 else 20), xaxis=across, yaxis=down)
 
