@@ -8,6 +8,7 @@ from glum import GeneralizedLinearRegressor
 from scipy import optimize
 
 import crosstopic as ct
+from crosstopic.models.apm.newton import Newton
 from crosstopic.models.apm.options import GraphOptions
 from crosstopic.models.apm.problem import Topics, build_problem, frequent_terms, soften
 from crosstopic.models.apm.proximal_gradient import DenseWordProblem, proximal_gradient
@@ -108,7 +109,7 @@ def test_the_word_step_agrees_with_proximal_gradient(case):
     assert kkt_residual(problem, solution.topics, solution.weights, penalty) < 1e-3
 
 
-def test_with_many_topics_cheap_hessians_reach_the_same_minimum(conferences, run):
+def test_with_many_topics_both_steps_reach_their_minimum(conferences, run):
     weights = soften(np.random.default_rng(0).dirichlet(np.full(20, 0.2), 400))
     matrix, options = conferences.matrix[:400, frequent_terms(conferences.matrix, 30)], GraphOptions()
     problem = build_problem(matrix, weights, options)
@@ -119,6 +120,15 @@ def test_with_many_topics_cheap_hessians_reach_the_same_minimum(conferences, run
     for nudge in (-0.01, 0.01):
         moved = ours * (weights / ours) ** nudge
         assert written_out(matrix.toarray(), weights, options, 0.1, topics, moved / moved.sum(1)[:, None]) > lowest
+
+
+@pytest.mark.parametrize("n_topics", [1, 7, 20])
+def test_a_blocks_hessians_among_the_intercepts_are_those_of_numpy(conferences, n_topics):
+    random, matrix = np.random.default_rng(0), conferences.matrix[:, frequent_terms(conferences.matrix, 5)]
+    weights, rates = random.dirichlet(np.ones(n_topics), matrix.shape[0]), random.exponential(size=(3, matrix.shape[0]))
+    newton = Newton(build_problem(matrix, weights, GraphOptions()), weights, 0.1)
+    expected = np.einsum("si,ij,ik->sjk", rates, weights, weights)[:, *np.tril_indices(n_topics)]
+    np.testing.assert_allclose(newton._intercept_hessians(rates), expected, rtol=1e-5)
 
 
 def test_the_weight_step_agrees_with_scipy(case, run):

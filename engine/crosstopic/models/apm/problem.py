@@ -29,7 +29,6 @@ from crosstopic.models.apm.options import GraphOptions
 MAX_COUNT = 3
 ANCHOR_STRENGTH = 20.0
 UNIFORM_SHARE = 0.02
-MANY_TOPICS = 16  # beyond which the solvers steer by Hessians that leave out the light topics
 
 
 @dataclass(frozen=True, eq=False)

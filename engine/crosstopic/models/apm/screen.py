@@ -21,23 +21,23 @@ def fill_pulls(
     documents: np.ndarray,
     predictors: np.ndarray,
     weights: np.ndarray,
-    states: np.ndarray,
+    residuals: np.ndarray,
     word_scales: np.ndarray,
     limits: np.ndarray,
-    residuals: np.ndarray,
+    scaled: np.ndarray,
     out: np.ndarray,
 ) -> None:
     """out[t · K + j, s] = |Σ_i z_it w_ij (rate_is − target_is)| / (word_scales[s] · limits[t · K + j]).
 
-    z comes by column, `weights` is (topics, documents), and `states` is as `evaluate` fills it.
-    `residuals` (documents, BLOCK) and `out` (features, BLOCK) must be zero.
+    z comes by column, `weights` is (topics, documents), and `residuals` (words, documents) are rates less targets.
+    `scaled` (documents, BLOCK) and `out` (features, BLOCK) must be zero.
     """
     n_topics, n = weights.shape
     for first in range(0, n, _CHUNK):
-        for s in range(len(states)):
+        for s in range(len(residuals)):
             scale = 1 / word_scales[s]
             for i in range(first, min(first + _CHUNK, n)):
-                residuals[i, s] = (states[s, 1, i] - states[s, 2, i]) * scale
+                scaled[i, s] = residuals[s, i] * scale
     for t in range(len(starts) - 1):
         stop = np.int64(starts[t + 1])
         for first in range(np.int64(starts[t]), stop, _CHUNK):
@@ -46,14 +46,14 @@ def fill_pulls(
                 for entry in range(np.uint32(first), np.uint32(np.minimum(first + _CHUNK, stop))):
                     row = documents[entry] * BLOCK
                     factor = splat(np.float32(predictors[entry]) * weights[j, documents[entry]])
-                    a += factor * load(residuals, row)
-                    b += factor * load(residuals, row + LANES)
-                    c += factor * load(residuals, row + 2 * LANES)
-                    d += factor * load(residuals, row + 3 * LANES)
-                    e += factor * load(residuals, row + 4 * LANES)
-                    f += factor * load(residuals, row + 5 * LANES)
-                    g += factor * load(residuals, row + 6 * LANES)
-                    h += factor * load(residuals, row + 7 * LANES)
+                    a += factor * load(scaled, row)
+                    b += factor * load(scaled, row + LANES)
+                    c += factor * load(scaled, row + 2 * LANES)
+                    d += factor * load(scaled, row + 3 * LANES)
+                    e += factor * load(scaled, row + 4 * LANES)
+                    f += factor * load(scaled, row + 5 * LANES)
+                    g += factor * load(scaled, row + 6 * LANES)
+                    h += factor * load(scaled, row + 7 * LANES)
                 place = (t * n_topics + j) * BLOCK
                 for vector in (a, b, c, d, e, f, g, h):
                     add_to(out, place, vector)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from crosstopic.models.apm.problem import MANY_TOPICS, Problem, Topics
+from crosstopic.models.apm.problem import Problem, Topics
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import ThreadMap
 
@@ -20,6 +20,7 @@ MAX_RISE = 10.0  # of η in one step
 MAX_REMOVED = 0.9  # of a weight in one step
 ARMIJO = 1e-4
 SHARD = 256  # documents
+MANY_TOPICS = 16  # beyond which steps steer by a Hessian that leaves out the light topics
 _HELD = 10.0
 
 # Sums may be reordered, which lets them use vector registers. Without wrappers for Python they compile faster.

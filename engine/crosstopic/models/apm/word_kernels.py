@@ -2,6 +2,8 @@
 
 A word's coefficients are its K intercepts, then the edges of its working set. Edge f = t · K + j has the
 regressor w_ij z_it. Losses and gradients are those of n F (see problem.py).
+
+These do a word's sparse and small parts. newton.py calls them, and does the dense part for many words at once.
 """
 
 # numba's type stubs lack the wrapper options, and miscount an intrinsic's arguments.
@@ -15,7 +17,6 @@ from numba import njit
 
 from crosstopic.models import simd
 
-MAX_RISE = 10.0  # of η in one step
 ARMIJO = 1e-4
 
 _kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
@@ -24,52 +25,52 @@ _helper = njit(fastmath={"reassoc", "contract"}, error_model="numpy", no_cpython
 
 
 class Columns(NamedTuple):
-    """y and z by word, and what each document adds to them."""
+    """z by word, and the weights."""
 
     starts: np.ndarray
     documents: np.ndarray
-    responses: np.ndarray
     predictors: np.ndarray
     weights: np.ndarray  # (topics, documents)
-    log_exposure: np.ndarray
-    rough_by_topic: np.ndarray  # the weights in float32
-    rough_by_document: np.ndarray  # and transposed, padded to whole vectors
-    # With many topics those are a sum: each document's level, then for each topic the few documents that rise above it.
-    heavy_starts: np.ndarray  # (topics + 2,) or empty
-    heavy_documents: np.ndarray
-    heavy_weights: np.ndarray
+    rough_by_document: np.ndarray  # the same in float32, transposed, and padded to whole vectors
 
 
-@_helper
-def _predict(data: Columns, features: np.ndarray, coefficients: np.ndarray, out: np.ndarray) -> None:
-    """out = η less its offset."""
-    n_topics, n = data.weights.shape
-    for i in range(n):
-        out[i] = 0.0
-    for j in range(n_topics):
-        value = coefficients[j]
-        for i in range(n):
-            out[i] += value * data.weights[j, i]
+@_kernel
+def add_edges(data: Columns, features: np.ndarray, coefficients: np.ndarray, linear: np.ndarray) -> None:
+    """Add the edges' part of η to (documents,) `linear`."""
+    n_topics = len(data.weights)
     for a in range(len(features)):
         value = coefficients[n_topics + a]
         if value != 0.0:
             t, j = divmod(features[a], n_topics)
             for e in range(data.starts[t], data.starts[t + 1]):
                 i = data.documents[e]
-                out[i] += value * data.predictors[e] * data.weights[j, i]
+                linear[i] += value * data.predictors[e] * data.weights[j, i]
 
 
 @_kernel
-def evaluate(
-    data: Columns, word: int, pseudo_count: float, features: np.ndarray, coefficients: np.ndarray, state: np.ndarray
-) -> None:
-    """Fill one word's (3, documents) state: η less its offset, the rates (1 + γ) exp(η), and the targets y + β."""
-    _predict(data, features, coefficients, state[0])
-    for i in range(state.shape[1]):
-        state[1, i] = math.exp(state[0, i] + data.log_exposure[i])
-        state[2, i] = pseudo_count
-    for e in range(data.starts[word], data.starts[word + 1]):
-        state[2, data.documents[e]] += data.responses[e]
+def edge_gradient(data: Columns, features: np.ndarray, residuals: np.ndarray) -> np.ndarray:
+    """From each document's rate less its target. Features of one topic are quickest side by side."""
+    gradient = np.empty(len(features))
+    for a in range(len(features)):
+        t, j = divmod(features[a], len(data.weights))
+        total = 0.0
+        for e in range(data.starts[t], data.starts[t + 1]):
+            i = data.documents[e]
+            total += residuals[i] * data.predictors[e] * data.weights[j, i]
+        gradient[a] = total
+    return gradient
+
+
+@_kernel
+def weight_products(rough_by_document: np.ndarray, n_topics: int, out: np.ndarray) -> None:
+    """Fill `out` with each document's w_j w_k for k ≤ j. It needs one vector to spare at its end."""
+    place, width = 0, rough_by_document.shape[1]
+    for i in range(len(rough_by_document)):
+        for j in range(n_topics):
+            factor = simd.splat(rough_by_document[i, j])
+            for k in range(0, j + 1, simd.LANES):  # what this writes past j, the next j overwrites
+                simd.store(out, place + k, factor * simd.load(rough_by_document, i * width + k))
+            place += j + 1
 
 
 @_helper
@@ -102,66 +103,16 @@ def _add_edge_pairs(data: Columns, features: np.ndarray, rates: np.ndarray, hess
 
 
 @_helper
-def _fill_gradient(
-    data: Columns, features: np.ndarray, rates: np.ndarray, targets: np.ndarray, out: np.ndarray
-) -> None:
-    n_topics, n = data.weights.shape
-    for j in range(n_topics):
-        total = 0.0
-        for i in range(n):
-            total += (rates[i] - targets[i]) * data.weights[j, i]
-        out[j] = total
-    for a in range(len(features)):
-        t, j = divmod(features[a], n_topics)
-        total = 0.0
-        for e in range(data.starts[t], data.starts[t + 1]):
-            i = data.documents[e]
-            total += (rates[i] - targets[i]) * data.predictors[e] * data.weights[j, i]
-        out[n_topics + a] = total
-
-
-@_helper
-def _add_heavy_pairs(data: Columns, rates: np.ndarray, size: int, hessian: np.ndarray) -> None:
-    """The lower triangle among the intercepts, at a few times K operations for a document in place of K²."""
-    n_topics, width = len(data.weights), data.rough_by_document.shape[1]
-    sums = np.zeros((n_topics + 1, width), np.float32)
-    for run in range(n_topics + 1):
-        for e in range(data.heavy_starts[run], data.heavy_starts[run + 1]):
-            i = data.heavy_documents[e]
-            factor = simd.splat(rates[i] * data.heavy_weights[e])
-            for k in range(0, run or n_topics, simd.LANES):
-                simd.add_to(sums, run * width + k, factor * simd.load(data.rough_by_document, i * width + k))
-    for j in range(n_topics):
-        for k in range(j + 1):
-            hessian[j * size + k] = sums[0, k] + sums[j + 1, k]
-
-
-@_kernel
-def edge_gradient(data: Columns, state: np.ndarray, features: np.ndarray) -> np.ndarray:
-    out = np.empty(len(data.weights) + len(features))
-    _fill_gradient(data, features, state[1], state[2], out)
-    return out[len(data.weights) :]
-
-
-@_helper
-def _hessian(data: Columns, features: np.ndarray, rates: np.ndarray) -> np.ndarray:
+def _hessian(data: Columns, features: np.ndarray, rates: np.ndarray, corner: np.ndarray) -> np.ndarray:
     """Σ_i rate_i x_i x_iᵀ over the regressors x, flattened. It only steers the step, so float32 will do."""
-    n_topics, n = data.weights.shape
-    size, width = n_topics + len(features), data.rough_by_document.shape[1]
-    hessian, scaled, sums = np.empty(size * size), np.empty(n, np.float32), np.empty(simd.LANES, np.float32)
+    n_topics, width = len(data.weights), data.rough_by_document.shape[1]
+    size = n_topics + len(features)
+    hessian, sums = np.empty(size * size), np.empty(simd.LANES, np.float32)
     for a in range(size * size):
         hessian[a] = 0.0
-    if len(data.heavy_starts):
-        _add_heavy_pairs(data, rates, size, hessian)
-    else:
-        for j in range(n_topics):
-            for i in range(n):
-                scaled[i] = np.float32(rates[i]) * data.rough_by_topic[j, i]
-            for k in range(j + 1):
-                total = np.float32(0.0)
-                for i in range(n):
-                    total += scaled[i] * data.rough_by_topic[k, i]
-                hessian[j * size + k] = total
+    for j in range(n_topics):
+        for k in range(j + 1):
+            hessian[j * size + k] = corner[j * (j + 1) // 2 + k]
     for a in range(len(features)):
         t, j = divmod(features[a], n_topics)
         for first in range(0, n_topics, simd.LANES):
@@ -214,8 +165,8 @@ def _descend(
             return
 
 
-@_helper
-def _violation(gradient: np.ndarray, coefficients: np.ndarray, penalties: np.ndarray, n_topics: int) -> float:
+@_kernel
+def violation(gradient: np.ndarray, coefficients: np.ndarray, penalties: np.ndarray, n_topics: int) -> float:
     """The largest distance from the optimality (KKT) conditions, over the penalty."""
     worst = 0.0
     for a in range(len(gradient)):
@@ -230,95 +181,60 @@ def _violation(gradient: np.ndarray, coefficients: np.ndarray, penalties: np.nda
 
 
 @_kernel
-def newton_steps(
+def newton_step(
     data: Columns,
-    state: np.ndarray,
-    ridge: float,
-    centre: float,
     features: np.ndarray,
-    coefficients: np.ndarray,
-    penalties: np.ndarray,
-    max_steps: int,
-    tolerance: float,
-) -> tuple[float, int]:
-    """Improve one word's `coefficients` in place by proximal Newton. Returns its loss and the steps taken.
-
-    `state` comes from `evaluate`, and is used up. An intercept is not penalised:
-    its entry in `penalties` is only the unit of its violation.
-    """
-    n_topics, n = data.weights.shape
-    size = len(coefficients)
-    linear, rates, targets = state[0], state[1], state[2]
-    change, trial, gradient, step = np.empty(n), np.empty(n), np.empty(size), np.empty(size)
-    steps = 0
-    while steps < max_steps:
-        _fill_gradient(data, features, rates, targets, gradient)
-        for j in range(n_topics):
-            gradient[j] += ridge * (coefficients[j] - centre)
-        violation = _violation(gradient, coefficients, penalties, n_topics)
-        if violation <= tolerance:
-            break
-        hessian = _hessian(data, features, rates)
-        for j in range(n_topics):
-            hessian[j * size + j] += ridge
-        _descend(hessian, gradient, coefficients, penalties, n_topics, 0.01 * violation * min(violation, 1.0), step)
-        _predict(data, features, step, change)
-        length = _search_line(
-            data, targets, linear, change, rates, trial, gradient, coefficients, step, penalties, ridge, centre
-        )
-        if length == 0.0:
-            break
-        for a in range(size):
-            coefficients[a] += length * step[a]
-        for i in range(n):
-            linear[i] += length * change[i]
-        rates, trial = trial, rates
-        steps += 1
-    loss = 0.0
-    for i in range(n):
-        loss += rates[i] - targets[i] * linear[i]
-    for a in range(size):
-        loss += 0.5 * ridge * (coefficients[a] - centre) ** 2 if a < n_topics else penalties[a] * abs(coefficients[a])
-    return loss, steps
-
-
-@_helper
-def _search_line(
-    data: Columns,
-    targets: np.ndarray,
-    linear: np.ndarray,
-    change: np.ndarray,
     rates: np.ndarray,
-    trial: np.ndarray,
+    corner: np.ndarray,
+    ridge: float,
     gradient: np.ndarray,
     coefficients: np.ndarray,
-    step: np.ndarray,
     penalties: np.ndarray,
+    distance: float,
+) -> np.ndarray:
+    """The proximal Newton step. `corner` is the Hessian among the intercepts, in the order of `weight_products`.
+
+    `distance` is the `violation`: the nearer the minimum, the more exactly the step is worked out.
+    """
+    n_topics, step = len(data.weights), np.empty(len(coefficients))
+    hessian = _hessian(data, features, rates, corner)
+    for j in range(n_topics):
+        hessian[j * len(step) + j] += ridge
+    _descend(hessian, gradient, coefficients, penalties, n_topics, 0.01 * distance * min(distance, 1.0), step)
+    return step
+
+
+@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy", no_cfunc_wrapper=True)
+def try_step(
+    step: np.ndarray,
+    change: np.ndarray,
+    growth: np.ndarray,
+    n_topics: int,
     ridge: float,
-    centre: float,
+    gradient: np.ndarray,
+    penalties: np.ndarray,
+    coefficients: np.ndarray,
+    rates: np.ndarray,
+    residuals: np.ndarray,
 ) -> float:
-    """The step's length by Armijo backtracking, or 0 if none helps. Leaves the new rates in `trial`."""
-    n_topics, n = data.weights.shape
-    promised, rise = 0.0, MAX_RISE
+    """Take the step, in the last three arrays, if it passes Armijo's test. Returns how far the loss fell, or 0.
+
+    `change` is what the step adds to each document's η, and `growth` is exp(change) − 1.
+    """
+    promised, curved = 0.0, 0.0  # the loss changes by their sum. Kept apart, they keep the digits that last steps need
     for a in range(len(step)):
         promised += gradient[a] * step[a]
-        if a >= n_topics:
+        if a < n_topics:
+            curved += 0.5 * ridge * step[a] ** 2
+        else:
             promised += penalties[a] * (abs(coefficients[a] + step[a]) - abs(coefficients[a]))
-    for i in range(n):
-        rise = max(rise, change[i])
-    length = MAX_RISE / rise
-    for _ in range(30):
-        difference = 0.0  # summed as differences, which keeps the digits that the last steps need
-        for i in range(n):
-            trial[i] = math.exp(linear[i] + length * change[i] + data.log_exposure[i])
-            difference += trial[i] - rates[i] - targets[i] * length * change[i]
-        for a in range(len(step)):
-            move = length * step[a]
-            if a < n_topics:
-                difference += ridge * move * (coefficients[a] - centre + 0.5 * move)
-            else:
-                difference += penalties[a] * (abs(coefficients[a] + move) - abs(coefficients[a]))
-        if difference <= ARMIJO * length * promised < 0.0:  # false for a trial that is not finite
-            return length
-        length *= 0.5
-    return 0.0
+    for i in range(len(rates)):
+        curved += rates[i] * (growth[i] - change[i])
+    if not promised + curved <= ARMIJO * promised < 0.0:  # also for a trial that is not finite
+        return 0.0
+    for a in range(len(step)):
+        coefficients[a] += step[a]
+    for i in range(len(rates)):
+        residuals[i] += rates[i] * growth[i]
+        rates[i] += rates[i] * growth[i]
+    return -(promised + curved)
