@@ -96,6 +96,12 @@ def test_odd_cells_survive_both_formats():
     assert list(read(csv_bytes(table))["text"]) == [text.replace(" =1", "' =1") for text in odd]
 
 
+def test_numbers_are_written_to_six_digits_as_pandas_would():
+    numbers = [1 / 3, np.nan, -np.inf, 0.0, 1e-9, 12345678.9]
+    table = pd.DataFrame({"plain": numbers, "short": np.float32(numbers), "whole": range(6)}, index=[0, 0, 1, 1, 2, 2])
+    assert csv_bytes(table).decode("utf-8-sig") == table.to_csv(index=False, float_format="%.6g", lineterminator="\r\n")
+
+
 def test_latex_escapes_every_special_character(results, files):
     assert escape("[1] 50% of $x_i$ & #2 {a}\n\\input~^") == (
         r"{[}1{]} 50\% of \$x\_i\$ \& \#2 \{a\} \textbackslash{}input\textasciitilde{}\textasciicircum{}"

@@ -29,9 +29,15 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
         for place in safe.columns:
             if not pd.api.types.is_numeric_dtype(safe[place]):
                 safe[place] = safe[place].astype(object).map(_as_text)
+            elif safe[place].dtype == float:  # several times quicker than `float_format`
+                safe[place] = _rounded(safe[place])
         header = False if first else [_as_text(str(name)) for name in table.columns]
         file.write(safe.to_csv(index=False, header=header, float_format="%.6g", lineterminator="\r\n").encode())
     return file.getvalue()
+
+
+def _rounded(numbers: pd.Series) -> pd.Series:
+    return pd.Series([f"{number:.6g}" for number in numbers.tolist()], numbers.index, object).mask(numbers.isna())
 
 
 def _as_text(value: Any) -> Any:
