@@ -88,14 +88,18 @@ def _years(model: "MTM") -> pd.Series:
     return pd.to_numeric(years, errors="coerce").astype(float).round()
 
 
+@per_fit
+def _shares_by_year(model: "MTM") -> pd.DataFrame:
+    years = _years(model).to_numpy()
+    return _shares_along(model, Timeline.of(model.counts_, Periods.from_steps("year", years, np.isfinite(years))))
+
+
 def shares_over_time(model: "MTM", topic: int) -> pd.DataFrame:
     """A row per corpus and year: corpus, year, share, low, high, documents (all of that year), thin."""
     model._check_topic(topic)
     if not has_years(model):
         raise InputError("The documents do not span several years. Add a column named year to see shares over time.")
-    years = _years(model).to_numpy()
-    line = Timeline.of(model.counts_, Periods.from_steps("year", years, np.isfinite(years)))
-    table = _shares_along(model, line).query("topic == @topic").rename(columns={"step": "year"})
+    table = _shares_by_year(model).query("topic == @topic").rename(columns={"step": "year"})
     return table[["corpus", "year", "share", "low", "high", "documents", "thin"]].reset_index(drop=True)
 
 
