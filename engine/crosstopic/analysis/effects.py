@@ -10,7 +10,7 @@ from scipy.stats import false_discovery_control
 
 from crosstopic.analysis.covariates import Covariate, Design, make_design
 from crosstopic.analysis.effect_options import EffectOptions
-from crosstopic.models.evidence import per_fit, topic_usage
+from crosstopic.models.evidence import latest_per_fit, per_fit, topic_usage
 from crosstopic.models.ranking import largest
 from crosstopic.stats.regression import Regression
 from crosstopic.stats.shuffles import FALSE_DISCOVERY_RATE
@@ -53,11 +53,12 @@ def _names(given: Iterable[str]) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else tuple(map(str, given))
 
 
-@per_fit
+@latest_per_fit
 def _fitted(model: "MTM", options: EffectOptions) -> tuple[Design, Regression]:
     counts = model.counts_
     design = make_design(counts, options)
-    shares = topic_usage(model).words[design.rows] / counts.lengths[design.rows, None]
+    shares = topic_usage(model).words[design.rows]
+    shares /= counts.lengths[design.rows, None]
     return design, Regression(design.matrix(), shares, counts.unit_index[design.rows])
 
 

@@ -30,7 +30,7 @@ THIN_DOCUMENTS = 5
 _REMEMBERED = 64  # results of one function for one fit
 
 
-def per_fit(function: Function) -> Function:
+def per_fit(function: Function, most: int = _REMEMBERED) -> Function:
     """Remember `function(model, *arguments)` until the model is fitted again or freed."""
     fits: weakref.WeakKeyDictionary[Any, tuple[np.ndarray, Callable[..., Any], Any]] = weakref.WeakKeyDictionary()
 
@@ -39,13 +39,18 @@ def per_fit(function: Function) -> Function:
         model._check_fitted()
         if model not in fits or fits[model][0] is not model.doc_topics_:
             weak = weakref.ref(model)  # or what is remembered of the model would keep it alive
-            cached = functools.lru_cache(_REMEMBERED)(lambda *given: function(weak(), *given))
+            cached = functools.lru_cache(most)(lambda *given: function(weak(), *given))
             fits[model] = model.doc_topics_, cached, threading.RLock()
         _, compute, lock = fits[model]
         with lock:  # a second tab waits for the first, and does not repeat its work
             return compute(*arguments)
 
     return remembered  # type: ignore[return-value]
+
+
+def latest_per_fit(function: Function) -> Function:
+    """`per_fit`, for results as large as the documents' topics. Only the latest is kept."""
+    return per_fit(function, 1)
 
 
 def corpus_cells(counts: Counts) -> Cells:
@@ -118,7 +123,7 @@ def topic_counts(model: TopicModel) -> list[sparse.csr_matrix]:
 
 
 def row_sums(matrix: sparse.csr_matrix) -> np.ndarray:
-    return np.asarray(matrix.sum(axis=1, dtype=float)).ravel()
+    return matrix @ np.ones(matrix.shape[1])
 
 
 def wording_rates(counts: sparse.csr_matrix, cells: Cells) -> Rates:

@@ -39,8 +39,9 @@ def late_minus_early(
     """
     groups = np.unique(groups, return_inverse=True)[1]
     members = sparse.csr_matrix((sizes, (groups, np.arange(len(groups)))))
-    both = np.column_stack([late, rates])
-    centred = (both - (members @ both / (members @ np.ones(len(groups)))[:, None])[groups]) * np.sqrt(sizes)[:, None]
+    centred = np.column_stack([late, rates])
+    centred -= (members @ centred / (members @ np.ones(len(groups)))[:, None])[groups]
+    centred *= np.sqrt(sizes)[:, None]
     found = Regression(centred[:, :1], centred[:, 1:], units).contrast(np.ones(1))
     left = 1 - members.shape[0] / len(groups)  # of the freedom, after the groups' means
     return Estimates(found.value, found.error / np.sqrt(left), max(found.freedom * left, 1.0))

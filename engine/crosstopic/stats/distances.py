@@ -176,9 +176,7 @@ def mean_over_topics(parts: Sequence[Distances]) -> Distances:
 
 def _within_units(rates: Rates, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
     """(cells, groups) ⟨r_c, r_d⟩ and n_d, where d is the cell of c's own unit in each group."""
-    units = membership(cells.unit, cells.unit.max(initial=0) + 1)
-    first, second = (units.T @ units).nonzero()
-    y, n = rates.counts, rates.sizes
+    (first, second), y, n = cells.of_one_unit, rates.counts, rates.sizes
     along = y @ (rates.weights * rates.common)
     values = y[first].multiply(y[second]) @ rates.weights - n[first] * along[second] - n[second] * along[first]
     products, words = np.zeros((2, len(n), cells.n_groups))
@@ -193,9 +191,7 @@ def _by_block(change: np.ndarray, present: np.ndarray, cells: Cells) -> np.ndarr
     size = np.maximum(members @ present, 1)[own, None]
     change = (change - (members @ change)[own] / size) * present[:, None] * np.sqrt((size - 1) / size)
     # Dealt group by group, so that the units of a small group all get blocks of their own.
-    _, first_cells, unit = np.unique(cells.unit, return_index=True, return_inverse=True)
-    order = np.lexsort((np.random.default_rng(0).random(len(first_cells)), own[first_cells]))
-    block = np.argsort(order)[unit] % N_BLOCKS
+    block = cells.turn % N_BLOCKS
     sums = (membership(block * cells.n_groups + own, N_BLOCKS * cells.n_groups) @ change).astype(np.float32)
     sums = sums.reshape(N_BLOCKS, cells.n_groups, cells.n_groups)
     return sums + sums.swapaxes(1, 2)

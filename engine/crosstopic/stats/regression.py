@@ -38,14 +38,16 @@ class Regression:
         units = np.unique(units, return_inverse=True)[1]
         self._basis, self._triangle = np.linalg.qr(design)
         self._projected = self._basis.T @ outcomes
-        self._residuals = outcomes - self._basis @ self._projected
+        self._residuals = self._basis @ -self._projected
+        self._residuals += outcomes
         self._units, self._scaled = membership(units, units.max() + 1), _scaled_by_leverage(self._basis, units)
 
     def contrast(self, weights: np.ndarray) -> Estimates:
         """The sum of the coefficients with these (columns,) weights."""
         direction = linalg.solve_triangular(self._triangle, weights, trans="T")
         influence = self._scaled @ direction
-        variance = np.square(self._units @ (influence[:, None] * self._residuals)).sum(axis=0)
+        by_unit = self._units.multiply(influence).tocsr() @ self._residuals
+        variance = np.einsum("uk,uk->k", by_unit, by_unit)
         # Satterthwaite's tr(M)² / tr(M²), for the (units, units) matrix M = diag(own) − across acrossᵀ.
         own, across = self._units @ influence**2, self._units @ (influence[:, None] * self._basis)
         shared = np.square(across).sum(axis=1)

@@ -1,6 +1,7 @@
 """Documents summed into cells. A cell holds one unit's documents in one group, and is one witness."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,9 +33,26 @@ class Cells:
         """Whether some unit lies in several groups, as an author may."""
         return len(np.unique(self.unit)) < len(self.unit)
 
+    @cached_property
+    def of_one_unit(self) -> tuple[np.ndarray, np.ndarray]:
+        """All pairs of cells of one unit, each cell with itself too."""
+        units = membership(self.unit, self.unit.max(initial=0) + 1)
+        return (units.T @ units).nonzero()
+
+    @cached_property
+    def turn(self) -> np.ndarray:
+        """(cells,) each unit's place in a random order that goes group by group."""
+        _, first_cells, unit = np.unique(self.unit, return_index=True, return_inverse=True)
+        order = np.lexsort((np.random.default_rng(0).random(len(first_cells)), self.group[first_cells]))
+        return np.argsort(order)[unit]
+
+    @cached_property
+    def _weighted_members(self) -> sparse.csr_matrix:
+        return (sparse.diags(self.weight) @ self.members).tocsr()
+
     def weighted_sums(self, values: Any) -> Any:
         """(cells, columns), from dense or sparse (documents, columns)."""
-        return (sparse.diags(self.weight) @ self.members).tocsr() @ values
+        return self._weighted_members @ values
 
 
 def make_cells(units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, n_groups: int) -> Cells:

@@ -39,11 +39,11 @@ def changes(line: Timeline, counts: np.ndarray) -> pd.DataFrame:
     """`topic_changes` of any (documents, columns) counts."""
     cells, side = line.cells, _sides(line)[line.cells.group]
     corpus, place = line.corpus[cells.group], line.place[cells.group]
-    rates, sizes = cells.members @ counts / cells.lengths[:, None], cells.weight * cells.lengths
+    per_word, sizes = cells.members.multiply(1 / cells.lengths[:, None]).tocsr(), cells.weight * cells.lengths
 
     def test(name: str | None, chosen: np.ndarray) -> pd.DataFrame:
         rows = np.flatnonzero(chosen & (side != 0))
-        found = late_minus_early(rates[rows], sizes[rows], side[rows] > 0, cells.unit[rows], corpus[rows])
+        found = late_minus_early(per_word[rows] @ counts, sizes[rows], side[rows] > 0, cells.unit[rows], corpus[rows])
         spans = ["" if name is None else line.span(place[chosen & (side == end)]) for end in (-1, 1)]
         values = [range(counts.shape[1]), name, *spans, found.value, *found.interval, found.p_value]
         return pd.DataFrame(dict(zip(_COLUMNS, values, strict=True)))

@@ -55,11 +55,12 @@ def _taken_up(line: Timeline, counts: np.ndarray, risen: dict[int, float]) -> pd
     cells, period = line.cells, line.periods.period
     corpus, step = line.corpus[cells.group], line.periods.steps[line.place[cells.group]]
     found, sizes = cells.weighted_sums(counts), cells.weight * cells.lengths
-    spans = {own: (step[corpus == own].min(), step[corpus == own].max()) for own in risen}
+    cells_of = {own: np.flatnonzero(corpus == own) for own in risen}
+    spans = {own: (step[rows].min(), step[rows].max()) for own, rows in cells_of.items()}
 
     @cache
     def when(own: int, first: int, last: int) -> tuple[float, float, float] | None:
-        rows = (corpus == own) & (first <= step) & (step <= last)
+        rows = cells_of[own][(first <= step[cells_of[own]]) & (step[cells_of[own]] <= last)]
         if len(np.unique(step[rows])) < _LEAST_PERIODS:
             return None
         return half_way(found[rows], sizes[rows], step[rows], cells.unit[rows])
