@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
 import crosstopic as ct
 from crosstopic.data.ordering import corpus_order, natural_order
+from crosstopic.data.rows import take_rows
 
 X = np.array([[1, 0, 2], [0, 0, 0], [3, 0, 1]])
 
@@ -59,3 +61,11 @@ def test_names_with_a_natural_order(names):
 def test_other_names_are_alphabetical(names):
     assert natural_order(names) is None
     assert corpus_order(reversed(names)) == names
+
+
+@pytest.mark.parametrize("rows", [[], [0, 1, 2, 3], [1, 3], [3, 0, 3, -2], [True, False, True, False], slice(1, None)])
+def test_rows_of_text_held_in_pieces_are_those_of_iloc(rows):
+    piece = pd.DataFrame({"text": ["one", None], "year": pd.array([None, 2020], "Int64"), "score": [0.5, 2.0]})
+    table = pd.concat([piece, piece.assign(text=["three", "four"])])
+    pd.testing.assert_frame_equal(take_rows(table, rows), table.iloc[rows])
+    pd.testing.assert_series_equal(take_rows(table["text"], rows), table["text"].iloc[rows])

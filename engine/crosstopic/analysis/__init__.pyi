@@ -4,6 +4,7 @@ from .corpora import (
     corpus_table as corpus_table,
     crowded_corpus_column as crowded_corpus_column,
     dropped_table as dropped_table,
+    first_documents as first_documents,
     grouping_columns as grouping_columns,
     has_units as has_units,
     headline as headline,

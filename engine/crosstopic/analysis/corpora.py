@@ -8,6 +8,7 @@ from scipy import sparse
 
 from crosstopic.data.columns import PASSAGE_OF, propose_unit, unit_numbers
 from crosstopic.data.corpus import Collection, Counts
+from crosstopic.data.rows import take_rows
 from crosstopic.models.sizes import evidence_rows, has_short_texts
 from crosstopic.readers.grouping import are_flags, crowded_column
 from crosstopic.stats.units import MIN_UNITS
@@ -33,6 +34,12 @@ def headline(collection: Collection, counts: Counts | None = None) -> str:
     return " · ".join(parts + [f"{left_out:,} document{'s' * (left_out > 1)} left out"] * (left_out > 0))
 
 
+def first_documents(collection: Collection, n: int) -> pd.DataFrame:
+    """The first of each corpus, then the second of each, and so on."""
+    documents = collection.documents
+    return take_rows(documents, documents.groupby("corpus").cumcount().argsort(kind="stable").to_numpy()[:n])
+
+
 def steps_table(collection: Collection, counts: Counts) -> pd.DataFrame:
     """step, and the documents and terms left after it, from the records in the files to the matrix."""
     first = pd.DataFrame({"step": ["Records in the files"], "documents": [collection.sources["records"].sum()]})
@@ -41,7 +48,7 @@ def steps_table(collection: Collection, counts: Counts) -> pd.DataFrame:
 
 def dropped_table(collection: Collection, counts: Counts) -> pd.DataFrame:
     """id, corpus and reason of each dropped document, with its title or else its first words."""
-    documents = collection.documents[collection.documents["id"].isin(counts.dropped["id"])]
+    documents = take_rows(collection.documents, collection.documents["id"].isin(counts.dropped["id"]))
     opening = documents["text"].str[:100]
     shown = documents["title"].where(documents["title"] != "", opening) if "title" in documents else opening
     return counts.dropped.merge(pd.DataFrame({"id": documents["id"], "document": shown}), on="id")

@@ -64,11 +64,10 @@ def _occurrences(model: "MTM", term: str) -> tuple[np.ndarray, np.ndarray, np.nd
     """The rows that hold a term, its count in each, and (rows, topics) the chance that it belongs to each topic."""
     if term not in term_names(model):
         raise InputError(f"“{term}” is not in the vocabulary. Choose another term.")
-    column, matrix = term_names(model).get_loc(term), model.counts_.matrix
-    entries = np.flatnonzero(matrix.indices == column)
-    rows = np.searchsorted(matrix.indptr, entries, side="right") - 1
+    column = model.vocabulary_.index(term)
+    rows, times = model.counts_._holding(column)
     weights = model.doc_topics_[rows] * model.shared_terms_[:, column]
-    return rows, matrix.data[entries], weights / weights.sum(axis=1, keepdims=True)
+    return rows, times, weights / weights.sum(axis=1, keepdims=True)
 
 
 def term_topics(model: "MTM", term: str) -> pd.DataFrame:

@@ -4,7 +4,6 @@ Nothing is pickled, so reading runs no code. The ZIP's checksums reveal damage.
 """
 
 import dataclasses
-import io
 import json
 import os
 import uuid
@@ -17,6 +16,7 @@ from typing import IO, Any
 import networkx as nx
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from crosstopic.data.corpus import Collection, Counts
@@ -103,8 +103,10 @@ def _write_member(value: np.ndarray | pd.DataFrame | bytes, archive: zipfile.Zip
     with archive.open(zipfile.ZipInfo(name), "w", force_zip64=True) as member:
         if isinstance(value, np.ndarray):
             np.lib.format.write_array(member, value, allow_pickle=False)
+        elif isinstance(value, bytes):
+            member.write(value)
         else:
-            member.write(value if isinstance(value, bytes) else value.to_parquet(row_group_size=_ROWS_AT_ONCE))
+            value.to_parquet(member, row_group_size=_ROWS_AT_ONCE)
     return {form: name}
 
 
@@ -137,4 +139,7 @@ def _read_member(form: str, member: IO[bytes]) -> Any:
         array = np.lib.format.read_array(member, allow_pickle=False)
         member.read()  # the checksum is compared at the end
         return array
-    return pd.read_parquet(io.BytesIO(member.read())) if form == "parquet" else member.read()
+    if form == "bytes":
+        return member.read()
+    # Threads would unpack several parts at once, which for a moment takes twice the memory.
+    return pd.read_parquet(pa.BufferReader(member.read()), use_threads=False, pre_buffer=False)

@@ -13,6 +13,7 @@ from scipy import sparse
 from crosstopic.data.columns import find_column, unit_numbers
 from crosstopic.data.dates import Dates, guess_time_column, read_dates
 from crosstopic.data.ordering import corpus_order
+from crosstopic.data.rows import take_rows
 from crosstopic.errors import InputError
 
 
@@ -134,9 +135,14 @@ class Counts:
         documents = self.documents[["id", "corpus"]].assign(unit=self.unit_index)
         return Counts(self.matrix, self.vocabulary, documents, unit="unit")
 
+    def _holding(self, column: int) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that hold a term, and its count in each. It is several times quicker than slicing the matrix."""
+        entries = np.flatnonzero(self.matrix.indices == column)
+        return np.searchsorted(self.matrix.indptr, entries, side="right") - 1, self.matrix.data[entries]
+
     def take(self, rows: np.ndarray) -> Self:
         """These rows (positions or a mask) alone, over the same vocabulary."""
-        return replace(self, matrix=self.matrix[rows], documents=self.documents.iloc[rows].reset_index(drop=True))
+        return replace(self, matrix=self.matrix[rows], documents=take_rows(self.documents, rows).reset_index(drop=True))
 
     def relabel(self, corpus: Iterable[str]) -> Self:
         """The same counts with another corpus label for each row."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from crosstopic.data.rows import take_rows
 from crosstopic.models.evidence import per_fit
 from crosstopic.models.ranking import largest, relevant_terms
 from crosstopic.models.topic_model import TopicModel
@@ -40,7 +41,7 @@ def telling_phrases(model: TopicModel, topics: Iterable[int]) -> list[list[str]]
         # Spread over the better half of its documents: the purest few are often of one niche.
         typical = largest(model.doc_topics_[:, topic], max(main[topic] // 2, _TYPICAL_DOCUMENTS))
         typical = typical[np.unique(np.linspace(0, len(typical) - 1, _TYPICAL_DOCUMENTS).astype(int))]
-        read = [] if texts is None else [str(text)[:_CHARACTERS_READ] for text in texts.iloc[typical]]
+        read = [] if texts is None else [str(text)[:_CHARACTERS_READ] for text in take_rows(texts, typical)]
         named.append(_grown(terms, _runs(read, term_of_word(model), set(terms))))
     return named
 

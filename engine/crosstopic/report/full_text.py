@@ -11,6 +11,7 @@ import pandas as pd
 from crosstopic.data.columns import PASSAGE_OF, unit_numbers
 from crosstopic.data.corpus import Collection, Counts
 from crosstopic.data.dates import read_dates
+from crosstopic.data.rows import take_rows
 
 Record = TypeVar("Record", Collection, Counts)
 
@@ -92,7 +93,7 @@ def _repeats_the_text(documents: pd.DataFrame, cells: pd.Series, is_title: bool)
     originals = _originals(documents)[cells != ""]
     distinct = originals.unique()
     sampled = originals[originals.isin(distinct[:: len(distinct) // _SAMPLE + 1])]
-    texts = documents["text"][sampled.index].groupby(sampled).agg(" ".join)
+    texts = take_rows(documents["text"], sampled.index).groupby(sampled).agg(" ".join)
     firsts = cells[sampled.index].groupby(sampled).first()
     pairs = zip(firsts, texts, strict=True)
     if is_title:  # a title shares many words with its text, and may head it

@@ -14,6 +14,7 @@ from crosstopic.analysis.documents import matching_documents
 from crosstopic.analysis.findings import NO_FINDINGS, strongest_findings
 from crosstopic.analysis.terms import ranked_terms
 from crosstopic.analysis.word_graph import empty_reason
+from crosstopic.data.rows import take_rows
 from crosstopic.evaluation.curves import perplexity_table
 from crosstopic.evaluation.verdicts import verdicts
 from crosstopic.figures.theme import corpus_colours
@@ -62,7 +63,7 @@ def _topic(results: Results, row: dict[Any, Any], full_text: bool) -> dict[str, 
     model, topic = results.model, row["topic"]
     terms = ranked_terms(model, topic, _TERMS).groupby("corpus", sort=False)
     documents = results.counts.documents if full_text else results._documents_without_text
-    documents = documents.iloc[matching_documents(model, topic)[:_DOCUMENTS]]
+    documents = take_rows(documents, matching_documents(model, topic)[:_DOCUMENTS])
     return row | {
         "columns": {corpus: rows.to_dict("records") for corpus, rows in terms},
         "no_graph": None if results.graphs is None else empty_reason(results.graphs, topic),

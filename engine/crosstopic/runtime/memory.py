@@ -1,9 +1,10 @@
-"""Refuse work that cannot fit in this machine's memory, before it starts."""
+"""Refuse work that cannot fit in this machine's memory, before it starts, and give back what is no longer used."""
 
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
+import pyarrow as pa
 
 from crosstopic.errors import SettingError
 
@@ -17,6 +18,12 @@ def memory_limit() -> int:
         with suppress(OSError, ValueError):
             limit = min(limit, int(Path(path).read_bytes()))
     return limit
+
+
+def release_memory() -> None:
+    """Return freed memory to the system. Arrow and the C library each keep theirs, which the other cannot use."""
+    pa.default_memory_pool().release_unused()
+    pa.system_memory_pool().release_unused()
 
 
 def check_memory(needed: float, cure: str) -> None:

@@ -8,7 +8,9 @@ import pandas as pd
 from scipy import sparse
 
 from crosstopic.data.corpus import Collection, Counts, named_columns
+from crosstopic.data.rows import take_rows
 from crosstopic.errors import InputError, SettingError
+from crosstopic.runtime.memory import release_memory
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.text.counting import Rules
 from crosstopic.text.documents import as_documents, check_corpora
@@ -97,9 +99,8 @@ def prepare_with(
     preparation = {"options": _as_json(options), "languages": languages, **_rules_for(vocabulary, rules)}
     matrix = matrix[:, columns][rows]
     matrix.sort_indices()
-    kept_documents = (
-        documents if rows.sum() == len(documents) else documents.iloc[distinct[rows]].reset_index(drop=True)
-    )
+    release_memory()
+    kept_documents = take_rows(documents, distinct[rows]).reset_index(drop=True)
     return Counts(matrix, vocabulary, kept_documents, ledger.dropped(), ledger.steps(), preparation, **columns_named)
 
 

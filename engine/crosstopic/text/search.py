@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from crosstopic.data.corpus import Counts
+from crosstopic.data.rows import take_rows
 from crosstopic.errors import InputError
 from crosstopic.text.cleaning import clean_all, respell
 from crosstopic.text.forms import singulars
@@ -47,7 +48,7 @@ def count_phrase(counts: Counts, phrase: str) -> np.ndarray:
     found = np.zeros(len(texts))
     rows = np.flatnonzero(possible)
     for some in np.array_split(rows, 1 + len(rows) // _TEXTS_AT_ONCE):
-        found[some] = [len(pattern.findall(text)) for text in clean_all(texts.iloc[some].tolist())]
+        found[some] = [len(pattern.findall(text)) for text in clean_all(take_rows(texts, some).tolist())]
     return found
 
 

@@ -9,10 +9,12 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, Self
 
+from crosstopic.data.corpus import Collection
 from crosstopic.errors import InputError, StoreError
 from crosstopic.models.mtm.history import Repair
 from crosstopic.models.options import NEWEST_METHOD
 from crosstopic.readers import Source
+from crosstopic.runtime.memory import release_memory
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.store import Project, Store, StoredFile
 from crosstopic.store.cache import PartialResults, digest
@@ -189,6 +191,7 @@ class Study:
 
     def load(self, step: str) -> Any:
         """The stored result. A damaged one is thrown away, so that the next `run` computes it again."""
+        release_memory()
         try:
             result = read_result(step, self.path(step))
         except StoreError as error:
@@ -216,7 +219,9 @@ class Study:
         lock = self.store.cache.lock_path(self.key(step))
         with locked(lock, waiting=lambda: context.progress(0.0, "Waiting for the same work")):
             if (result := self._stored(step)) is None:  # unless another process did it meanwhile
+                release_memory()
                 result = STEPS[step].compute(given, context)
+                del given
                 self._store(step, result)
         self.store.trim(keep=tuple(self._keys.values()))
         return result
@@ -262,7 +267,7 @@ class Study:
         load, written = load or self._stored, self.topic_notes().items()
         loaded = {step: load(step) for step in steps}
         if "collection" in loaded:
-            loaded["collection"] = loaded["collection"] or self.run("collection")
+            loaded["collection"] = _records_only(loaded["collection"] or self.run("collection"))
         return Results(
             model=load("fit") or self.load("fit"),
             names={topic: note.name for topic, note in written if note.name},
@@ -274,6 +279,11 @@ class Study:
             time=self.settings.time,
             **loaded,
         )
+
+
+def _records_only(collection: Collection) -> Collection:
+    """What an account of the records needs. The fit has its own copy of the texts."""
+    return replace(collection, documents=collection.documents.assign(text=""))
 
 
 def _name_after(files: tuple[StoredFile, ...]) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from crosstopic import Collection
+from crosstopic import Collection, analysis
 from crosstopic.workflow import (
     ENCODINGS,
     Study,
@@ -67,9 +67,7 @@ def columns_tab(draft: Study, collection: Collection | None, columns: list[str])
         control(draft, "read.add_title")
         control(draft, "read.add_keywords")
     if collection is not None:
-        documents = collection.documents
-        in_turn = documents.groupby("corpus").cumcount().argsort(kind="stable")[:_PREVIEW_ROWS]
-        preview = documents.iloc[in_turn].filter(["corpus", "title", "year", "text", "doi"])
+        preview = analysis.first_documents(collection, _PREVIEW_ROWS).filter(["corpus", "title", "year", "text", "doi"])
         preview = preview.assign(text=preview["text"].str[:1000]).rename(columns=labels | {"corpus": "Corpus"})
         widths = {
             "Title": st.column_config.TextColumn(width="medium"),
