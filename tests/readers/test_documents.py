@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 import crosstopic as ct
-from crosstopic.readers import Source, gather, limits, read_sources
+from crosstopic.readers import Source, archives, gather, limits, read_sources
 from crosstopic.readers.passages import split_text
 from files import HEADER, ROWS, TEXTS, corpora, delimited, load, pdf, texts, word, workbook, zipped
 
@@ -122,6 +122,15 @@ def test_limits(monkeypatch, limit, data, reason):
     monkeypatch.setattr(limits, limit, 1000)
     with pytest.raises(ct.CrosstopicError, match=f"big: .*{reason}"):
         read_sources([Source("big", data)])
+
+
+def test_a_long_gzip_file_is_measured_and_then_read_whole(monkeypatch):
+    monkeypatch.setattr(archives, "_READ_UNMEASURED", 10)
+    data = gzip.compress(delimited().encode())
+    assert load({"long.csv.gz": data}).documents["text"].tolist() == TEXTS
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", len(delimited().encode()) - 1)
+    with pytest.raises(ct.CrosstopicError, match="unpacks to more"):
+        load({"long.csv.gz": data})
 
 
 def test_archives_write_nothing_and_xml_opens_nothing(tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ from hypothesis import given, settings, strategies as st
 
 import crosstopic as ct
 from crosstopic.text.cleaning import clean, clean_all
+from crosstopic.text.words import _split, word_spans
 
 
 def terms(*texts, **settings):
@@ -183,3 +184,10 @@ def test_what_scripts_and_tex_add_to_words_is_left_out(text, language, present, 
 )
 def test_the_shortcut_for_plain_texts_changes_nothing(pieces):
     assert clean_all(["".join(pieces)]) == [clean("".join(pieces))]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.text("ab1-' _.\né国", max_size=12), min_size=1, max_size=4), st.booleans())
+def test_the_quick_split_gives_the_words_of_the_pattern(texts, pauses):
+    found = [list(filter(None, words)) for words in _split(texts, pauses).to_pylist()]
+    assert found == [[text[start:end] for start, end in word_spans(text, pauses)] for text in texts]

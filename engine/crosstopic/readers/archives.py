@@ -12,6 +12,7 @@ from crosstopic.readers import limits
 from crosstopic.readers.source import Source, is_litter
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError)
+_READ_UNMEASURED = 100 * limits.MB
 _DAMAGED = "It is damaged or incomplete. Pack or download it again."
 
 
@@ -93,7 +94,11 @@ def _unpack(source: Source, allowance: _Allowance, depth: int) -> Iterator[Sourc
 
 def _gunzip(source: Source, allowance: _Allowance) -> list[Source]:
     with gzip.GzipFile(fileobj=io.BytesIO(source.data)) as file:
-        # Measured first, so that a file that is too large is refused without being held.
+        start = file.read(min(_READ_UNMEASURED, max(allowance.bytes, 0) + 1))
+        allowance.spend(len(start))
+        if not file.peek(1):
+            return [Source(source.name, start)]
+        del start  # a longer file is measured first, so that one that is too large is refused without being held
         while chunk := file.read(limits.MB):
             allowance.spend(len(chunk))
         file.seek(0)

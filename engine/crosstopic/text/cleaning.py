@@ -19,6 +19,7 @@ _INLINE_TAG = re.compile(r"</?(?:sub|sup|inf)>", re.IGNORECASE)  # CO<sub>2</sub
 # "computa- tion" gets its hyphen back, and later merges with "computation". "pre- and post-" stays two words.
 _LINE_BREAK = re.compile(r"-(?<=[a-z]-)(?: |\r?\n)(?!(?:and|or|to|vs|versus|und|oder|en|of)\b)(?=[a-z]{2})")
 _MOJIBAKE = re.compile("[ÂÃÄÅÎÐÑâ][^\x00-\x7f]|à[¤¥¸¹]|[ã-é][^\x00-\x7f]{2}")
+_MOJIBAKE_CUE = re.compile("[Â-é][^\x00-\x7f]")  # far quicker to rule out
 # Optional in Arabic and Hebrew, as is the stroke that stretches a word.
 _VOWEL_MARKS = re.compile("[\u064b-\u0652\u0670\u0640\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7]")
 _PUNCTUATION = {"’": "'", "ʼ": "'", "‐": "-", "\u00ad": "", "\u200b": " ", "\ufeff": ""}
@@ -131,7 +132,7 @@ def turkish_case(text: str) -> str:
 
 def _unescape(text: str) -> str:
     """Characters in place of their HTML and TeX escapes, and of what PDFs and wrong encodings leave."""
-    if not text.isascii() and _MOJIBAKE.search(text):
+    if not text.isascii() and _MOJIBAKE_CUE.search(text) and _MOJIBAKE.search(text):
         text = ftfy.fix_encoding(text)
     if "&" in text:
         text = re.sub(r"&(?:amp;)?(#?\w{1,8};)", lambda entity: html.unescape("&" + entity[1]), text)

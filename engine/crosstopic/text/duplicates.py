@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -26,8 +27,9 @@ def find_duplicates(documents: pd.DataFrame, stream: Stream) -> dict[int, int]:
     same_text: dict[bytes, int] = {}
     same_name: dict[str, list[int]] = defaultdict(list)
     repeats: dict[int, int] = {}
-    for row in range(len(documents)):
-        words = stream[row] if only_words else stream[row][is_word[stream[row]]]
+    for row, (start, stop) in enumerate(pairwise(stream.offsets.tolist())):
+        words = stream.ids[start:stop]
+        words = words if only_words else words[is_word[words]]
         if not len(words):
             continue
         keys = [column[row] for column in names if column[row]]

@@ -20,18 +20,21 @@ _ENDINGS = [
 
 def merge_forms(frequency: dict[str, int], language: dict[str, str]) -> dict[str, str]:
     """Each word's term. English merges plurals and hyphenation only: learning is not learn, nor media medium."""
+    spellings = list(map(_unhyphenated, frequency))
     joined: dict[str, int] = defaultdict(int)
-    for word, times in frequency.items():
-        joined[_unhyphenated(word)] += times
+    for spelling, times in zip(spellings, frequency.values(), strict=True):
+        joined[spelling] += times
     groups = defaultdict(list)
-    for word in frequency:
+    for word, spelling in zip(frequency, spellings, strict=True):
         if language[word] == "en":
-            groups[_singular(_unhyphenated(word), joined)].append(word)
+            groups[_singular(spelling, joined)].append(word)
         else:
             groups[_lemma(word, language[word])].append(word)
     terms = {}
     for forms in groups.values():
-        terms.update(dict.fromkeys(forms, min(forms, key=lambda form: (-frequency[form], len(form), form))))
+        term = forms[0] if len(forms) == 1 else min(forms, key=lambda form: (-frequency[form], len(form), form))
+        for form in forms:
+            terms[form] = term
     return terms
 
 

@@ -142,10 +142,10 @@ def _choose_rules(
     rules = Rules(choose_forms(frequency, dict(zip(words, language, strict=True)), options))
     if not rules.forms:
         raise InputError("The texts hold only stop words and numbers. Choose another text column, or keep some words.")
-    term_of, terms = rules.number(words)
-    ledger.record("Stop words and numbers", matrix, term_of >= 0, "only stop words and numbers")
+    is_counted = np.array([word in rules.forms for word in words], bool)
+    ledger.record("Stop words and numbers", matrix, is_counted, "only stop words and numbers")
     if options.phrases:
-        found = find_phrases(stream, term_of, terms)
+        found = find_phrases(stream, *rules.number(words))
         rules = Rules(rules.forms, [phrase for phrase in found if phrase[2] not in options.stop_words])
     return rules, languages
 

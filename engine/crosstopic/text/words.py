@@ -28,9 +28,7 @@ _CLITIC = re.compile(
 )
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _LONGEST_WORD = 50
-# Together these two give the words of `_ASCII_WORD`, several times faster.
 _ONLY_WORDS = bytes(byte if re.match(rb"[a-z0-9'-]", bytes([byte])) else ord(" ") for byte in range(256))
-_LOOSE_MARK = re.compile(rb"['-](?:(?<![a-z0-9].)|(?![a-z0-9]))")
 _TEXTS_AT_ONCE = 4000
 _TOKENS_AT_ONCE = 4_000_000
 
@@ -82,8 +80,7 @@ def read_words(texts: Sequence[str] | pd.Series, pauses: bool = False, progress:
     for done in range(0, len(texts), _TEXTS_AT_ONCE):
         report(done / len(texts), "Finding words")
         cleaned = clean_all(list(islice(rest, _TEXTS_AT_ONCE)))
-        spaced = pa.array([_spaced(text, pauses) for text in cleaned], pa.large_binary())
-        split = pc.ascii_split_whitespace(spaced.view(pa.large_string()))
+        split = _split(cleaned, pauses)
         found = split.flatten().dictionary_encode()
         places, words = found.indices.to_numpy(), found.dictionary.to_pylist()
         own = np.array([numbers[word] if word else -1 for word in words], np.int32)[places]  # an empty text gives ""
@@ -126,13 +123,30 @@ def is_term(word: str) -> bool:
     return len(word) <= _LONGEST_WORD and any(map(str.isalpha, word)) and not _ORDINAL.fullmatch(word)
 
 
-def _spaced(text: str, pauses: bool) -> bytes:
-    """The text's words with spaces between, in UTF-8."""
-    if text.isascii() and not pauses:
-        return _LOOSE_MARK.sub(b" ", text.encode().translate(_ONLY_WORDS))
+def _split(texts: list[str], pauses: bool) -> pa.ListArray:
+    """Each text's words, with some empty ones among them.
+
+    Plain texts get those of `_ASCII_WORD` several times faster: all else becomes a space, and then so does each hyphen
+    or apostrophe that does not stand between two letters.
+    """
+    is_plain = np.array([text.isascii() and not pauses for text in texts])
+    spaced = [
+        text.encode().translate(_ONLY_WORDS) if plain else " ".join(_words(text, pauses)).encode()
+        for text, plain in zip(texts, is_plain, strict=True)
+    ]
+    letters = np.frombuffer(bytearray(b" ").join([b"", *spaced, b""]), np.uint8)
+    starts = np.cumsum([1, *(len(text) + 1 for text in spaced)], dtype=np.int64)
+    marks = np.flatnonzero((letters == ord("-")) | (letters == ord("'")))
+    is_loose = np.isin([letters[marks - 1], letters[marks + 1]], list(b" '-")).any(axis=0)
+    letters[marks[is_loose & is_plain[np.searchsorted(starts, marks, "right") - 1]]] = ord(" ")
+    joined = pa.LargeStringArray.from_buffers(len(texts), pa.py_buffer(starts), pa.py_buffer(letters))
+    return pc.ascii_split_whitespace(joined)
+
+
+def _words(text: str, pauses: bool) -> list[str]:
     if text.isascii() or not _UNSPACED.search(text):
-        return " ".join(_pattern(text.isascii(), pauses).findall(text)).encode()
-    return " ".join(text[start:end] for start, end in word_spans(text, pauses)).encode()
+        return _pattern(text.isascii(), pauses).findall(text)
+    return [text[start:end] for start, end in word_spans(text, pauses)]
 
 
 @cache
