@@ -3,6 +3,8 @@
 import re
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from crosstopic.data.corpus import Counts
 from crosstopic.data.rows import take_rows
@@ -43,8 +45,9 @@ def count_phrase(counts: Counts, phrase: str) -> np.ndarray:
     possible = np.ones(len(texts), bool)
     for word in phrase_words(phrase):
         openings = "|".join(re.escape(form.partition("-")[0]) for form in _forms(counts, word))
-        possible[possible] = texts[possible].str.contains(openings, case=False)
-    possible |= texts.str.contains(_RESPELLED).to_numpy()
+        possible[possible] = take_rows(texts, possible).str.contains(openings, case=False)
+    # pandas would hand this pattern to Python, which takes twenty times as long.
+    possible |= pc.match_substring_regex(pa.array(texts), _RESPELLED).to_numpy(zero_copy_only=False)
     found = np.zeros(len(texts))
     rows = np.flatnonzero(possible)
     for some in np.array_split(rows, 1 + len(rows) // _TEXTS_AT_ONCE):
