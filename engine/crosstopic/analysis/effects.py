@@ -105,6 +105,13 @@ def _moderated(design: Design, covariate: str) -> tuple[Covariate, Covariate | N
 
 def predicted_shares(model: "MTM", options: EffectOptions, covariate: str, topic: int) -> pd.DataFrame:
     """The mean share, were every document to have each value: column, value, group, share, low, high."""
+    rows = [(*point, *shares[:, topic]) for *point, shares in _predictions(model, options, covariate)]
+    return pd.DataFrame(rows, columns=["column", "value", "group", "share", "low", "high"])
+
+
+@per_fit
+def _predictions(model: "MTM", options: EffectOptions, covariate: str) -> list[tuple[str, Any, str, np.ndarray]]:
+    """Each column, value and group, with (3, topics) the shares and their low and high ends."""
     design, regression = _fitted(model, options)
     along, other = _moderated(design, covariate)
     rows = []
@@ -113,8 +120,8 @@ def predicted_shares(model: "MTM", options: EffectOptions, covariate: str, topic
     )
     for (group, held), (value, at) in product(groups.items(), _points(along, _CURVE_POINTS)):
         found = regression.contrast(design.average(held | {along.name: at}))
-        rows.append((along.name, value, group, *np.clip([found.value, *found.interval], 0, 1)[:, topic]))
-    return pd.DataFrame(rows, columns=["column", "value", "group", "share", "low", "high"])
+        rows.append((along.name, value, group, np.clip([found.value, *found.interval], 0, 1)))
+    return rows
 
 
 def _points(covariate: Covariate, n: int) -> list[tuple[Any, float]]:

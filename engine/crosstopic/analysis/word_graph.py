@@ -11,6 +11,8 @@ import pandas as pd
 from scipy import sparse, special
 
 from crosstopic.errors import InputError, check_integer
+from crosstopic.models.evidence import per_fit
+from crosstopic.stats.units import membership
 
 if TYPE_CHECKING:
     from crosstopic.models.apm.model import APM
@@ -197,16 +199,19 @@ def _columns(apm: "APM", terms: Sequence[str]) -> np.ndarray:
     return columns
 
 
+@per_fit
 def _topic_by_corpus(apm: "APM") -> np.ndarray:
     """(topics, corpora) each corpus's share of a topic's weight."""
-    totals = np.array([np.bincount(apm.corpus_index_, column, len(apm.corpora_)) for column in apm.doc_topics_.T])
+    totals = (membership(apm.corpus_index_, len(apm.corpora_)) @ apm.doc_topics_).T
     return totals / totals.sum(axis=1, keepdims=True)
 
 
 def documents_with_both(apm: "APM", edges: pd.DataFrame) -> sparse.coo_matrix:
     """(documents, edges)"""
-    presence = apm.presence_.tocsc()
-    return presence[:, _columns(apm, edges["source"])].multiply(presence[:, _columns(apm, edges["target"])]).tocoo()
+    ends = np.concatenate([_columns(apm, edges["source"]), _columns(apm, edges["target"])])
+    used, places = np.unique(ends, return_inverse=True)
+    presence = apm.presence_[:, used].tocsc()
+    return presence[:, places[: len(edges)]].multiply(presence[:, places[len(edges) :]]).tocoo()
 
 
 def _edge_support(apm: "APM", edges: pd.DataFrame) -> np.ndarray:

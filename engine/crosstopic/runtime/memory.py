@@ -1,5 +1,7 @@
 """Refuse work that cannot fit in this machine's memory, before it starts, and give back what is no longer used."""
 
+import ctypes
+import platform
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,7 +25,8 @@ def memory_limit() -> int:
 def release_memory() -> None:
     """Return freed memory to the system. Arrow and the C library each keep theirs, which the other cannot use."""
     pa.default_memory_pool().release_unused()
-    pa.system_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":  # after a million abstracts are read, it keeps 1.5 GB
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def check_memory(needed: float, cure: str) -> None:

@@ -14,6 +14,7 @@ from crosstopic.stats.units import MIN_UNITS, Cells
 LEAST_SHARE = 0.1  # a smaller one may only be doubt between two topics that have words in common
 _LEADING = 6  # topics of a document
 _ROUNDS = 300
+_DOCUMENTS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,8 @@ class Meetings:
 def meetings(shares: np.ndarray, cells: Cells, groups: list[int]) -> Meetings:
     """From (documents, topics) shares. Each group has its own u, so that favouring two topics does not link them."""
     n_topics = shares.shape[1]
-    products = (cells.members @ _products(shares)).tocsr()
+    pieces = np.array_split(shares, 1 + len(shares) // _DOCUMENTS_AT_ONCE)
+    products = (cells.members @ sparse.vstack([_products(piece) for piece in pieces], format="csr")).tocsr()
     seen, expected, variance, units = np.zeros((4, n_topics**2))
     for group in groups:
         own = products[cells.group == group]
