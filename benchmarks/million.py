@@ -50,7 +50,7 @@ def write_thinned(documents: pd.DataFrame, size: int, path: Path) -> None:
 def whole_command(documents: pd.DataFrame, size: int, n_topics: int) -> str:
     with tempfile.TemporaryDirectory() as folder:
         write_thinned(documents, size, Path(folder, "million.csv.gz"))
-        command = ["fit", "million.csv.gz", "--topics", str(n_topics), "--out", "results", "--no-figures"]
+        command = ["fit", "million.csv.gz", "--topics", str(n_topics), "--out", "results"]
         start, environment = time.perf_counter(), os.environ | {"CROSSTOPIC_HOME": folder}
         subprocess.run([sys.executable, "-m", "crosstopic_app", *command], cwd=folder, env=environment, check=True)
         peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024

@@ -5,14 +5,19 @@ few matrix products for the block. Word by word, it would read all the weights f
 """
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
+from scipy import sparse
 
 from crosstopic.models import simd
 from crosstopic.models.apm import word_kernels as kernels
 from crosstopic.models.apm.problem import Problem
+from crosstopic.models.apm.word_kernels import WorkingSets
 
 MAX_RISE = 10.0  # of η in one step
+ARMIJO = 1e-4
 _HALVINGS = 30
 _PRODUCTS_AT_ONCE = 200_000  # few enough to stay in the processor's cache
 
@@ -21,7 +26,7 @@ _PRODUCTS_AT_ONCE = 200_000  # few enough to stay in the processor's cache
 class Word:
     """One word's regression: its edges' features, and its intercepts followed by its edges' values.
 
-    loss: its part of n F. steps: those that the last `descend` took.
+    loss: its part of n F. steps: those taken since it was evaluated.
     """
 
     index: int
@@ -36,29 +41,28 @@ class Newton:
 
     def __init__(self, problem: Problem, weights: np.ndarray, penalty: float) -> None:
         self.problem, self.n_topics = problem, weights.shape[1]
-        starts, documents, _, predictors = problem.by_word
+        starts, documents, responses, predictors = problem.by_word
         self.data = kernels.Columns(starts, documents, predictors, np.ascontiguousarray(weights.T), simd.pad(weights))
-        self.rough_by_topic = self.data.weights.astype(np.float32)
         self.feature_limits = len(weights) * penalty * problem.feature_scale.ravel()
-        # An intercept is not penalised: this is only the unit of its violation.
         self._intercept_units = len(weights) * penalty * problem.feature_scale.min(axis=0)
+        self._responses = sparse.csr_matrix((responses, documents, starts), problem.responses.shape[::-1])
+
+    @cached_property
+    def rough_by_topic(self) -> np.ndarray:
+        return self.data.weights.astype(np.float32)
 
     def evaluate(self, words: list[Word]) -> tuple[np.ndarray, np.ndarray]:
         """(words, documents) the rates (1 + γ) exp(η), and the same less the targets y + β. Sets each word's loss."""
-        problem, (starts, documents, responses, _) = self.problem, self.problem.by_word
-        rates = self._linear(words, [word.coefficients for word in words])
-        residuals = np.empty_like(rates)
-        for word, row, residual in zip(words, rates, residuals, strict=True):
-            own, pseudo_count = slice(starts[word.index], starts[word.index + 1]), problem.pseudo_counts[word.index]
-            intercepts, edges = word.coefficients[: self.n_topics], word.coefficients[self.n_topics :]
-            word.loss = 0.5 * problem.ridge * np.square(intercepts - problem.centre[word.index]).sum()
-            word.loss += problem.word_scale[word.index] * (self.feature_limits[word.features] @ np.abs(edges))
-            word.loss -= responses[own] @ row[documents[own]] + (pseudo_count and pseudo_count * row.sum())
-            np.exp(np.add(row, problem.log_exposure, out=row), out=row)  # the row held η less its offset
-            word.loss += row.sum()
-            np.subtract(row, pseudo_count, out=residual)
-            residual[documents[own]] -= responses[own]
-        return rates, residuals
+        problem, sets, indices = self.problem, self._working_sets(words), [word.index for word in words]
+        linear, targets = self._linear(sets, sets.coefficients), self._responses[indices].toarray()
+        targets += problem.pseudo_counts[indices, None]
+        losses = 0.5 * problem.ridge * np.square(self._off_centre(words, sets)).sum(axis=1)
+        losses += (sets.penalties * np.abs(sets.coefficients))[:, self.n_topics :].sum(axis=1)
+        losses -= np.einsum("si,si->s", targets, linear)
+        rates = np.exp(np.add(linear, problem.log_exposure, out=linear), out=linear)
+        for word, loss in zip(words, losses + rates.sum(axis=1), strict=True):
+            word.loss, word.steps = loss, 0
+        return rates, np.subtract(rates, targets, out=targets)
 
     def descend(
         self, words: list[Word], rates: np.ndarray, residuals: np.ndarray, max_steps: int, tolerance: float
@@ -67,53 +71,48 @@ class Newton:
 
         The two arrays come from `evaluate`, and are used up.
         """
-        penalties = {word: self._penalties(word) for word in words}
-        for word in words:
-            word.steps = 0
-        for done in range(max_steps):
-            gradients = dict(zip(words, self._gradients(words, residuals), strict=True))
-            distance = {w: kernels.violation(gradients[w], w.coefficients, penalties[w], self.n_topics) for w in words}
-            # A word that found no way down in the last step would find none now.
-            going = [distance[word] > tolerance and word.steps == done for word in words]
-            if not any(going):
+        sets, falls = self._working_sets(words), np.ones(len(words))
+        for _ in range(max_steps):
+            gradients = self._gradients(words, sets, residuals)
+            violations = self._violations(sets, gradients)
+            going = (violations > tolerance) & (falls > 0)  # a word that found no way down would find none now
+            if not going.any():
                 return
-            words = [word for word, goes in zip(words, going, strict=True) if goes]
-            rates, residuals = _keep_rows(rates, going), _keep_rows(residuals, going)
-            steps = [
-                kernels.newton_step(
-                    self.data,
-                    w.features,
-                    row,
-                    corner,
-                    self.problem.ridge,
-                    gradients[w],
-                    w.coefficients,
-                    penalties[w],
-                    distance[w],
-                )
-                for w, row, corner in zip(words, rates, self._intercept_hessians(rates), strict=True)
-            ]
-            for word, *arrays in zip(words, steps, self._linear(words, steps), rates, residuals, strict=True):
-                self._search_line(word, gradients[word], penalties[word], *arrays)
+            words, sets = list(compress(words, going)), WorkingSets(*(part[going] for part in sets))
+            rates, residuals, gradients = _keep_rows(rates, going), _keep_rows(residuals, going), gradients[going]
+            exactness = 0.01 * violations[going] * np.minimum(violations[going], 1)
+            corners = self._intercept_hessians(rates)
+            steps = kernels.newton_steps(self.data, sets, rates, corners, self.problem.ridge, gradients, exactness)
+            falls = self._search_lines(sets, gradients, steps, rates, residuals)
+            for word, coefficients, fall in zip(words, sets.coefficients, falls.tolist(), strict=True):
+                word.coefficients = coefficients[: len(word.coefficients)]
+                word.loss, word.steps = word.loss - fall, word.steps + (fall > 0)
 
-    def _penalties(self, word: Word) -> np.ndarray:
-        limits = np.concatenate([self._intercept_units, self.feature_limits[word.features]])
-        return self.problem.word_scale[word.index] * limits
+    def _working_sets(self, words: list[Word]) -> WorkingSets:
+        sizes, features = padded([word.features for word in words])
+        scales = self.problem.word_scale[[word.index for word in words], None]
+        limits = np.where(np.arange(features.shape[1]) < sizes[:, None], scales * self.feature_limits[features], 1)
+        penalties = np.hstack([scales * self._intercept_units, limits])
+        return WorkingSets(sizes, features, padded([word.coefficients for word in words])[1], penalties)
 
-    def _linear(self, words: list[Word], coefficients: list[np.ndarray]) -> np.ndarray:
-        """(words, documents) what these coefficients add to η."""
-        linear = np.array([own[: self.n_topics] for own in coefficients]) @ self.data.weights
-        for word, own, row in zip(words, coefficients, linear, strict=True):
-            kernels.add_edges(self.data, word.features, own, row)
+    def _off_centre(self, words: list[Word], sets: WorkingSets) -> np.ndarray:
+        return sets.coefficients[:, : self.n_topics] - self.problem.centre[[word.index for word in words], None]
+
+    def _linear(self, sets: WorkingSets, values: np.ndarray) -> np.ndarray:
+        """(words, documents) what these values of the coefficients add to η."""
+        linear = values[:, : self.n_topics] @ self.data.weights
+        kernels.add_edges(self.data, sets, values, linear)
         return linear
 
-    def _gradients(self, words: list[Word], residuals: np.ndarray) -> list[np.ndarray]:
-        off_centre = [word.coefficients[: self.n_topics] - self.problem.centre[word.index] for word in words]
-        of_intercepts = residuals @ self.data.weights.T + self.problem.ridge * np.array(off_centre)
-        return [
-            np.concatenate([first, kernels.edge_gradient(self.data, word.features, residual)])
-            for word, first, residual in zip(words, of_intercepts, residuals, strict=True)
-        ]
+    def _gradients(self, words: list[Word], sets: WorkingSets, residuals: np.ndarray) -> np.ndarray:
+        of_intercepts = residuals @ self.data.weights.T + self.problem.ridge * self._off_centre(words, sets)
+        return np.hstack([of_intercepts, kernels.edge_gradients(self.data, sets.sizes, sets.features, residuals)])
+
+    def _violations(self, sets: WorkingSets, gradients: np.ndarray) -> np.ndarray:
+        """(words,) the largest distance from the optimality (KKT) conditions, over the penalty."""
+        is_edge = np.arange(gradients.shape[1]) >= self.n_topics
+        distances = np.abs(gradients / sets.penalties + is_edge * np.sign(sets.coefficients))
+        return (distances - (is_edge & (sets.coefficients == 0))).max(axis=1)
 
     def _intercept_hessians(self, rates: np.ndarray) -> np.ndarray:
         """(words, pairs) Σ_i rate_i w_ij w_ik for each k ≤ j."""
@@ -127,31 +126,57 @@ class Newton:
             sums += rates[:, first : first + at_once].astype(np.float32) @ products
         return sums
 
-    def _search_line(
+    def _search_lines(
+        self, sets: WorkingSets, gradients: np.ndarray, steps: np.ndarray, rates: np.ndarray, residuals: np.ndarray
+    ) -> np.ndarray:
+        """Take as much of each step as Armijo's backtracking allows. Returns how far each loss fell, perhaps 0."""
+        changes = self._linear(sets, steps)
+        lengths = MAX_RISE / np.maximum(changes.max(axis=1), MAX_RISE)
+        for row in np.flatnonzero(lengths < 1):
+            steps[row], changes[row] = lengths[row] * steps[row], lengths[row] * changes[row]
+        arrays = gradients, steps, changes, rates, residuals
+        falls = self._try_steps(sets, *arrays)
+        for row in np.flatnonzero(falls == 0):
+            own = WorkingSets(*(part[row : row + 1] for part in sets)), *(part[row : row + 1] for part in arrays)
+            for _ in range(_HALVINGS):
+                steps[row], changes[row] = steps[row] / 2, changes[row] / 2
+                if fall := self._try_steps(*own)[0]:
+                    falls[row] = fall
+                    break
+        return falls
+
+    def _try_steps(
         self,
-        word: Word,
-        gradient: np.ndarray,
-        penalties: np.ndarray,
-        step: np.ndarray,
-        change: np.ndarray,
+        sets: WorkingSets,
+        gradients: np.ndarray,
+        steps: np.ndarray,
+        changes: np.ndarray,
         rates: np.ndarray,
         residuals: np.ndarray,
-    ) -> None:
-        """Take as much of the step as Armijo's backtracking allows, which may be none."""
-        shorter = MAX_RISE / max(change.max(), MAX_RISE)
-        fixed = self.n_topics, self.problem.ridge, gradient, penalties
-        for _ in range(_HALVINGS):
-            if shorter < 1:
-                step, change = shorter * step, shorter * change
-            if fall := kernels.try_step(step, change, np.expm1(change), *fixed, word.coefficients, rates, residuals):
-                word.loss, word.steps = word.loss - fall, word.steps + 1
-                return
-            shorter = 0.5
+    ) -> np.ndarray:
+        # The loss changes by what the slope promises, plus what curvature adds. Summed apart, and from differences,
+        # these keep the digits that the last steps need.
+        on_edges = sets.penalties * (np.abs(sets.coefficients + steps) - np.abs(sets.coefficients))
+        promised = (gradients * steps).sum(axis=1) + on_edges[:, self.n_topics :].sum(axis=1)
+        by_ridge = 0.5 * self.problem.ridge * np.square(steps[:, : self.n_topics]).sum(axis=1)
+        allowed = (ARMIJO - 1) * promised - by_ridge
+        by_rates = kernels.move_if_lower(changes, np.expm1(changes), allowed, rates, residuals)
+        taken = by_rates < allowed
+        sets.coefficients[taken] += steps[taken]
+        return np.where(taken, -(promised + by_ridge + by_rates), 0)
 
 
-def _keep_rows(rows: np.ndarray, kept: list[bool]) -> np.ndarray:
+def padded(rows: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """The rows' lengths, and the rows filled up with zeros to the longest."""
+    sizes = np.array([len(row) for row in rows])
+    table = np.zeros((len(rows), sizes.max()), rows[0].dtype)
+    table[np.arange(sizes.max()) < sizes[:, None]] = np.concatenate(rows)
+    return sizes, table
+
+
+def _keep_rows(rows: np.ndarray, kept: np.ndarray) -> np.ndarray:
     """`rows[kept]`, in the memory of `rows`."""
     for new, old in enumerate(np.flatnonzero(kept)):
         if new != old:
             rows[new] = rows[old]
-    return rows[: sum(kept)]
+    return rows[: kept.sum()]

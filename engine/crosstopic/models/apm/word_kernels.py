@@ -3,21 +3,19 @@
 A word's coefficients are its K intercepts, then the edges of its working set. Edge f = t · K + j has the
 regressor w_ij z_it. Losses and gradients are those of n F (see problem.py).
 
-These do a word's sparse and small parts. newton.py calls them, and does the dense part for many words at once.
+These do the sparse and small parts, and newton.py the dense part. Each kernel takes a whole block of words, since
+threads that come back to Python for every word mostly wait for each other.
 """
 
 # numba's type stubs lack the wrapper options, and miscount an intrinsic's arguments.
 # mypy: disable-error-code="call-overload, call-arg, var-annotated"
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from crosstopic.models import simd
-
-ARMIJO = 1e-4
 
 _kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
 # Sums may be reordered, which lets them use vector registers. Without wrappers for Python they compile faster.
@@ -34,31 +32,42 @@ class Columns(NamedTuple):
     rough_by_document: np.ndarray  # the same in float32, transposed, and padded to whole vectors
 
 
+class WorkingSets(NamedTuple):
+    """A row for each word of a block, filled up with edges whose value is 0 and whose penalty is 1."""
+
+    sizes: np.ndarray  # (words,) how many edges are real
+    features: np.ndarray  # (words, edges)
+    coefficients: np.ndarray  # (words, topics + edges)
+    penalties: np.ndarray  # the same. An intercept is not penalised: its entry is only the unit of its violation
+
+
 @_kernel
-def add_edges(data: Columns, features: np.ndarray, coefficients: np.ndarray, linear: np.ndarray) -> None:
-    """Add the edges' part of η to (documents,) `linear`."""
+def add_edges(data: Columns, sets: WorkingSets, values: np.ndarray, linear: np.ndarray) -> None:
+    """Add the edges' part of η to (words, documents) `linear`, with `values` in place of the coefficients."""
     n_topics = len(data.weights)
-    for a in range(len(features)):
-        value = coefficients[n_topics + a]
-        if value != 0.0:
-            t, j = divmod(features[a], n_topics)
+    for s in range(len(linear)):
+        for a in range(sets.sizes[s]):
+            value = values[s, n_topics + a]
+            if value != 0.0:
+                t, j = divmod(sets.features[s, a], n_topics)
+                for e in range(data.starts[t], data.starts[t + 1]):
+                    i = data.documents[e]
+                    linear[s, i] += value * data.predictors[e] * data.weights[j, i]
+
+
+@_kernel
+def edge_gradients(data: Columns, sizes: np.ndarray, features: np.ndarray, residuals: np.ndarray) -> np.ndarray:
+    """Shaped as `features`, from (words, documents) rates less targets. Sorted by topic, they are quickest."""
+    gradients = np.zeros(features.shape)
+    for s in range(len(residuals)):
+        for a in range(sizes[s]):
+            t, j = divmod(features[s, a], len(data.weights))
+            total = 0.0
             for e in range(data.starts[t], data.starts[t + 1]):
                 i = data.documents[e]
-                linear[i] += value * data.predictors[e] * data.weights[j, i]
-
-
-@_kernel
-def edge_gradient(data: Columns, features: np.ndarray, residuals: np.ndarray) -> np.ndarray:
-    """From each document's rate less its target. Features of one topic are quickest side by side."""
-    gradient = np.empty(len(features))
-    for a in range(len(features)):
-        t, j = divmod(features[a], len(data.weights))
-        total = 0.0
-        for e in range(data.starts[t], data.starts[t + 1]):
-            i = data.documents[e]
-            total += residuals[i] * data.predictors[e] * data.weights[j, i]
-        gradient[a] = total
-    return gradient
+                total += residuals[s, i] * data.predictors[e] * data.weights[j, i]
+            gradients[s, a] = total
+    return gradients
 
 
 @_kernel
@@ -166,75 +175,43 @@ def _descend(
 
 
 @_kernel
-def violation(gradient: np.ndarray, coefficients: np.ndarray, penalties: np.ndarray, n_topics: int) -> float:
-    """The largest distance from the optimality (KKT) conditions, over the penalty."""
-    worst = 0.0
-    for a in range(len(gradient)):
-        ratio = gradient[a] / penalties[a]
-        if a < n_topics:
-            worst = max(worst, abs(ratio))
-        elif coefficients[a] == 0.0:
-            worst = max(worst, abs(ratio) - 1.0)
-        else:
-            worst = max(worst, abs(ratio + math.copysign(1.0, coefficients[a])))
-    return worst
-
-
-@_kernel
-def newton_step(
+def newton_steps(
     data: Columns,
-    features: np.ndarray,
+    sets: WorkingSets,
     rates: np.ndarray,
-    corner: np.ndarray,
+    corners: np.ndarray,
     ridge: float,
-    gradient: np.ndarray,
-    coefficients: np.ndarray,
-    penalties: np.ndarray,
-    distance: float,
+    gradients: np.ndarray,
+    tolerances: np.ndarray,
 ) -> np.ndarray:
-    """The proximal Newton step. `corner` is the Hessian among the intercepts, in the order of `weight_products`.
-
-    `distance` is the `violation`: the nearer the minimum, the more exactly the step is worked out.
-    """
-    n_topics, step = len(data.weights), np.empty(len(coefficients))
-    hessian = _hessian(data, features, rates, corner)
-    for j in range(n_topics):
-        hessian[j * len(step) + j] += ridge
-    _descend(hessian, gradient, coefficients, penalties, n_topics, 0.01 * distance * min(distance, 1.0), step)
-    return step
+    """Each word's proximal Newton step. `corners` are the Hessians among the intercepts, as `weight_products` goes."""
+    n_topics, steps = len(data.weights), np.zeros(gradients.shape)
+    for s in range(len(steps)):
+        size = n_topics + sets.sizes[s]
+        hessian = _hessian(data, sets.features[s, : sets.sizes[s]], rates[s], corners[s])
+        for j in range(n_topics):
+            hessian[j * size + j] += ridge
+        step = steps[s, :size]
+        _descend(hessian, gradients[s], sets.coefficients[s], sets.penalties[s], n_topics, tolerances[s], step)
+    return steps
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy", no_cfunc_wrapper=True)
-def try_step(
-    step: np.ndarray,
-    change: np.ndarray,
-    growth: np.ndarray,
-    n_topics: int,
-    ridge: float,
-    gradient: np.ndarray,
-    penalties: np.ndarray,
-    coefficients: np.ndarray,
-    rates: np.ndarray,
-    residuals: np.ndarray,
-) -> float:
-    """Take the step, in the last three arrays, if it passes Armijo's test. Returns how far the loss fell, or 0.
+def move_if_lower(
+    changes: np.ndarray, growth: np.ndarray, allowed: np.ndarray, rates: np.ndarray, residuals: np.ndarray
+) -> np.ndarray:
+    """(words,) what a step's curvature adds to the loss. Where that is `allowed`, the last two arrays take the step.
 
-    `change` is what the step adds to each document's η, and `growth` is exp(change) − 1.
+    `changes` is what the step adds to each η, and `growth` is exp(change) − 1.
     """
-    promised, curved = 0.0, 0.0  # the loss changes by their sum. Kept apart, they keep the digits that last steps need
-    for a in range(len(step)):
-        promised += gradient[a] * step[a]
-        if a < n_topics:
-            curved += 0.5 * ridge * step[a] ** 2
-        else:
-            promised += penalties[a] * (abs(coefficients[a] + step[a]) - abs(coefficients[a]))
-    for i in range(len(rates)):
-        curved += rates[i] * (growth[i] - change[i])
-    if not promised + curved <= ARMIJO * promised < 0.0:  # also for a trial that is not finite
-        return 0.0
-    for a in range(len(step)):
-        coefficients[a] += step[a]
-    for i in range(len(rates)):
-        residuals[i] += rates[i] * growth[i]
-        rates[i] += rates[i] * growth[i]
-    return -(promised + curved)
+    added = np.zeros(len(rates))
+    for s in range(len(rates)):
+        total = 0.0
+        for i in range(rates.shape[1]):
+            total += rates[s, i] * (growth[s, i] - changes[s, i])
+        added[s] = total
+        if total < allowed[s]:
+            for i in range(rates.shape[1]):
+                residuals[s, i] += rates[s, i] * growth[s, i]
+                rates[s, i] += rates[s, i] * growth[s, i]
+    return added

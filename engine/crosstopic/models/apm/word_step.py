@@ -12,10 +12,10 @@ import numpy as np
 from scipy import sparse
 
 from crosstopic.models import simd
-from crosstopic.models.apm.newton import Newton, Word
+from crosstopic.models.apm.newton import Newton, Word, padded
 from crosstopic.models.apm.problem import Problem, Topics
 from crosstopic.models.apm.screen import BLOCK, fill_pulls
-from crosstopic.models.apm.word_kernels import edge_gradient
+from crosstopic.models.apm.word_kernels import edge_gradients
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import ThreadMap
 
@@ -23,6 +23,7 @@ NEW_EDGES = 15  # a working set grows by this many edges, or doubles
 MAX_SCREENS = 30
 EXACT = 1e-6  # KKT residual over the penalty, at the end of a full step
 ROUGH = 0.02  # the same between rounds, while the weights still move
+_CACHED = 100_000  # words times documents, whose rates stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,20 +100,18 @@ def _improve(newton: Newton, with_edges: bool, full: bool, block: list[Word]) ->
 
 def _violators(newton: Newton, block: list[Word], residuals: np.ndarray) -> list[np.ndarray]:
     """For each word, the edges now at zero whose gradient exceeds their penalty, the worst first."""
-    if (candidates := newton.problem.candidates) is not None:
-        return [_among(newton, word, candidates[word.index], own) for word, own in zip(block, residuals, strict=True)]
-    pulls = _pulls(newton, block, residuals)
-    features, places = np.divmod(np.flatnonzero(pulls > 1), BLOCK)
-    order = np.lexsort((-pulls[features, places], places))
+    if (candidates := newton.problem.candidates) is None:
+        every = _pulls(newton, block, residuals)
+        features, places = np.divmod(np.flatnonzero(every > 1), BLOCK)
+        pulls = every[features, places]
+    else:
+        idle = [np.setdiff1d(candidates[word.index], word.features, assume_unique=True) for word in block]
+        sizes, tried = padded([own[np.argsort(own % newton.n_topics, kind="stable")] for own in idle])
+        limits = newton.feature_limits[tried] * newton.problem.word_scale[[word.index for word in block], None]
+        every = np.abs(edge_gradients(newton.data, sizes, tried, residuals)) / limits
+        places, features, pulls = np.nonzero(every > 1)[0], tried[every > 1], every[every > 1]
+    order = np.lexsort((-pulls, places))
     return np.split(features[order], np.searchsorted(places[order], np.arange(1, len(block))))
-
-
-def _among(newton: Newton, word: Word, candidates: np.ndarray, residuals: np.ndarray) -> np.ndarray:
-    idle = np.setdiff1d(candidates, word.features, assume_unique=True)
-    idle = idle[np.argsort(idle % newton.n_topics, kind="stable")]
-    pulls = np.abs(edge_gradient(newton.data, idle, residuals)) / newton.feature_limits[idle]
-    strongest = np.argsort(-pulls, kind="stable")
-    return idle[strongest[pulls[strongest] > newton.problem.word_scale[word.index]]]
 
 
 def _pulls(newton: Newton, block: list[Word], residuals: np.ndarray) -> np.ndarray:
@@ -130,8 +129,9 @@ def _pulls(newton: Newton, block: list[Word], residuals: np.ndarray) -> np.ndarr
 
 
 def _blocks(words: list[Word], problem: Problem) -> list[list[Word]]:
-    """A screen of all edges takes a whole BLOCK. Otherwise more words than topics save little, and crowd the cache."""
-    size = BLOCK if problem.candidates is None else min(problem.feature_scale.shape[1], BLOCK // 2)
+    """A screen of all edges takes a whole BLOCK. Otherwise many documents get as many words as there are topics."""
+    n_documents, n_topics = problem.weight_prior.shape
+    size = BLOCK if problem.candidates is None else min(max(n_topics, _CACHED // n_documents, 1), BLOCK // 2)
     return [words[first : first + size] for first in range(0, len(words), size)]
 
 
