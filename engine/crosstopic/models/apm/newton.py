@@ -137,10 +137,10 @@ class Newton:
         arrays = gradients, steps, changes, rates, residuals
         falls = self._try_steps(sets, *arrays)
         for row in np.flatnonzero(falls == 0):
-            own = WorkingSets(*(part[row : row + 1] for part in sets)), *(part[row : row + 1] for part in arrays)
+            own, views = WorkingSets(*(part[row : row + 1] for part in sets)), [part[row : row + 1] for part in arrays]
             for _ in range(_HALVINGS):
                 steps[row], changes[row] = steps[row] / 2, changes[row] / 2
-                if fall := self._try_steps(*own)[0]:
+                if fall := self._try_steps(own, *views)[0]:
                     falls[row] = fall
                     break
         return falls

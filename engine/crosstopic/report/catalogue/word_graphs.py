@@ -2,7 +2,7 @@
 
 import weakref
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -29,8 +29,8 @@ def _edge(subject: Subject) -> tuple[str, ...]:
 @per_fit
 def _graph_drawings(apm: APM) -> Callable[[int, int | None], go.Figure]:
     """Laying a graph out is slow, and choosing a word in it changes only the glow."""
-    weak: Any = weakref.proxy(apm)  # or what is remembered of the model would keep it alive
-    return lru_cache(20)(partial(figures.topic_graph, weak))
+    weak: Any = weakref.ref(apm)  # or what is remembered of the model would keep it alive
+    return lru_cache(20)(lambda topic, n_edges: figures.topic_graph(weak(), topic, n_edges))
 
 
 def _word_graph(subject: Subject) -> go.Figure:
