@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 
 from crosstopic.analysis import map as tables
 from crosstopic.analysis.labels import topic_labels
+from crosstopic.data.rows import take_rows
 from crosstopic.errors import check_choice
 from crosstopic.figures import theme
 from crosstopic.figures.word_graph_layout import text_width
@@ -60,7 +61,7 @@ def document_map(
 
 def _hovers(model: "MTM", dots: pd.DataFrame) -> list[str]:
     """Never the text itself: a report may have to do without it."""
-    documents = model.counts_.documents.iloc[dots.index]
+    documents = take_rows(model.counts_.documents, dots.index)
     titles = documents["title"].astype("str").fillna("") if "title" in documents else [""] * len(dots)
     return [
         f"{theme.wrapped(title[:100], 50)}{'<br>' * bool(title)}<i>{theme.escape(corpus[:40])}</i>"

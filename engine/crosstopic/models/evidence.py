@@ -14,6 +14,7 @@ from scipy import sparse
 from crosstopic.data.corpus import Counts
 from crosstopic.models.sizes import evidence_rows
 from crosstopic.models.topic_model import TopicModel, expected_in_pieces
+from crosstopic.runtime.memory import release_memory
 from crosstopic.stats.attribution import attribute
 from crosstopic.stats.distances import Rates
 from crosstopic.stats.distinctive import Contrast, Table, contrasts
@@ -28,6 +29,7 @@ MIN_TERM_WORDS = 15  # rarer terms can hardly pass a test, and each test raises 
 THIN_WORDS = 100
 THIN_DOCUMENTS = 5
 _REMEMBERED = 64  # results of one function for one fit
+_LARGE_FIT = 10_000_000  # documents times topics
 
 
 def per_fit(function: Function, most: int = _REMEMBERED) -> Function:
@@ -39,13 +41,20 @@ def per_fit(function: Function, most: int = _REMEMBERED) -> Function:
         model._check_fitted()
         if model not in fits or fits[model][0] is not model.doc_topics_:
             weak = weakref.ref(model)  # or what is remembered of the model would keep it alive
-            cached = functools.lru_cache(most)(lambda *given: function(weak(), *given))
+            cached = functools.lru_cache(most)(lambda *given: _tidily(function, weak(), *given))
             fits[model] = model.doc_topics_, cached, threading.RLock()
         _, compute, lock = fits[model]
         with lock:  # a second tab waits for the first, and does not repeat its work
             return compute(*arguments)
 
     return remembered  # type: ignore[return-value]
+
+
+def _tidily(function: Callable[..., Any], model: Any, *arguments: Any) -> Any:
+    result = function(model, *arguments)
+    if model.doc_topics_.size > _LARGE_FIT:
+        release_memory()
+    return result
 
 
 def latest_per_fit(function: Function) -> Function:

@@ -43,8 +43,7 @@ def output_files(
     report = progress_between(progress)
     report(0.0, "Writing the tables")
     tables = all_tables(results, full_text)
-    files = table_files(tables)
-    files["tables.xlsx"] = workbook_bytes(tables)
+    files = {"tables.xlsx": workbook_bytes(tables)}
     files["top_terms.tex"] = latex_tables(results).encode()
     files["methods.txt"] = methods_text(results).encode()
     files["references.bib"] = references_bibtex(results).encode()
@@ -53,7 +52,8 @@ def output_files(
     report(0.1, "Writing the report")
     shown = exhibits(results)
     files["report.html"] = html_report(results, full_text, shown).encode()
-    return files | figure_files(shown if figures else [], progress_between(progress, 0.25, 1.0))
+    files |= figure_files(shown if figures else [], progress_between(progress, 0.25, 1.0))
+    return table_files(tables) | files  # made last, since that of a million documents takes 600 MB
 
 
 def sweep_files(points: pd.DataFrame) -> dict[str, bytes]:

@@ -35,14 +35,15 @@ def late_minus_early(
 ) -> Estimates:
     """The change within groups, so that a group which enters or grows adds nothing.
 
-    rates: (cells, columns). sizes, late, units, groups: (cells,).
+    rates: (cells, columns), which are used up. sizes, late, units, groups: (cells,).
     """
     groups = np.unique(groups, return_inverse=True)[1]
     members = sparse.csr_matrix((sizes, (groups, np.arange(len(groups)))))
-    centred = np.column_stack([late, rates])
-    centred -= (members @ centred / (members @ np.ones(len(groups)))[:, None])[groups]
-    centred *= np.sqrt(sizes)[:, None]
-    found = Regression(centred[:, :1], centred[:, 1:], units).contrast(np.ones(1))
+    design = late[:, None].astype(float)
+    for values in (design, rates):
+        values -= (members @ values / (members @ np.ones(len(groups)))[:, None])[groups]
+        values *= np.sqrt(sizes)[:, None]
+    found = Regression(design, rates, units).contrast(np.ones(1))
     left = 1 - members.shape[0] / len(groups)  # of the freedom, after the groups' means
     return Estimates(found.value, found.error / np.sqrt(left), max(found.freedom * left, 1.0))
 
