@@ -34,7 +34,7 @@ def corpus_distances(model: "MTM", topic: int | None = None, kind: str | None = 
         figure.add_trace(_dots(table, _pair_names(model, table), points).update(xaxis=f"x{suffix}", yaxis=f"y{suffix}"))
         domain = [number / len(kinds), (number + 1) / len(kinds) - 0.04]
         layout[f"xaxis{suffix}"] = _distance_axis(table) | {"domain": domain, "anchor": f"y{suffix}"}
-        layout[f"xaxis{suffix}"]["title"] = tables.KINDS[name]
+        layout[f"xaxis{suffix}"] |= {"title": tables.KINDS[name], "side": "top"}  # or many rows would hide the title
         layout[f"yaxis{suffix}"] = _rows(_pair_names(model, table)) | {
             "anchor": f"x{suffix}",
             "showticklabels": not number,
