@@ -26,6 +26,11 @@ class Cancelled(CrosstopicError):
     """Raised by a progress callback to stop the work that called it."""
 
 
+def counted(number: int, one: str, several: str = "") -> str:
+    """Such as "1 topic" or "2,598 documents"."""
+    return f"{number:,} {one if number == 1 else several or one + 's'}"
+
+
 def explain(error: Exception) -> str:
     """One message for any exception. A fault of our own also goes to the log, with its traceback."""
     if isinstance(error, CrosstopicError):

@@ -188,6 +188,7 @@ def test_any_number_of_corpora_exports_from_a_bare_matrix(n_corpora, settings, t
     assert "topic" in read(files[f"tables/{table}.csv"])
     assert ("tables/correlations.csv" in files) == (n_corpora > 2)
     assert said in files["methods.txt"].decode()
+    assert (b"posterior covariance," in files["methods.txt"]) == (n_corpora > 1)
     assert latex_tables(results).count(r"\begin{table}") == len(results.labels) * (2 if n_corpora == 7 else 1)
     for exhibit in exhibits(results):
         if re.fullmatch("wording_distances|topic_0_term_trends", exhibit.name):

@@ -9,6 +9,7 @@ from scipy import sparse
 from crosstopic.data.columns import PASSAGE_OF, propose_unit, unit_numbers
 from crosstopic.data.corpus import Collection, Counts
 from crosstopic.data.rows import take_rows
+from crosstopic.errors import counted
 from crosstopic.models.sizes import evidence_rows, has_short_texts
 from crosstopic.readers.grouping import are_flags, crowded_column
 from crosstopic.stats.units import MIN_UNITS
@@ -24,14 +25,12 @@ def headline(collection: Collection, counts: Counts | None = None) -> str:
     """Such as "2,598 documents in 6 corpora · 4,513 terms · 3 documents left out". Without counts, what was read."""
     documents = (collection if counts is None else counts).documents
     corpora = documents["corpus"].nunique()
-    parts = [
-        f"{len(documents):,} document{'s' * (len(documents) != 1)} in {corpora:,} corp{'us' if corpora == 1 else 'ora'}"
-    ]
+    parts = [f"{counted(len(documents), 'document')} in {counted(corpora, 'corpus', 'corpora')}"]
     left_out = int(collection.skipped["record"].count())
     if counts is not None:
         parts.append(f"{len(counts.vocabulary):,} terms")
         left_out += len(counts.dropped)
-    return " · ".join(parts + [f"{left_out:,} document{'s' * (left_out > 1)} left out"] * (left_out > 0))
+    return " · ".join(parts + [f"{counted(left_out, 'document')} left out"] * (left_out > 0))
 
 
 def first_documents(collection: Collection, n: int) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from crosstopic.analysis.effect_options import EffectOptions
 from crosstopic.data.columns import find_column
 from crosstopic.data.corpus import Counts
 from crosstopic.data.ordering import corpus_order
-from crosstopic.errors import SettingError
+from crosstopic.errors import SettingError, counted
 from crosstopic.stats.units import MIN_UNITS
 
 MOST_LEVELS = 30
@@ -123,7 +123,7 @@ def _known_rows(table: pd.DataFrame, counts: Counts) -> tuple[pd.DataFrame, list
 
     def leave_out(rows: Any, reason: str) -> pd.DataFrame:
         if rows.any():
-            notes.append(f"Left out {rows.sum():,} document{'s' * int(rows.sum() > 1)} {reason}.")
+            notes.append(f"Left out {counted(rows.sum(), 'document')} {reason}.")
         return table[~rows]
 
     table = leave_out(counts.lengths == 0, "without counted words")

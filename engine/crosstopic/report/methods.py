@@ -11,7 +11,7 @@ from crosstopic.analysis import pairs
 from crosstopic.analysis.corpora import describe_units, language_summary, sample_sentence
 from crosstopic.analysis.effects import effects_of
 from crosstopic.analysis.time.timeline import time_sentence
-from crosstopic.errors import CrosstopicError
+from crosstopic.errors import CrosstopicError, counted
 from crosstopic.evaluation.options import MODEL_NAMES
 from crosstopic.models.ranking import RELEVANCE
 from crosstopic.models.sizes import SHORT_TEXT, has_short_texts
@@ -64,17 +64,18 @@ def _data(results: Results) -> list[str]:
     counts, sentences = results.counts, []
     if (collection := results.collection) is not None:
         skipped = f", skipping {len(collection.skipped):,}" if len(collection.skipped) else ""
-        sentences.append(f"We read {_many(len(collection.documents) + len(collection.skipped), 'record')}{skipped}.")
+        sentences.append(f"We read {counted(len(collection.documents) + len(collection.skipped), 'record')}{skipped}.")
     if "options" in counts.preparation:
         sentences += _preparation(results)
     for reason, size in _losses(counts.steps).items():
-        sentences.append(f"We left out {_many(size, 'document')} {reason}.")
+        sentences.append(f"We left out {counted(size, 'document')} {reason}.")
     sizes = counts.documents["corpus"].value_counts()
     corpora = _listing([f"{name} ({sizes[name]:,})" for name in counts.corpora])
     return [
         *sentences,
-        f"The analysis covers {_many(len(counts.documents), 'document')}, with {_many(counts.lengths.sum(), 'word')} "
-        f"of {_many(len(counts.vocabulary), 'term')}, in {_many(len(sizes), 'corpus', 'corpora')}: {corpora}.",
+        f"The analysis covers {counted(len(counts.documents), 'document')}, "
+        f"with {counted(counts.lengths.sum(), 'word')} of {counted(len(counts.vocabulary), 'term')}, "
+        f"in {counted(len(sizes), 'corpus', 'corpora')}: {corpora}.",
     ]
 
 
@@ -83,7 +84,7 @@ def _preparation(results: Results) -> list[str]:
     removed = ["markup", "publishers' notices", "numbers", f"stop words ({language_summary(results.counts)})"]
     removed += ["academic filler words"] * options["drop_filler"] + ["duplicate documents"] * options["drop_duplicates"]
     limits = [
-        f"at least {_many(options['min_count'], 'time')} in at least {_many(options['min_documents'], 'document')}"
+        f"at least {counted(options['min_count'], 'time')} in at least {counted(options['min_documents'], 'document')}"
     ]
     limits += [f"in at most {options['max_share']:.0%} of documents"] * (options["max_share"] < 1)
     optional = {
@@ -107,7 +108,7 @@ def _losses(steps: pd.DataFrame) -> dict[str, int]:
 
 def _model(results: Results) -> list[str]:
     model = results.model
-    background = f" and {_many(model.n_background, 'background topic')}" if model.n_background else ""
+    background = f" and {counted(model.n_background, 'background topic')}" if model.n_background else ""
     low, high = model.alpha_.min(), model.alpha_.max()
     alpha = f"α = {low:.3g}" if low == high else f"α {'learned, ' * model.learn_alpha}from {low:.3g} to {high:.3g}"
     if isinstance(model.structure, str):
@@ -115,7 +116,7 @@ def _model(results: Results) -> list[str]:
     else:
         field = f"the linked corpora were {_listing([f'{a} with {b}' for a, b in model.structure.edges]) or 'none'}"
     sentences = [
-        f"We fitted a Markov topic model (Wang et al., 2009) with {_many(model.n_topics, 'topic')}{background} "
+        f"We fitted a Markov topic model (Wang et al., 2009) with {counted(model.n_topics, 'topic')}{background} "
         f"({alpha}, seed {model.random_state})."
     ]
     if len(model.corpora_) > 1:
@@ -162,6 +163,8 @@ def _estimator(results: Results) -> str:
             f"from {start}. We depart from their paper in mending misprints in its equations 7, 10 and 11, and in "
             "taking Newton steps in place of L-BFGS."
         )
+    if len(results.model.corpora_) == 1:
+        return f"With one corpus there is no field. We used Crosstopic's collapsed estimator, started from {start}."
     dense = isinstance(results.model.structure, str) and results.model.structure == "dense"
     shift = "the shift common to all corpora is fixed so that unrelated corpora correlate at 0, " * dense
     if results.model.method > 1 and len(results.model.corpora_) > 2:
@@ -221,8 +224,8 @@ def _time(results: Results) -> list[str]:
         "Hochberg, 1995).",
     ]
     if results.time.phrase:
-        counted = "We counted “{}” as its words in order." if results._has_phrase else "“{}” could not be counted."
-        sentences.append(counted.format(results.time.phrase))
+        sentence = "We counted “{}” as its words in order." if results._has_phrase else "“{}” could not be counted."
+        sentences.append(sentence.format(results.time.phrase))
     return sentences
 
 
@@ -248,7 +251,7 @@ def _graphs(results: Results) -> list[str]:
         return []
     sentences = [
         f"Word graphs come from an admixture of Poisson Markov random fields (Inouye et al., 2014) over "
-        f"{_many(len(graphs.terms_), 'frequent term')}, started from the topics above and fitted by proximal Newton "
+        f"{counted(len(graphs.terms_), 'frequent term')}, started from the topics above and fitted by proximal Newton "
         f"steps in place of proximal gradient, with an L1 penalty of {graphs.penalty_:.3g} on the edges."
     ]
     if graphs.objective == "published":
@@ -294,10 +297,6 @@ def _sweep(results: Results) -> list[str]:
 def _software() -> str:
     libraries = _listing([f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "Numba")])
     return f"We used Crosstopic {crosstopic.__version__} on Python {platform.python_version()}, with {libraries}."
-
-
-def _many(number: int, one: str, several: str = "") -> str:
-    return f"{number:,} {one if number == 1 else several or one + 's'}"
 
 
 def _listing(items: Sequence[str]) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from crosstopic.errors import SettingError
+from crosstopic.errors import SettingError, counted
 from crosstopic.text.cleaning import respell
 from crosstopic.text.forms import merge_forms, singulars
 from crosstopic.text.options import TextOptions
@@ -52,7 +52,7 @@ def prune(matrix: sparse.csr_matrix, terms: list[str], options: TextOptions) -> 
         if left.sum() < 2:
             raise SettingError(
                 f"{label} ({setting}) is {getattr(options, setting)}, which leaves fewer than two terms "
-                f"in {matrix.shape[0]:,} distinct document{'s' * (matrix.shape[0] != 1)}. {cure} it, or add documents."
+                f"in {counted(matrix.shape[0], 'distinct document')}. {cure} it, or add documents."
             )
         steps.append((label, left))
     commonest = np.lexsort((-times, ~kept, ~left))[: options.max_terms]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from crosstopic.data.settings import Setting, declared
+from crosstopic.errors import counted
 from crosstopic.models.options import METHODS
 from crosstopic.store import Project, Store
 from crosstopic.workflow.settings import Settings
@@ -47,13 +48,13 @@ def fit_in_hand(project: Project) -> str | None:
 def describe_model(settings: Settings, with_topics: bool = True) -> str:
     """The number of topics, then the settings that differ from the defaults."""
     size = _topics_after_repairs(settings)
-    parts = [f"{size} topic{'s' * (size > 1)}"] * with_topics
+    parts = [counted(size, "topic")] * with_topics
     for path in [*settings.paths("model"), "seed"]:
         setting, value = settings.at(path)
         if value != setting.default and setting.name != "n_topics" and setting.kind is not tuple:
             parts.append(f"{setting.label[0].lower()}{setting.label[1:]}: {setting.describe(value)}")
     if repairs := settings.repairs:
-        parts.append(f"{len(repairs)} repair{'s' * (len(repairs) > 1)}, last: {repairs[-1].describe()}")
+        parts.append(f"{counted(len(repairs), 'repair')}, last: {repairs[-1].describe()}")
     return ", ".join(parts)
 
 

@@ -13,6 +13,7 @@ from crosstopic.analysis import (
     search_parts,
     term_topics,
 )
+from crosstopic.errors import counted
 from crosstopic.figures import corpus_colours
 from crosstopic.report import Results
 from crosstopic_app.state import address
@@ -90,7 +91,7 @@ def browse(results: Results) -> None:
                 kwargs=lifted,
             )
         rows, topic, widened = nearest_matches(results.model, topic, corpora, terms, seed, only)
-        st.caption(f"{len(rows):,} document{'s' * (len(rows) != 1)}", help=ORDER_HELP, width="content")
+        st.caption(counted(len(rows), "document"), help=ORDER_HELP, width="content")
     if widened:
         message("info", widened)
     key = f"shown-{topic, corpora, terms, seed, only}"

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from crosstopic import analysis
-from crosstopic.errors import CrosstopicError
+from crosstopic.errors import CrosstopicError, counted
 from crosstopic.report import Exhibit, exhibits_at
 from crosstopic.workflow import (
     Study,
@@ -96,7 +96,7 @@ def show_verdicts(draft: Study, points: pd.DataFrame) -> None:
     with st.container(horizontal=True):
         for n_topics in sorted(set(points["n_topics"])):
             best = suggestion is not None and n_topics == suggestion.n_topics
-            if st.button(f"Fit {n_topics} topic{'s' * (n_topics > 1)}", type="primary" if best else "secondary"):
+            if st.button(f"Fit {counted(n_topics, 'topic')}", type="primary" if best else "secondary"):
                 change_settings(draft, {"model.n_topics": int(n_topics)})
                 jobs.fit_and_show(session.draft())
 

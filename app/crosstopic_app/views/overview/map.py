@@ -3,6 +3,7 @@
 import streamlit as st
 
 from crosstopic import analysis
+from crosstopic.errors import counted
 from crosstopic.figures import COLOURINGS, corpus_colours
 from crosstopic.report import Results, Subject, exhibits_at
 from crosstopic_app.state import address, jobs, session
@@ -47,7 +48,7 @@ def show_map(results: Results) -> list[int]:
 
 def show_selection(results: Results, rows: list[int]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(f"{len(rows):,} document{'s' * (len(rows) > 1)}", anchor=False)
+        st.subheader(counted(len(rows), "document"), anchor=False)
         turn = {_TURN: st.session_state.get(_TURN, 0) + 1}
         st.button("Clear", icon=":material/close:", on_click=st.session_state.update, args=(turn,))
     selection, colours = analysis.describe_selection(results.model, rows), corpus_colours(results.model.corpora_)
