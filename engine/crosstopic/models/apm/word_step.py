@@ -23,7 +23,6 @@ NEW_EDGES = 15  # a working set grows by this many edges, or doubles
 MAX_SCREENS = 30
 EXACT = 1e-6  # KKT residual over the penalty, at the end of a full step
 ROUGH = 0.02  # the same between rounds, while the weights still move
-_CACHED = 100_000  # words times documents, whose rates stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,9 +128,8 @@ def _pulls(newton: Newton, block: list[Word], residuals: np.ndarray) -> np.ndarr
 
 
 def _blocks(words: list[Word], problem: Problem) -> list[list[Word]]:
-    """A screen of all edges takes a whole BLOCK. Otherwise many documents get as many words as there are topics."""
-    n_documents, n_topics = problem.weight_prior.shape
-    size = BLOCK if problem.candidates is None else min(max(n_topics, _CACHED // n_documents, 1), BLOCK // 2)
+    """A screen of all edges takes a whole BLOCK. Large fits have none, and half a block saves them memory."""
+    size = BLOCK if problem.candidates is None else BLOCK // 2
     return [words[first : first + size] for first in range(0, len(words), size)]
 
 
