@@ -18,6 +18,7 @@ from crosstopic.report.results import Results
 from crosstopic.report.spreadsheets import csv_bytes, workbook_bytes
 from crosstopic.report.tables import all_tables, sweep_tables
 from crosstopic.report.views import Exhibit
+from crosstopic.runtime.memory import release_memory
 from crosstopic.runtime.progress import Progress, progress_between
 
 
@@ -53,6 +54,8 @@ def output_files(
     shown = exhibits(results)
     files["report.html"] = html_report(results, full_text, shown).encode()
     files |= figure_files(shown if figures else [], progress_between(progress, 0.25, 1.0))
+    del shown
+    release_memory()
     return table_files(tables) | files  # made last, since that of a million documents takes 600 MB
 
 
