@@ -1,11 +1,13 @@
 """The statistics against plain NumPy, SciPy and brute force."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
 from scipy import sparse, stats
 
+from crosstopic.runtime.threads import threads
 from crosstopic.stats.attribution import LEAST_SHARE, attribute
 from crosstopic.stats.distances import Rates, measure, under_shuffles
 from crosstopic.stats.distinctive import Table, contrasts, deviance_score
@@ -138,6 +140,32 @@ def test_distances_and_their_jackknife_equal_brute_force(crossed):
         np.testing.assert_allclose(
             under_shuffles(rates, cells, groups[None].astype(np.int32))[0][0], found.value, atol=1e-12
         )
+
+
+def test_distances_in_small_pieces_equal_brute_force_where_some_cells_lack_the_topic(monkeypatch):
+    monkeypatch.setattr("crosstopic.stats.shuffles._SUMS_AT_ONCE", 240)
+    monkeypatch.setattr("crosstopic.stats.distances._CHANGES_AT_ONCE", 20)
+    groups, has_topic = np.arange(30) % 3, np.arange(30) >= 6
+    counts = sparse.diags(has_topic * 1.0) @ random_counts(30)
+    cells = make_cells(np.arange(30), groups, np.ones(30), 3)
+    rates, labels = Rates.of(counts, lengths(counts), cells), labellings(cells.group, entries=10**9)
+    left_out = np.array([brute_distances(rates, cells, cells.unit != unit) for unit in range(30)])
+    variance = sum(7 * left_out[has_topic & (groups == group)].var(axis=0) for group in range(3))
+    np.testing.assert_allclose(measure(rates, cells).error, np.sqrt(variance), atol=1e-7)
+    for labelling, value, noise in zip(labels, *under_shuffles(rates, cells, labels), strict=True):
+        shuffled = replace(cells, group=labelling.astype(int))
+        np.testing.assert_allclose(value, brute_distances(rates, shuffled, has_topic), atol=1e-12)
+        np.testing.assert_allclose(noise, measure(rates, shuffled).noise)
+
+
+def test_tests_of_terms_do_not_depend_on_pieces_or_threads(monkeypatch):
+    groups, sizes = np.arange(60) % 3, np.full(60, 200.0)
+    tables = [Table(random_counts(60, 25, seed), sizes, np.ones(3, bool)) for seed in range(4)]
+    whole = contrasts(tables, np.arange(60), groups, sizes)
+    monkeypatch.setattr("crosstopic.stats.shuffles._SUMS_AT_ONCE", 4000)
+    with threads(3) as run:
+        in_pieces = contrasts(tables, np.arange(60), groups, sizes, run)
+    np.testing.assert_equal([vars(result) for result in in_pieces], [vars(result) for result in whole])
 
 
 @pytest.mark.parametrize("sizes", [(15, 15), (15, 300), (300, 300)])

@@ -11,6 +11,7 @@ from crosstopic.analysis.time.distances import distances_by_period
 from crosstopic.data.periods import Period
 from crosstopic.errors import SettingError, check_choice
 from crosstopic.models.evidence import compared_cells, few_units, per_fit, topic_usage
+from crosstopic.runtime.threads import threads
 from crosstopic.stats.distances import Distances, Rates, mean_over_topics, measure, topic_weights, under_shuffles
 from crosstopic.stats.likeness import term_luck
 from crosstopic.stats.shuffles import family_bounds, labellings
@@ -103,10 +104,10 @@ def measured(model: "MTM", kind: str) -> list[Measured]:
     rates = rates_of(model, kind, cells)
     work = sum(part.counts.nnz + 10 * cells.n_groups * part.counts.shape[1] for part in rates)
     labels = labellings(cells.group, work)
-    if kind != "wording":
-        return [_measure(part, cells, labels, few_units(model)) for part in rates]
-    parts = [_measure(part, cells, labels, usage.thin[:, topic]) for topic, part in enumerate(rates)]
-    return [*parts, _mean(parts[: model.n_topics])]
+    thin = usage.thin.T if kind == "wording" else [few_units(model)] * len(rates)
+    with threads(model.n_jobs) as run:
+        parts = run(lambda place: _measure(rates[place], cells, labels, thin[place]), range(len(rates)))
+    return [*parts, _mean(parts[: model.n_topics])] if kind == "wording" else parts
 
 
 def _measure(rates: Rates, cells: Cells, labels: np.ndarray, thin: np.ndarray) -> Measured:

@@ -5,6 +5,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from crosstopic.data.corpus import Counts
 from crosstopic.models.lda.clusters import sampled_rows, weighted
+from crosstopic.runtime.threads import serial_algebra
 
 _MOST = 60
 _MARGIN = 1.02
@@ -24,6 +25,7 @@ def proposed_topics(counts: Counts) -> int:
     dealt, order = real.copy(), np.random.default_rng(0).permutation(real.nnz)
     dealt.indices, dealt.data = dealt.indices[order], dealt.data[order]
     dealt.sum_duplicates()
-    values, by_chance = (randomized_svd(weighted(one), most, n_iter=4, random_state=0)[1] for one in (real, dealt))
+    with serial_algebra:  # on matrices this thin, more threads only wait for each other
+        values, by_chance = (randomized_svd(weighted(one), most, n_iter=4, random_state=0)[1] for one in (real, dealt))
     # The first direction is the common wording, and K themes need K − 1 more.
     return max(2, 1 + int(np.count_nonzero(values[1:] > _MARGIN * by_chance[1:])))

@@ -15,6 +15,7 @@ from crosstopic.data.corpus import Counts
 from crosstopic.models.sizes import evidence_rows
 from crosstopic.models.topic_model import TopicModel, expected_in_pieces
 from crosstopic.runtime.memory import release_memory
+from crosstopic.runtime.threads import threads
 from crosstopic.stats.attribution import attribute
 from crosstopic.stats.distances import Rates
 from crosstopic.stats.distinctive import Contrast, Table, contrasts
@@ -160,7 +161,8 @@ def term_tests(model: "MTM", sides: tuple[int, ...] | None = None) -> list[Contr
     for topic, (words, terms) in enumerate(zip(topic_counts(model), tested_terms(model), strict=True)):
         enough = in_group @ ~topic_usage(model).thin[:, topic]
         tables.append(Table(words[:, terms], row_sums(words), enough & (enough.sum() > 1) & (topic < model.n_topics)))
-    return contrasts(tables, counts.unit_index, side[counts.corpus_index], compared_lengths(model))
+    with threads(model.n_jobs) as run:
+        return contrasts(tables, counts.unit_index, side[counts.corpus_index], compared_lengths(model), run)
 
 
 def distinctive_terms(model: "MTM", topic: int) -> pd.DataFrame:

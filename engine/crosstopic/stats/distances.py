@@ -10,13 +10,13 @@ of all groups together, a cell's residual r_c = y_c − n_c π, and ⟨a, b⟩ =
 It is a squared distance, and can fall below zero by chance.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse, special
 
-from crosstopic.stats.shuffles import group_sums
+from crosstopic.stats.shuffles import cell_sums, term_sums
 from crosstopic.stats.units import Cells, membership
 
 N_BLOCKS = 64
@@ -24,6 +24,7 @@ N_BLOCKS = 64
 
 _TINY = 1e-12
 _NOISIEST = 10  # times the median group's noise
+_CHANGES_AT_ONCE = 100_000  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -103,29 +104,36 @@ class Rates:
 
 
 def measure(rates: Rates, cells: Cells) -> Distances:
-    members, n, own = membership(cells.group, cells.n_groups), rates.sizes, cells.group
+    members, n = membership(cells.group, cells.n_groups), rates.sizes
     words = members @ n
     sums = (members @ rates.counts).toarray() - np.outer(words, rates.common)  # S, (groups, terms)
-    weighted = (sums * rates.weights).T
+    weighted = np.ascontiguousarray((sums * rates.weights).T)
     same_products, same_words = _within_units(rates, cells)
-    # (cells, groups) each cell with the other units' cells of each group.
-    products = rates.counts @ weighted - np.outer(n, rates.common @ weighted) - same_products
-    pairs = n[:, None] * (words - same_words)
-    above, below = members @ products, members @ pairs
-    gram = _ratio(above, below)
+    above = sums @ weighted - (members @ same_products).toarray()
+    below = np.outer(words, words) - (members @ sparse.diags(n) @ same_words).toarray()
+    gram, of_common = _ratio(above, below), rates.common @ weighted
 
-    rows = np.arange(len(own))
-    twice = 1 + (own[:, None] == np.arange(cells.n_groups))  # within its own group a cell is on both sides
-    moved = _ratio(above[own] - twice * products, below[own] - twice * pairs, gram[own]) - gram[own]
-    change = moved[rows, own][:, None] - 2 * moved
-    change[rows, own] = 0
+    def without(rows: np.ndarray) -> np.ndarray:
+        """(rows, groups) how leaving each of these cells out changes its group's distances."""
+        own, size = cells.group[rows], n[rows, None]
+        is_own = np.arange(len(rows)), own
+        # Each cell with the other units' cells of each group. Within its own group it is on both sides.
+        products = rates.counts[rows] @ weighted - size * of_common - same_products[rows].toarray()
+        pairs = size * (words - same_words[rows].toarray())
+        products[is_own] *= 2
+        pairs[is_own] *= 2
+        moved = _ratio(above[own] - products, below[own] - pairs, gram[own]) - gram[own]
+        change = moved[is_own][:, None] - 2 * moved
+        change[is_own] = 0
+        return change
+
     kish = words**2 / np.maximum(members @ n**2, _TINY)  # the number of equal cells that these are worth
     known = np.diag(below) > 1e-6 * words**2
     return Distances(
         value=_from_gram(gram),
-        influence=_by_block(change, n > 0, cells),
+        influence=_by_block(without, np.flatnonzero(n > 0), cells),
         presence=known * words / np.maximum(members @ (cells.weight * cells.lengths), _TINY),
-        noise=(members @ same_products[rows, own]) / np.maximum(words, _TINY) ** 2,
+        noise=(members @ same_products).diagonal() / np.maximum(words, _TINY) ** 2,
         freedom=np.clip(4 * _harmonic_sum(kish) - 2, 1, N_BLOCKS - 1),
     )
 
@@ -146,15 +154,17 @@ def _rates_and_noise(rates: Rates) -> tuple[np.ndarray, np.ndarray]:
 
 def under_shuffles(rates: Rates, cells: Cells, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`value` (labellings, groups, groups) and `noise` (labellings, groups), with each cell taken as a unit."""
-    values, noises = [], []
-    for sums in group_sums(rates.counts, rates.sizes, labels, cells.n_groups):
-        residuals = sums.y - sums.n * rates.common
-        own = sums.scatter(rates.common) @ rates.weights
-        above = (residuals * rates.weights) @ residuals.swapaxes(1, 2) - own[:, :, None] * np.eye(cells.n_groups)
-        below = sums.n * sums.n.swapaxes(1, 2) - sums.nn * np.eye(cells.n_groups)
-        values.append(_from_gram(_ratio(above, below)))
-        noises.append(own / np.maximum(sums.n[:, :, 0], _TINY) ** 2)
-    return np.concatenate(values), np.concatenate(noises)
+    y, n, common, weights, size = rates.counts, rates.sizes, rates.common, rates.weights, cells.n_groups
+    with_itself = y.power(2) @ weights - 2 * n * (y @ (weights * common)) + n**2 * (weights @ common**2)  # ⟨r_c, r_c⟩
+    words, squares, own = (cell_sums(values, labels, size) for values in (n, n**2, np.maximum(with_itself, 0)))
+    above, first = -own * np.eye(size), 0
+    for sums in term_sums(y, labels, size):
+        terms = slice(first, first + sums.shape[2])
+        residuals = sums - words * common[terms]
+        above += (residuals * weights[terms]) @ residuals.swapaxes(1, 2)
+        first = terms.stop
+    below = words * words.swapaxes(1, 2) - squares * np.eye(size)
+    return _from_gram(_ratio(above, below)), (own / np.maximum(words, _TINY) ** 2)[:, :, 0]
 
 
 def topic_weights(parts: Sequence[Distances]) -> np.ndarray:
@@ -174,26 +184,28 @@ def mean_over_topics(parts: Sequence[Distances]) -> Distances:
     )
 
 
-def _within_units(rates: Rates, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+def _within_units(rates: Rates, cells: Cells) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
     """(cells, groups) ⟨r_c, r_d⟩ and n_d, where d is the cell of c's own unit in each group."""
     (first, second), y, n = cells.of_one_unit, rates.counts, rates.sizes
     along = y @ (rates.weights * rates.common)
-    values = y[first].multiply(y[second]) @ rates.weights - n[first] * along[second] - n[second] * along[first]
-    products, words = np.zeros((2, len(n), cells.n_groups))
-    products[first, cells.group[second]] = values + n[first] * n[second] * (rates.weights @ rates.common**2)
-    words[first, cells.group[second]] = n[second]
-    return products, words
+    values = y[first].multiply(y[second]) @ rates.weights
+    values += (
+        n[first] * n[second] * (rates.weights @ rates.common**2) - n[first] * along[second] - n[second] * along[first]
+    )
+    places, shape = (first, cells.group[second]), (len(n), cells.n_groups)
+    return sparse.csr_matrix((values, places), shape), sparse.csr_matrix((n[second], places), shape)
 
 
-def _by_block(change: np.ndarray, present: np.ndarray, cells: Cells) -> np.ndarray:
-    """(blocks, groups, groups) from (cells, groups): how leaving each cell out changes its group's distances."""
-    members, own = membership(cells.group, cells.n_groups), cells.group
-    size = np.maximum(members @ present, 1)[own, None]
-    change = (change - (members @ change)[own] / size) * present[:, None] * np.sqrt((size - 1) / size)
+def _by_block(without: Callable[[np.ndarray], np.ndarray], present: np.ndarray, cells: Cells) -> np.ndarray:
+    """(blocks, groups, groups) the jackknife's terms, from the change that each of the `present` cells makes."""
+    size = cells.n_groups
     # Dealt group by group, so that the units of a small group all get blocks of their own.
-    block = cells.turn % N_BLOCKS
-    sums = (membership(block * cells.n_groups + own, N_BLOCKS * cells.n_groups) @ change).astype(np.float32)
-    sums = sums.reshape(N_BLOCKS, cells.n_groups, cells.n_groups)
+    place, sums = cells.turn % N_BLOCKS * size + cells.group, np.zeros((N_BLOCKS, size, size))
+    for rows in np.array_split(present, 1 + len(present) * size // _CHANGES_AT_ONCE):
+        sums += (membership(place[rows], N_BLOCKS * size) @ without(rows)).reshape(sums.shape)
+    in_block = np.bincount(place[present], minlength=N_BLOCKS * size).reshape(N_BLOCKS, size, 1)
+    in_group = np.maximum(in_block.sum(axis=0), 1)
+    sums = ((sums - in_block * sums.sum(axis=0) / in_group) * np.sqrt((in_group - 1) / in_group)).astype(np.float32)
     return sums + sums.swapaxes(1, 2)
 
 

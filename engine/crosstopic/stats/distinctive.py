@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, special
 
+from crosstopic.runtime.threads import ThreadMap, serially
 from crosstopic.stats.shares import wilson
 from crosstopic.stats.shuffles import Sums, discovery_threshold, family_threshold, group_sums, labellings
 from crosstopic.stats.units import Cells, make_cells
@@ -52,19 +53,22 @@ class Contrast:
     sure: np.ndarray
 
 
-def contrasts(tables: Sequence[Table], units: np.ndarray, groups: np.ndarray, lengths: np.ndarray) -> list[Contrast]:
+def contrasts(
+    tables: Sequence[Table], units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, run: ThreadMap = serially
+) -> list[Contrast]:
     """Test all tables as one family. units, groups, lengths: (documents,). The group −1 is left out."""
     n_groups = len(tables[0].tested)
     designs = list(_designs(units, groups, lengths, n_groups))
     entries = sum(table.counts.nnz + 30 * n_groups * table.counts.shape[1] for table in tables) * len(designs)
     labels = [labellings(cells.group, entries) for cells in designs]
-    estimates, scores = [], []
-    for table in tables:
+
+    def tested(table: Table) -> tuple[np.ndarray, _Scores]:
         parts = [_scores(table, cells, each) for cells, each in zip(designs, labels, strict=True)]
         keep = slice(None) if len(designs) == 1 else slice(1)
         estimate, score = (np.concatenate([part[at][:, keep] for part in parts], axis=1) for at in (0, 1))
-        estimates.append(estimate)
-        scores.append(_Scores.of(score, table.tested))
+        return estimate, _Scores.of(score, table.tested)
+
+    estimates, scores = zip(*run(tested, tables), strict=True)
     return _calibrated(estimates, scores, n_groups)
 
 
@@ -85,9 +89,11 @@ def _designs(units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, n_group
 def _scores(table: Table, cells: Cells, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(3, groups, terms) the real log ratios and their ends, and (labellings, groups, terms) the statistic."""
     counts, sizes = cells.weighted_sums(table.counts), cells.weighted_sums(table.sizes)
-    scores = [deviance_score(sums) for sums in group_sums(counts, sizes, labels, cells.n_groups)]
-    (real,) = group_sums(counts, sizes, labels[:1], cells.n_groups)
-    return np.concatenate(log_ratios(real)), np.concatenate(scores, dtype=np.float32)
+    estimates, scores = [], []
+    for sums in group_sums(counts, sizes, labels, cells.n_groups):
+        estimates.append(np.concatenate(log_ratios(sums.real())))
+        scores.append(deviance_score(sums))
+    return np.concatenate(estimates, axis=2), np.concatenate(scores, axis=2, dtype=np.float32)
 
 
 def deviance_score(sums: Sums) -> np.ndarray:
@@ -150,7 +156,7 @@ class _Scores:
         return cls(scores[0].copy(), np.abs(scores[large]), large[0], large[1], len(scores) - 1, tested)
 
 
-def _calibrated(estimates: list[np.ndarray], scores: list[_Scores], n_groups: int) -> list[Contrast]:
+def _calibrated(estimates: Sequence[np.ndarray], scores: Sequence[_Scores], n_groups: int) -> list[Contrast]:
     size, labelling, group = (
         np.concatenate([getattr(s, name) for s in scores]) for name in ("size", "labelling", "group")
     )

@@ -22,7 +22,7 @@ def labellings(groups: np.ndarray, entries: int) -> np.ndarray:
     """
     n_shuffles = int(np.clip(6e7 // max(entries, 1), 20, 200)) // 20 * 20 - 1
     random = np.random.default_rng(0)
-    return np.array([groups, *(random.permutation(groups) for _ in range(n_shuffles))], np.int32)
+    return np.array([groups, *(random.permutation(groups) for _ in range(n_shuffles))], np.uint16, order="F")
 
 
 @dataclass(frozen=True)
@@ -39,45 +39,52 @@ class Sums:
     nn: np.ndarray
     cells: np.ndarray
 
+    def real(self) -> "Sums":
+        """Those of the first labelling."""
+        return Sums(*(values[:1] for values in vars(self).values()))
+
     def scatter(self, rate: np.ndarray) -> np.ndarray:
         """Σ (y − rate · n)²: how far the cells lie from using each term at this rate."""
         return np.maximum(self.yy - 2 * rate * self.yn + rate**2 * self.nn, 0.0)
 
 
 def group_sums(counts: sparse.csr_matrix, sizes: np.ndarray, labels: np.ndarray, n_groups: int) -> Iterator[Sums]:
-    """The sums under each labelling, a few labellings at a time. counts: (cells, terms). sizes: (cells,) n."""
-    arrays = counts.indptr.astype(np.int64), counts.indices.astype(np.int32), counts.data.astype(np.float64)
-    step = max(_SUMS_AT_ONCE // max(n_groups * counts.shape[1], 1), 1)
-    for first in range(0, len(labels), step):
-        some = labels[first : first + step]
-        by_term, by_group = np.zeros((len(some), n_groups, counts.shape[1], 3)), np.zeros((len(some), n_groups, 1, 3))
-        _add_up(*arrays, sizes.astype(np.float64), some, by_term, by_group)
-        yield Sums(*np.moveaxis(by_term, -1, 0).copy(), *np.moveaxis(by_group, -1, 0))
+    """The sums under all labellings, a few terms at a time. counts: (cells, terms). sizes: (cells,) n."""
+    y = sparse.csc_matrix(counts, dtype=float)
+    yy, yn = (sparse.csc_matrix((y.data * by, y.indices, y.indptr), y.shape) for by in (y.data, sizes[y.indices]))
+    of_cells = [cell_sums(values, labels, n_groups) for values in (sizes, sizes**2, sizes > 0)]
+    for of_terms in zip(*(term_sums(values, labels, n_groups) for values in (y, yy, yn)), strict=True):
+        yield Sums(*of_terms, *of_cells)
+
+
+def cell_sums(values: np.ndarray, labels: np.ndarray, n_groups: int) -> np.ndarray:
+    """(labellings, groups, 1) from (cells,)."""
+    cells = np.flatnonzero(values)
+    return next(
+        term_sums(sparse.csc_matrix((values[cells], cells, [0, len(cells)]), (len(values), 1)), labels, n_groups)
+    )
+
+
+def term_sums(values: sparse.spmatrix, labels: np.ndarray, n_groups: int) -> Iterator[np.ndarray]:
+    """(labellings, groups, terms) from (cells, terms), a few terms at a time."""
+    by_term, step = values.tocsc(), max(_SUMS_AT_ONCE // (len(labels) * n_groups), 1)
+    starts = by_term.indptr.astype(np.int64)
+    # Unsigned, or numba would check each index for being one that counts from the end.
+    entries = by_term.indices.astype(np.uint32), by_term.data.astype(float), np.ascontiguousarray(labels.T, np.uint16)
+    for first in range(0, values.shape[1] or 1, step):
+        sums = np.zeros((min(step, values.shape[1] - first), len(labels), n_groups))
+        _add_up(starts[first:], *entries, sums)
+        yield sums.transpose(1, 2, 0).copy()
 
 
 @njit(cache=True, nogil=True)
-def _add_up(
-    indptr: np.ndarray,
-    terms: np.ndarray,
-    counts: np.ndarray,
-    sizes: np.ndarray,
-    labels: np.ndarray,
-    by_term: np.ndarray,
-    by_group: np.ndarray,
-) -> None:
-    for labelling in range(len(labels)):
-        for cell in range(len(sizes)):
-            group, size = labels[labelling, cell], sizes[cell]
-            if size > 0:
-                sums, totals = by_term[labelling, group], by_group[labelling, group, 0]
-                totals[0] += size
-                totals[1] += size * size
-                totals[2] += 1
-                for entry in range(indptr[cell], indptr[cell + 1]):
-                    term, count = terms[entry], counts[entry]
-                    sums[term, 0] += count
-                    sums[term, 1] += count * count
-                    sums[term, 2] += count * size
+def _add_up(starts: np.ndarray, cells: np.ndarray, values: np.ndarray, labels: np.ndarray, sums: np.ndarray) -> None:
+    """Labellings are innermost: that loop is long and even, and what it adds to stays in the nearest cache."""
+    for term in range(len(sums)):
+        for entry in range(starts[term], starts[term + 1]):
+            cell, value = cells[entry], values[entry]
+            for labelling in range(labels.shape[1]):
+                sums[term, labelling, labels[cell, labelling]] += value
 
 
 def family_threshold(maxima: np.ndarray, level: float = 0.05) -> float:
