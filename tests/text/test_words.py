@@ -1,5 +1,6 @@
 """From one text to its terms."""
 
+import re
 import unicodedata
 
 import pandas as pd
@@ -8,7 +9,7 @@ from hypothesis import given, settings, strategies as st
 
 import crosstopic as ct
 from crosstopic.text.cleaning import clean, clean_all
-from crosstopic.text.words import _split, word_spans
+from crosstopic.text.words import _split, read_words, word_spans
 
 
 def terms(*texts, **settings):
@@ -191,3 +192,11 @@ def test_the_shortcut_for_plain_texts_changes_nothing(pieces):
 def test_the_quick_split_gives_the_words_of_the_pattern(texts, pauses):
     found = [list(filter(None, words)) for words in _split(texts, pauses).to_pylist()]
     assert found == [[text[start:end] for start, end in word_spans(text, pauses)] for text in texts]
+
+
+def test_words_do_not_depend_on_how_the_texts_are_batched(monkeypatch):
+    texts = [f"Tide {'naïve ' * (number % 3)}word{number % 11} l'état" if number % 7 else " - " for number in range(50)]
+    monkeypatch.setattr("crosstopic.text.words._TEXTS_AT_ONCE", 1)
+    stream = read_words(texts)
+    for number, text in enumerate(texts):
+        assert [stream.words[word] for word in stream[number]] == re.findall(r"\w\w+", text.lower())

@@ -30,8 +30,8 @@ def as_documents(collection: Collection | pd.DataFrame) -> pd.DataFrame:
             raise InputError("The id column has blanks or repeats. Give each row its own id, or rename the column.")
         ids = pd.RangeIndex(len(table))
     first = {
-        "id": [str(value) for value in ids],
-        "corpus": [str(value) for value in table["corpus"]],
+        "id": [str(value) for value in ids.tolist()],
+        "corpus": [str(value) for value in table["corpus"].tolist()],
         "text": table["text"].astype(str).fillna("").array,
     }
     rest = table.drop(columns=list(first), errors="ignore").reset_index(drop=True)

@@ -44,7 +44,8 @@ def singulars(word: str) -> list[str]:
         return [_SINGULAR[word]]
     if not word.endswith("s") or word.endswith("ss") or len(word) < 3:
         return []
-    return [word.removesuffix(plural) + singular for plural, singular in _ENDINGS if word.endswith(plural)]
+    endings = _ENDINGS if word.endswith("es") else _ENDINGS[:1]
+    return [word.removesuffix(plural) + singular for plural, singular in endings if word.endswith(plural)]
 
 
 def _singular(word: str, frequency: dict[str, int]) -> str:

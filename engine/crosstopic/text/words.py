@@ -17,7 +17,7 @@ from icu4py.breakers import WordBreaker
 from scipy import sparse
 
 from crosstopic.runtime.progress import Progress, progress_between
-from crosstopic.runtime.threads import even_ranges
+from crosstopic.runtime.threads import even_ranges, threads
 from crosstopic.text.cleaning import clean_all
 
 _ASCII_WORD = r"[a-z0-9]+(?:['-][a-z0-9]+)*"
@@ -30,6 +30,7 @@ _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _LONGEST_WORD = 50
 _ONLY_WORDS = bytes(byte if re.match(rb"[a-z0-9'-]", bytes([byte])) else ord(" ") for byte in range(256))
 _TEXTS_AT_ONCE = 4000
+_BATCHES_AT_ONCE = 6
 _TOKENS_AT_ONCE = 4_000_000
 
 
@@ -74,24 +75,34 @@ class Stream:
 
 def read_words(texts: Sequence[str] | pd.Series, pauses: bool = False, progress: Progress | None = None) -> Stream:
     """Clean and split the texts. With `pauses`, punctuation marks count as words."""
-    report, rest = progress_between(progress), iter(texts)
     numbers: dict[str, int] = defaultdict(count().__next__)
     ids, lengths = array("i"), [np.zeros(1, np.int64)]
-    for done in range(0, len(texts), _TEXTS_AT_ONCE):
-        report(done / len(texts), "Finding words")
-        cleaned = clean_all(list(islice(rest, _TEXTS_AT_ONCE)))
-        split = _split(cleaned, pauses)
-        found = split.flatten().dictionary_encode()
-        places, words = found.indices.to_numpy(), found.dictionary.to_pylist()
-        own = np.array([numbers[word] if word else -1 for word in words], np.int32)[places]  # an empty text gives ""
-        ids.frombytes(own[own >= 0].tobytes())
-        lengths.append(np.diff(np.concatenate([[0], np.cumsum(own >= 0)])[split.offsets.to_numpy()]))
+    for batch in _batches(texts, pauses, progress_between(progress)):
+        ids.frombytes(np.array([numbers[word] for word in batch.words], np.int32)[batch.ids].tobytes())
+        lengths.append(np.diff(batch.offsets))
     bare: dict[str, int] = defaultdict(count().__next__)
     renumber = np.array([bare[strip_clitics(word)] for word in numbers], np.int32)
     stream = Stream(list(bare), np.asarray(ids), np.cumsum(np.concatenate(lengths)))
     for piece in stream.pieces():
         piece.ids[:] = renumber[piece.ids]
     return stream
+
+
+def _batches(texts: Sequence[str] | pd.Series, pauses: bool, progress: Progress) -> Iterator[Stream]:
+    """Each with words of its own. Half of the work is Arrow's, which a second thread can do meanwhile."""
+    rest = iter(texts)
+    with threads(2) as run:
+        for done in range(0, len(texts), _BATCHES_AT_ONCE * _TEXTS_AT_ONCE):
+            progress(done / len(texts), "Finding words")
+            batches = [list(islice(rest, _TEXTS_AT_ONCE)) for _ in range(_BATCHES_AT_ONCE)]
+            yield from run(lambda batch: _numbered(_split(clean_all(batch), pauses)), filter(None, batches))
+
+
+def _numbered(split: pa.ListArray) -> Stream:
+    words = split.flatten()
+    is_word = pc.not_equal(words, "")
+    found, places = words.filter(is_word).dictionary_encode(), pc.indices_nonzero(is_word).to_numpy().astype(np.int64)
+    return Stream(found.dictionary.to_pylist(), found.indices.to_numpy(), np.searchsorted(places, split.offsets))
 
 
 def word_spans(text: str, pauses: bool = False) -> Iterator[tuple[int, int]]:
