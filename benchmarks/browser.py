@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Locator, sync_playwright
 
 from harness import machine, print_table
 
@@ -42,13 +42,18 @@ def wait_for_compiling(server: Server) -> None:
         pass
 
 
+def appearance(app: App, selector: str) -> Locator:
+    """Looks in every frame. Playwright's own wait looks ever more seldom, and can be half a second late."""
+    app.page.wait_for_function("selector => document.querySelector(selector)", arg=selector)
+    return app.page.locator(selector)
+
+
 def upload_to_heatmap(app: App, file: Path) -> None:
     """No pauses between the steps: each click comes as soon as its target is there."""
     app.page.locator("input[type=file]").first.set_input_files(file)
-    app.button("Fit topics").click()
-    app.page.wait_for_function("location.search.includes('fit=')")
-    app.page.locator("[data-testid=stSidebar] a[href*='fit=']", has_text="Correlations").click()
-    app.page.wait_for_selector(".st-key-heatmap .hm")
+    appearance(app, ".st-key-fit button").click()
+    appearance(app, "[data-testid=stSidebar] a[href*=correlations][href*='fit=']").click()
+    appearance(app, ".st-key-heatmap .hm")
     app.settle()
 
 
