@@ -1,5 +1,7 @@
 """Time, against planted answers, shuffled dates and plain counting."""
 
+from copy import copy
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -58,6 +60,14 @@ def test_corpora_that_end_alike_converge_and_the_topics_that_moved_account_for_i
     assert set(use["topic"]) == {topic_of(model, "new"), topic_of(model, "old")}
     assert use["change"].sum() == pytest.approx(found["change"]["use"], rel=0.1)
     assert not parts["term"].str.startswith("flat").any()
+
+
+def test_changes_and_shares_are_the_same_when_worked_out_topic_by_topic(dated, monkeypatch):
+    whole = [analysis.topic_changes(dated, "year"), analysis.topic_shares(dated, "year")]
+    monkeypatch.setattr("crosstopic.models.sizes._VALUES_AT_ONCE", 1)
+    again = copy(dated)  # of which nothing is remembered
+    pd.testing.assert_frame_equal(analysis.topic_changes(again, "year"), whole[0])
+    pd.testing.assert_frame_equal(analysis.topic_shares(again, "year"), whole[1])
 
 
 def test_one_period_gives_the_distance_and_shares_of_the_whole(dated):

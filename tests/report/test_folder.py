@@ -55,6 +55,17 @@ def test_a_failure_at_any_point_leaves_the_old_run_or_the_new_one(tmp_path, monk
     assert expected is old or (failing, after >= 3) == ("write_bytes", True)
 
 
+def test_a_full_disk_in_the_middle_of_a_long_table_leaves_the_old_run(tmp_path):
+    def pieces():
+        yield b"2"
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write_files({"a.csv": b"1"}, tmp_path)
+    with pytest.raises(ct.CrosstopicError, match="No space left"):
+        write_files({"a.csv": pieces()}, tmp_path)
+    assert contents(tmp_path) == {"a.csv": b"1"}
+
+
 def test_the_next_run_clears_up_after_one_that_died(tmp_path):
     (tmp_path / ".crosstopic-writing" / "new").mkdir(parents=True)
     (tmp_path / ".crosstopic-writing" / "new" / "b.csv").write_bytes(b"half")

@@ -3,6 +3,7 @@ import io
 import re
 from dataclasses import replace
 from xml.etree import ElementTree
+from zipfile import ZipFile
 
 import bibtexparser
 import numpy as np
@@ -16,10 +17,12 @@ from crosstopic.analysis.chance import ChanceOptions, check_chance
 from crosstopic.models.mtm.simulate import simulate
 from crosstopic.report import Results
 from crosstopic.report.catalogue import all_exhibits, exhibits
+from crosstopic.report.folder import write_files
 from crosstopic.report.latex import escape, latex_tables
 from crosstopic.report.methods import methods_text, references_bibtex
-from crosstopic.report.outputs import figure_files, output_files
+from crosstopic.report.outputs import figure_files, output_files, table_files, zip_bytes
 from crosstopic.report.spreadsheets import csv_bytes, workbook_bytes
+from crosstopic.report.tables import document_topics
 from hostile import CORPORA, NAME, NOTE, hostile_results
 
 
@@ -55,6 +58,15 @@ def test_document_weights_carry_the_users_ids_and_columns(results, files):
     assert set(table["topic_1 (input)"]) == {"mine"}
     weights = table[[f"topic_0: {NAME}", "topic_1", "topic_2", "topic_3", "topic_4"]].to_numpy()
     assert weights == pytest.approx(results.model.doc_topics_, rel=1e-5)
+
+
+def test_a_long_table_is_written_in_pieces_to_a_folder_or_a_zip(results, files, tmp_path, monkeypatch):
+    monkeypatch.setattr("crosstopic.report.outputs.MOST_SHEET_ROWS", 100)
+    monkeypatch.setattr("crosstopic.report.spreadsheets._ROWS_AT_ONCE", 70)
+    name, tables = "tables/document_topics.csv", {"document_topics": document_topics(results)}
+    assert len(list(table_files(tables)[name])) > 10
+    (path,) = write_files(table_files(tables), tmp_path)
+    assert path.read_bytes() == ZipFile(io.BytesIO(zip_bytes(table_files(tables)))).read(name) == files[name]
 
 
 def test_tables_hold_the_models_numbers_and_the_users_names(results, files):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from crosstopic.data.rows import take_rows
-from crosstopic.models.evidence import per_fit, term_tests, tested_terms
+from crosstopic.models.evidence import compared_counts, per_fit, term_tests, tested_terms
 from crosstopic.models.naming import term_of_word, terms_in_order
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def _stands_in_acronym(model: "MTM", corpus: int, term: str, acronyms: list[str]
     counts = model.counts_
     if "text" not in counts.documents:
         return False
-    rows, _ = counts._holding(counts.vocabulary.index(term))
+    rows, _ = compared_counts(model)._holding(counts.vocabulary.index(term))
     texts = take_rows(counts.documents["text"], rows[counts.corpus_index[rows] == corpus][:_TEXTS])
     terms = [term for text in texts for term in (*terms_in_order(text[:_LETTERS], term_of_word(model)), "")]
     uses, phrases = terms.count(term), Counter(pair for pair in pairwise(terms) if term in pair and all(pair))

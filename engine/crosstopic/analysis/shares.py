@@ -12,13 +12,12 @@ from crosstopic.analysis.time.timeline import Timeline, timeline
 from crosstopic.data.periods import Period, Periods, checked_period
 from crosstopic.errors import InputError
 from crosstopic.models.evidence import cells_of, few_units, per_fit, topic_usage
+from crosstopic.models.sizes import column_blocks
 from crosstopic.stats.shares import share_intervals
 from crosstopic.stats.units import Cells, membership
 
 if TYPE_CHECKING:
     from crosstopic.models.mtm.model import MTM
-
-_VALUES_AT_ONCE = 8_000_000
 
 
 def topic_shares(model: "MTM", period: Period | None = None) -> pd.DataFrame:
@@ -54,8 +53,7 @@ def corpus_shares(model: "MTM") -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def shares_in(model: "MTM", cells: Cells) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    words = topic_usage(model).words
-    blocks = np.array_split(words, 1 + words.shape[1] * len(cells.group) // _VALUES_AT_ONCE, axis=1)
+    blocks = column_blocks(topic_usage(model).words, len(cells.group))
     parts = [share_intervals(cells.members @ block, cells.lengths, cells.group, cells.n_groups) for block in blocks]
     share, low, high = (np.hstack(values) for values in zip(*parts, strict=True))
     return share, low, high

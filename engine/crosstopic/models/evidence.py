@@ -4,7 +4,7 @@ import functools
 import threading
 import weakref
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -75,6 +75,17 @@ def compared_lengths(model: TopicModel) -> np.ndarray:
 
 
 @per_fit
+def compared_counts(model: TopicModel) -> Counts:
+    """The fit's counts, in which the rows that a sample leaves out are empty."""
+    counts, compared = model.counts_, compared_lengths(model) > 0
+    if np.count_nonzero(compared) == np.count_nonzero(counts.lengths):
+        return counts
+    return replace(
+        counts, matrix=(sparse.diags(compared, dtype=counts.matrix.dtype).tocsr() @ counts.matrix).sorted_indices()
+    )
+
+
+@per_fit
 def compared_cells(model: TopicModel) -> Cells:
     counts = model.counts_
     return make_cells(counts.unit_index, counts.corpus_index, compared_lengths(model), len(counts.corpora))
@@ -126,10 +137,7 @@ def few_units(model: TopicModel) -> np.ndarray:
 @per_fit
 def topic_counts(model: TopicModel) -> list[sparse.csr_matrix]:
     """For each topic, (documents, terms) the expected occurrences in it. Rows that are not compared are empty."""
-    matrix, compared = model.counts_.matrix, compared_lengths(model) > 0
-    if np.count_nonzero(compared) < np.count_nonzero(model.counts_.lengths):
-        matrix = (sparse.diags(compared, dtype=matrix.dtype).tocsr() @ matrix).sorted_indices()
-    return attribute(matrix, model.doc_topics_, model.shared_terms_)
+    return attribute(compared_counts(model).matrix, model.doc_topics_, model.shared_terms_)
 
 
 def row_sums(matrix: sparse.csr_matrix) -> np.ndarray:

@@ -10,10 +10,16 @@ _START_ENTRIES = 1_500_000  # about 20,000 abstracts
 _START_DOCUMENTS_PER_TOPIC = 200
 EVIDENCE_ENTRIES = 8_000_000  # about 100,000 abstracts
 _LEAST_UNITS = 200
+_VALUES_AT_ONCE = 4_000_000
 
 
 def has_short_texts(counts: Counts) -> bool:
     return bool(np.median(counts.lengths[counts.lengths > 0]) < SHORT_TEXT)
+
+
+def column_blocks(values: np.ndarray, n_rows: int) -> list[np.ndarray]:
+    """The columns a few at a time, so that what is worked out for `n_rows` rows of each stays small."""
+    return np.array_split(values, min(1 + values.shape[1] * n_rows // _VALUES_AT_ONCE, values.shape[1]), axis=1)
 
 
 def start_rows(matrix: sparse.csr_matrix, n_topics: int) -> np.ndarray | None:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,9 @@ from crosstopic.runtime.files import patiently
 
 MANIFEST = ".crosstopic-files.json"
 """Lists the files that each command wrote in a folder: the only ones that may be replaced or removed."""
+
+Content = bytes | Iterator[bytes]
+"""Of a file. A very long one comes in pieces, which are made as they are written, and can be read only once."""
 
 _STAGE = ".crosstopic-writing"
 _DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{32}\.tmp")  # what a killed `replacing` leaves behind
@@ -30,7 +33,7 @@ def check_folder(folder: str | os.PathLike[str]) -> None:
         raise StoreError(f"You may not write to {nearest}. Choose another folder.")
 
 
-def write_files(files: Mapping[str, bytes], folder: str | os.PathLike[str], command: str = "fit") -> list[Path]:
+def write_files(files: Mapping[str, Content], folder: str | os.PathLike[str], command: str = "fit") -> list[Path]:
     """Write relative path -> content, and remove what the same `command` wrote there before. Returns the paths."""
     check_folder(folder)
     root = Path(folder)
@@ -61,13 +64,17 @@ def write_files(files: Mapping[str, bytes], folder: str | os.PathLike[str], comm
     return [root / name for name in files]
 
 
-def _stage(root: Path, files: Mapping[str, bytes]) -> None:
+def _stage(root: Path, files: Mapping[str, Content]) -> None:
     """Write the whole run aside, so that a full disk or a fault is met before anything is replaced."""
     shutil.rmtree(root / _STAGE, ignore_errors=True)  # of a killed run
     for name, content in files.items():
         path = root / _STAGE / "new" / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        if isinstance(content, bytes):
+            path.write_bytes(content)
+        else:
+            with path.open("wb") as file:
+                file.writelines(content)
 
 
 def _swap(root: Path, old: list[str], new: list[str]) -> None:

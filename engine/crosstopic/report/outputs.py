@@ -10,15 +10,14 @@ import pandas as pd
 
 from crosstopic.analysis.word_graph_files import graphml
 from crosstopic.report.catalogue import exhibits, sweep_exhibits
-from crosstopic.report.folder import check_folder, write_files
+from crosstopic.report.folder import Content, check_folder, write_files
 from crosstopic.report.html import html_report
 from crosstopic.report.latex import latex_tables
 from crosstopic.report.methods import methods_text, references_bibtex
 from crosstopic.report.results import Results
-from crosstopic.report.spreadsheets import csv_bytes, workbook_bytes
+from crosstopic.report.spreadsheets import MOST_SHEET_ROWS, csv_bytes, csv_pieces, workbook_bytes
 from crosstopic.report.tables import all_tables, sweep_tables
 from crosstopic.report.views import Exhibit
-from crosstopic.runtime.memory import release_memory
 from crosstopic.runtime.progress import Progress, progress_between
 
 
@@ -40,7 +39,7 @@ def write_outputs(
 
 def output_files(
     results: Results, full_text: bool = True, progress: Progress | None = None, figures: bool = True
-) -> dict[str, bytes]:
+) -> dict[str, Content]:
     report = progress_between(progress)
     report(0.0, "Writing the tables")
     tables = all_tables(results, full_text)
@@ -54,18 +53,19 @@ def output_files(
     shown = exhibits(results)
     files["report.html"] = html_report(results, full_text, shown).encode()
     files |= figure_files(shown if figures else [], progress_between(progress, 0.25, 1.0))
-    del shown
-    release_memory()
-    return table_files(tables) | files  # made last, since that of a million documents takes 600 MB
+    return table_files(tables) | files
 
 
-def sweep_files(points: pd.DataFrame) -> dict[str, bytes]:
+def sweep_files(points: pd.DataFrame) -> dict[str, Content]:
     """The tables and curves of a sweep by itself."""
     return table_files(sweep_tables(points)) | figure_files(sweep_exhibits(points))
 
 
-def table_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, bytes]:
-    return {f"tables/{name}.csv": csv_bytes(table) for name, table in tables.items()}
+def table_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, Content]:
+    return {
+        f"tables/{name}.csv": csv_bytes(table) if len(table) <= MOST_SHEET_ROWS else csv_pieces(table)
+        for name, table in tables.items()
+    }
 
 
 def figure_files(shown: list[Exhibit], progress: Progress | None = None) -> dict[str, bytes]:
@@ -76,9 +76,9 @@ def figure_files(shown: list[Exhibit], progress: Progress | None = None) -> dict
     return files
 
 
-def zip_bytes(files: Mapping[str, bytes]) -> bytes:
+def zip_bytes(files: Mapping[str, Content]) -> bytes:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
-            archive.writestr(name, content)
+            archive.writestr(name, content if isinstance(content, bytes) else b"".join(content))
     return file.getvalue()

@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -18,12 +18,15 @@ MOST_SHEET_ROWS = 200_000  # a longer table takes minutes to write, and as long 
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
+    return b"".join(csv_pieces(table))
+
+
+def csv_pieces(table: pd.DataFrame) -> Iterator[bytes]:
     """UTF-8 with a byte-order mark, without which Excel garbles accents. The index is left out.
 
     Text that a spreadsheet would run as a formula gets a leading apostrophe.
     """
-    file = io.BytesIO()
-    file.write(codecs.BOM_UTF8)
+    yield codecs.BOM_UTF8
     for first in range(0, len(table) or 1, _ROWS_AT_ONCE):
         safe = table.iloc[first : first + _ROWS_AT_ONCE].set_axis(range(table.shape[1]), axis=1)
         for place in safe.columns:
@@ -32,8 +35,7 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
             elif safe[place].dtype == float:  # several times quicker than `float_format`
                 safe[place] = _rounded(safe[place])
         header = False if first else [_as_text(str(name)) for name in table.columns]
-        file.write(safe.to_csv(index=False, header=header, float_format="%.6g", lineterminator="\r\n").encode())
-    return file.getvalue()
+        yield safe.to_csv(index=False, header=header, float_format="%.6g", lineterminator="\r\n").encode()
 
 
 def _rounded(numbers: pd.Series) -> pd.Series:

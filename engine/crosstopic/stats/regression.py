@@ -4,6 +4,7 @@ The errors are Bell and McCaffrey's (2002): each unit's residuals are scaled up 
 has its own degrees of freedom.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +22,13 @@ class Estimates:
     value: np.ndarray
     error: np.ndarray
     freedom: float
+
+    @classmethod
+    def joined(cls, parts: Sequence["Estimates"]) -> "Estimates":
+        """Of several outcomes under one design."""
+        return cls(
+            np.hstack([part.value for part in parts]), np.hstack([part.error for part in parts]), parts[0].freedom
+        )
 
     @property
     def interval(self) -> tuple[np.ndarray, np.ndarray]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from crosstopic.report import all_tables, html_report, latex_tables, table_files, workbook_bytes, zip_bytes
+from crosstopic.report.folder import Content
 from crosstopic.report.outputs import output_files
 from crosstopic.report.results import Results
 from crosstopic.runtime.progress import Progress
@@ -13,7 +14,7 @@ from crosstopic.workflow.study import Study
 
 def study_files(
     study: Study, results: Results, with_text: bool, progress: Progress | None = None, figures: bool = True
-) -> dict[str, bytes]:
+) -> dict[str, Content]:
     """Relative path -> content: the report, tables and figures, the settings file and the project file.
 
     A project file holds the documents several times over, so a huge collection gets none.

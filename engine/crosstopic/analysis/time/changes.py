@@ -9,7 +9,9 @@ import pandas as pd
 from crosstopic.analysis.time.timeline import Timeline, timeline
 from crosstopic.data.periods import Period, checked_period
 from crosstopic.models.evidence import per_fit, topic_usage
+from crosstopic.models.sizes import column_blocks
 from crosstopic.stats.changes import beyond_chance, late_minus_early, period_weights, thirds
+from crosstopic.stats.regression import Estimates
 from crosstopic.stats.units import MIN_UNITS
 
 if TYPE_CHECKING:
@@ -43,7 +45,8 @@ def changes(line: Timeline, counts: np.ndarray) -> pd.DataFrame:
 
     def test(name: str | None, chosen: np.ndarray) -> pd.DataFrame:
         rows = np.flatnonzero(chosen & (side != 0))
-        found = late_minus_early(per_word[rows] @ counts, sizes[rows], side[rows] > 0, cells.unit[rows], corpus[rows])
+        own, design = per_word[rows], (sizes[rows], side[rows] > 0, cells.unit[rows], corpus[rows])
+        found = Estimates.joined([late_minus_early(own @ block, *design) for block in column_blocks(counts, len(rows))])
         spans = ["" if name is None else line.span(place[chosen & (side == end)]) for end in (-1, 1)]
         values = [range(counts.shape[1]), name, *spans, found.value, *found.interval, found.p_value]
         return pd.DataFrame(dict(zip(_COLUMNS, values, strict=True)))
