@@ -102,6 +102,12 @@ class Rates:
         """These cells alone, weighted as before, so that distances among them are on the same scale."""
         return Rates(self.counts[cells], self.sizes[cells], self.common, self.weights)
 
+    def products(self, other: "Rates") -> np.ndarray:
+        """(cells,) ⟨r_c, r_d⟩ of each cell here with the one in the same row of `other`, which is weighted alike."""
+        n, m, direction = self.sizes, other.sizes, self.weights * self.common
+        centring = n * m * (self.weights @ self.common**2) - n * (other.counts @ direction)
+        return self.counts.multiply(other.counts) @ self.weights + (centring - m * (self.counts @ direction))
+
 
 def measure(rates: Rates, cells: Cells) -> Distances:
     members, n = membership(cells.group, cells.n_groups), rates.sizes
@@ -155,8 +161,8 @@ def _rates_and_noise(rates: Rates) -> tuple[np.ndarray, np.ndarray]:
 def under_shuffles(rates: Rates, cells: Cells, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`value` (labellings, groups, groups) and `noise` (labellings, groups), with each cell taken as a unit."""
     y, n, common, weights, size = rates.counts, rates.sizes, rates.common, rates.weights, cells.n_groups
-    with_itself = y.power(2) @ weights - 2 * n * (y @ (weights * common)) + n**2 * (weights @ common**2)  # ⟨r_c, r_c⟩
-    words, squares, own = (cell_sums(values, labels, size) for values in (n, n**2, np.maximum(with_itself, 0)))
+    with_itself = np.maximum(rates.products(rates), 0)
+    words, squares, own = (cell_sums(values, labels, size) for values in (n, n**2, with_itself))
     above, first = -own * np.eye(size), 0
     for sums in term_sums(y, labels, size):
         terms = slice(first, first + sums.shape[2])
@@ -186,12 +192,8 @@ def mean_over_topics(parts: Sequence[Distances]) -> Distances:
 
 def _within_units(rates: Rates, cells: Cells) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
     """(cells, groups) ⟨r_c, r_d⟩ and n_d, where d is the cell of c's own unit in each group."""
-    (first, second), y, n = cells.of_one_unit, rates.counts, rates.sizes
-    along = y @ (rates.weights * rates.common)
-    values = y[first].multiply(y[second]) @ rates.weights
-    values += (
-        n[first] * n[second] * (rates.weights @ rates.common**2) - n[first] * along[second] - n[second] * along[first]
-    )
+    (first, second), n = cells.of_one_unit, rates.sizes
+    values = rates.take(first).products(rates.take(second))
     places, shape = (first, cells.group[second]), (len(n), cells.n_groups)
     return sparse.csr_matrix((values, places), shape), sparse.csr_matrix((n[second], places), shape)
 
