@@ -22,6 +22,7 @@ def labellings(groups: np.ndarray, entries: int) -> np.ndarray:
     """
     n_shuffles = int(np.clip(6e7 // max(entries, 1), 20, 200)) // 20 * 20 - 1
     random = np.random.default_rng(0)
+    # In the type and layout that `term_sums` reads, which then need not copy them.
     return np.array([groups, *(random.permutation(groups) for _ in range(n_shuffles))], np.uint16, order="F")
 
 

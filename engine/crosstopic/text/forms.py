@@ -44,7 +44,7 @@ def singulars(word: str) -> list[str]:
         return [_SINGULAR[word]]
     if not word.endswith("s") or word.endswith("ss") or len(word) < 3:
         return []
-    endings = _ENDINGS if word.endswith("es") else _ENDINGS[:1]
+    endings = _ENDINGS if word.endswith("es") else _ENDINGS[:1]  # all but the first end in es
     return [word.removesuffix(plural) + singular for plural, singular in endings if word.endswith(plural)]
 
 

@@ -100,7 +100,8 @@ def chosen_period(model: "MTM", asked: str) -> Period | None:
     usable, wanted = usable_periods(model), checked_period(asked) if asked else None
     if wanted in usable or (usable and isinstance(wanted, int)):
         return wanted
-    lines = [Timeline.of(model.counts_, Periods.of(model.counts_._dates, period)) for period in usable]  # not kept
+    # Not through `timeline`, which would remember them all: for a million documents, 55 MB each.
+    lines = [Timeline.of(model.counts_, Periods.of(model.counts_._dates, period)) for period in usable]
     # Yearly meetings or dates such as 2020-01-01 would be lone dots by the month.
     joined = [line for line in lines if np.median(np.diff(line.periods.steps)) == 1] or lines
     readable = [line for line in joined if len(line.periods.steps) <= _READABLE_PERIODS] or joined[-1:]
