@@ -5,7 +5,7 @@ import pandas as pd
 
 import crosstopic as ct
 from crosstopic.evaluation.coherence import npmi, top_words
-from crosstopic.evaluation.splits import split_fold
+from crosstopic.evaluation.held_out import split_fold
 from crosstopic.text import count_like
 from harness import arguments, load_counts, print_table
 

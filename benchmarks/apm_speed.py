@@ -1,7 +1,9 @@
 """The word graphs' speed on one thread, against tomotopy, proximal gradient and glum, and their peak memory."""
 
+import sys
 import time
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 from glum import GeneralizedLinearRegressor
@@ -9,10 +11,12 @@ from glum import GeneralizedLinearRegressor
 import crosstopic as ct
 from crosstopic.models.apm.options import GraphOptions
 from crosstopic.models.apm.problem import build_problem, default_penalty, frequent_terms, soften
-from crosstopic.models.apm.proximal_gradient import DenseWordProblem, proximal_gradient
 from crosstopic.models.apm.word_step import fit_words
 from crosstopic.runtime.threads import threads
 from harness import arguments, in_fresh_process, load_counts, machine, print_table, timed, tomotopy_lda
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from proximal_gradient import DenseWordProblem, proximal_gradient
 
 GAP = 1e-4  # proximal gradient has arrived when this share of the way from the edge-free fit is left
 MAX_STEPS = 3000

@@ -13,9 +13,8 @@ import pandas as pd
 
 import crosstopic as ct
 from crosstopic.analysis import corpus_correlations, corpus_distances, first_movers, strongest_findings
-from crosstopic.analysis.compared import KINDS
-from crosstopic.evaluation.splits import split_fold
 from crosstopic.models.mtm.simulate import simulate
+from crosstopic.subjects.wording.compared import KINDS
 from harness import demo_counts, print_table
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -61,21 +60,16 @@ def data_sets(folder: Path | None) -> Iterator[tuple[str, ct.Counts, int | None]
 
 
 def unequal_sizes(documents: pd.DataFrame, venues: list[str], seed: int) -> Iterator[dict[str, object]]:
-    counts = unequal_pairs(documents, venues, seed)
-    train, test = split_fold(counts)
-    for method in (1, 2):
-        model = ct.MTM(K, method=method).fit(counts)
-        cells = corpus_correlations(model)
-        own, values = of_one_venue(cells), cells["correlation"]
-        yield {
-            "Venues": ", ".join(venues),
-            "Seed": seed,
-            "Method": method,
-            "One venue": f"{values[own].min():.2f} to {values[own].max():.2f}",
-            "Best other pair": values[~own].max(),
-            "Told apart": sum(corpus_distances(model, kind=kind)["significant"][own].sum() for kind in KINDS),
-            "Perplexity": np.exp(-ct.MTM(K, method=method).fit(train).score(test)),
-        }
+    model = ct.MTM(K).fit(unequal_pairs(documents, venues, seed))
+    cells = corpus_correlations(model)
+    own, values = of_one_venue(cells), cells["correlation"]
+    yield {
+        "Venues": ", ".join(venues),
+        "Seed": seed,
+        "One venue": f"{values[own].min():.2f} to {values[own].max():.2f}",
+        "Best other pair": values[~own].max(),
+        "Told apart": sum(corpus_distances(model, kind=kind)["significant"][own].sum() for kind in KINDS),
+    }
 
 
 def planted_camps() -> dict[str, object]:

@@ -68,8 +68,8 @@ def main() -> None:
     if args.command:
         print_table([{"From the file to the report": whole_command(counts.documents, args.size, args.topics)}])
         return
-    seconds, peak = in_fresh_process(fit, counts._bare(), args.topics, args.size)
-    on_clock, of_processors = seconds / fit(counts._bare(), args.topics)
+    seconds, peak = in_fresh_process(fit, counts.bare(), args.topics, args.size)
+    on_clock, of_processors = seconds / fit(counts.bare(), args.topics)
     ratios = {"Against the file itself": on_clock, "The same in processor time": of_processors}
     print_table([{"Seconds": seconds[0], "Peak GB": peak / 1e9, **ratios}])
 

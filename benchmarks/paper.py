@@ -4,7 +4,7 @@ Its LDA-idv is the field without edges.
 """
 
 import crosstopic as ct
-from crosstopic.evaluation.curves import by_corpus, perplexity_table, summarise
+from crosstopic.evaluation.verdicts import by_corpus, perplexity_table, summarise
 from harness import arguments, load_counts, print_table
 
 

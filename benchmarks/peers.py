@@ -11,8 +11,7 @@ import pandas as pd
 
 import crosstopic as ct
 from crosstopic.evaluation.coherence import npmi, top_words
-from crosstopic.evaluation.held_out import completion_score
-from crosstopic.evaluation.splits import split_fold
+from crosstopic.evaluation.held_out import completion_score, split_fold
 from harness import (
     arguments,
     in_fresh_process,

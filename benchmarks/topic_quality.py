@@ -18,17 +18,17 @@ from sklearn.metrics import normalized_mutual_info_score
 from sklearn.preprocessing import normalize
 
 import crosstopic as ct
-from crosstopic.analysis.labels import topic_overlap
 from crosstopic.evaluation.coherence import npmi, top_words
-from crosstopic.models.ranking import RELEVANCE
+from crosstopic.models.topic_model import RELEVANCE
+from crosstopic.subjects.topics.labels import topic_overlap
 from harness import PEER_SWEEPS, over_vocabulary, print_table, token_lists
 
 Fitted = tuple[np.ndarray, np.ndarray]  # each document's largest topic, and (topics, terms)
 SEEDS = range(3)
 
 
-def ours(counts: ct.Counts, n_topics: int, seed: int, method: int = 2) -> Fitted:
-    model = ct.MTM(n_topics, random_state=seed, method=method).fit(counts)
+def ours(counts: ct.Counts, n_topics: int, seed: int) -> Fitted:
+    model = ct.MTM(n_topics, random_state=seed).fit(counts)
     return model.doc_topics_.argmax(axis=1), model.shared_terms_
 
 
@@ -71,7 +71,6 @@ def bertopic(counts: ct.Counts, n_topics: int, seed: int) -> Fitted:
 
 MODELS = {
     "Crosstopic": ours,
-    "Method 1": lambda *arguments: ours(*arguments, method=1),
     "tomotopy": tomotopy,
     "NMF": nmf,
     "BERTopic": bertopic,

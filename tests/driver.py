@@ -12,10 +12,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from crosstopic.models.mtm.options import ModelOptions
+from crosstopic.project.draft import Draft
+from crosstopic.project.fit import find_fit
+from crosstopic.project.store import Store
+from crosstopic.project.tasks import Task
 from crosstopic.readers import gather
-from crosstopic.store import Store
-from crosstopic.store.records import locked
-from crosstopic.workflow import ModelOptions, Settings, Study
+from crosstopic.storage.records import locked
+from crosstopic.subjects.settings import Settings
 
 PATIENCE = 120
 CROSSTOPIC = (sys.executable, "-m", "crosstopic_app")
@@ -105,9 +109,12 @@ class App:
     def query(self):
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
 
-    def study(self):
-        """What the address names."""
-        return Study.open(self.server.store, self.server.store.project(self.query["project"]), self.query.get("fit"))
+    def draft(self):
+        return Draft.of(self.server.store.project(self.query["project"]))
+
+    def results(self):
+        """Of the fit that the address names."""
+        return find_fit(self.draft().project, self.query["fit"]).results()
 
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text()
@@ -205,14 +212,14 @@ class App:
         )
         self.settle()
 
-    def open_fitted(self, path, page="overview", n_topics=10, settings=None, steps=("fit",), **query):
-        """Make a project through the engine and open a page of it. The server's cache keeps the fit."""
+    def open_fitted(self, path, page="overview", n_topics=10, settings=None, parts=(), **query):
+        """Make a project through the engine, open a page of it, and return its fit."""
         settings = settings or Settings(model=ModelOptions(n_topics))
-        study = Study.create(self.server.store, "", gather(path), settings)
-        for step in steps:
-            study.run(step)
-        self.open(f"{'' if page == 'corpora' else page}?{urlencode({'project': study.project.id, **query})}")
-        return study
+        fit = Task("fit", Draft.create(self.server.store, "", gather(path), settings)).run()
+        for part in parts:
+            Task.of(fit, part).run()
+        self.open(f"{'' if page == 'corpora' else page}?{urlencode({'project': fit.project.id, **query})}")
+        return fit
 
     def top_terms(self):
         """The Topic page's table, as corpus -> terms."""
@@ -228,9 +235,14 @@ class App:
 
 
 @contextmanager
-def held(*studies, step="fit"):
-    """Keep these fits from starting, as another process with the same work would, so that a test sees them wait."""
+def held(*tasks):
+    """Keep these tasks from starting, as another process with the same work would, so that a test sees them wait."""
     with ExitStack() as locks:
-        for study in studies:
-            locks.enter_context(locked(study.store.cache.lock_path(study.key(step))))
+        for task in tasks:
+            locks.enter_context(locked(task.draft.store.cache.lock_path(task.key)))
         yield
+
+
+def stored_bytes(fit):
+    """Each of a fit's parts as it lies on disk."""
+    return {part: (fit.project.folder / path).read_bytes() for part, path in fit.entry["stored"].items()}

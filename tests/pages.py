@@ -6,7 +6,8 @@ import lxml.html
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
-from crosstopic.workflow import Store, Study
+from crosstopic.project.fit import find_fit
+from crosstopic.project.store import Store
 from crosstopic_app.state import address
 from crosstopic_app.state.server import job_queue
 from driver import PATIENCE, wait_until
@@ -19,13 +20,14 @@ class Tab:
 
     _open_tab = None
 
-    def __init__(self, page, study=None, **query):
+    def __init__(self, page, of=None, **query):
+        """`of` is a draft or a fit, whose project is opened."""
         self.test = AppTest.from_string(
             "from crosstopic_app.frame import show_page; show_page()", default_timeout=PATIENCE
         )
         self.test.query_params = {name: str(value) for name, value in query.items()}
-        if study:
-            self.test.query_params["project"] = study.project.id
+        if of:
+            self.test.query_params["project"] = of.project.id
         self.go(page)
 
     @property
@@ -36,10 +38,12 @@ class Tab:
     def title(self):
         return self.test.title[0].value
 
-    def study(self):
-        """What the address names."""
-        store = Store.default()
-        return Study.open(store, store.project(self.query["project"]), self.query.get("fit"))
+    def shown_fit(self):
+        """The one that the address names."""
+        return find_fit(Store.default().project(self.query["project"]), self.query["fit"])
+
+    def results(self):
+        return self.shown_fit().results()
 
     def go(self, page):
         self.test._page_hash = calc_hash(page)

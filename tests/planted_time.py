@@ -47,8 +47,8 @@ def with_dates_shuffled(model, seed):
     """Whole units swap their dates within each corpus."""
     counts, random = model.counts_, np.random.default_rng(seed)
     units = counts.documents.groupby(counts.unit_index).first()
-    dealt = units.groupby("corpus")[counts._time_column].transform(lambda dates: random.permutation(dates.to_numpy()))
-    return with_documents(model, counts.documents.assign(**{counts._time_column: dealt.to_numpy()[counts.unit_index]}))
+    dealt = units.groupby("corpus")[counts.time_column].transform(lambda dates: random.permutation(dates.to_numpy()))
+    return with_documents(model, counts.documents.assign(**{counts.time_column: dealt.to_numpy()[counts.unit_index]}))
 
 
 def claims(model, period="year"):

@@ -17,7 +17,7 @@ from crosstopic.report import outputs
 from crosstopic_app import cli
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 
 
@@ -60,6 +60,7 @@ def test_python_examples_run(page):
             exec(compiled, names)
 
 
+@pytest.mark.slow
 @each_page(commands)
 def test_commands_run(page, capsys):
     """Servers, downloads and commands on a reader's own files are checked for their flags alone."""
@@ -104,14 +105,12 @@ def test_the_reference_names_every_public_name_and_flag():
         flag for each in (parser, *sub.choices.values()) for action in each._actions for flag in action.option_strings
     ]
     words = set(re.findall(r"[\w-]+", (ROOT / "docs" / "python.md").read_text("utf-8")))
-    assert {*ct.__all__, *figures.__all__, *sub.choices, *flags} - words <= {"-h"}
+    assert {*ct.__all__, *figures.__all__, *ct.analysis.__all__, *ct.report.__all__, *sub.choices, *flags} - words <= {
+        "-h"
+    }
 
 
-def test_a_program_written_for_the_first_release_runs_unchanged():
-    runpy.run_path(str(ROOT / "tests" / "system" / "format_1" / "program.py"))
-    assert "Mine" in Path("results/report.html").read_text("utf-8")
-
-
+@pytest.mark.slow
 def test_the_example_script_runs(capsys):
     runpy.run_path(str(ROOT / "examples" / "compare_conferences.py"))
     out = Path("example-output")

@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 
 import crosstopic as ct
-from crosstopic.analysis import ranked_terms
+from crosstopic.models.mtm.options import ModelOptions
+from crosstopic.project.draft import Draft
+from crosstopic.project.store import Store
+from crosstopic.project.tasks import Task
 from crosstopic.readers import Source
-from crosstopic.store import Store
-from crosstopic.workflow import ModelOptions, Settings, Study
+from crosstopic.subjects.settings import Settings
+from crosstopic.subjects.terms.tables import ranked_terms
 
 THEMES = {
     "sea": "ocean harbour sailor anchor whale coral tide island lagoon vessel reef compass",
@@ -41,10 +44,15 @@ def write(folder, **options):
     return path
 
 
-def study(store=None, owner=None, n_topics=3, **options):
-    return Study.create(
-        store or Store.default(), "Toy", [source(**options)], Settings(model=ModelOptions(n_topics)), owner
-    )
+def draft(store=None, owner=None, n_topics=3, **options):
+    """That of a new project."""
+    settings = Settings(model=ModelOptions(n_topics))
+    return Draft.create(store or Store.default(), "Toy", [source(**options)], settings, owner)
+
+
+def fit(**options):
+    """The first fit of a new project."""
+    return Task("fit", draft(**options)).run()
 
 
 def texts_in(*folders):

@@ -34,7 +34,7 @@ def main(argv: list[str] | None = None) -> int:
     try:
         arguments.run(arguments)
     except KeyboardInterrupt:
-        print("Stopped. What had finished is kept.", file=sys.stderr)
+        print("Stopped. Any earlier output is as it was.", file=sys.stderr)
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         return 141

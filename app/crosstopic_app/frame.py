@@ -3,25 +3,27 @@
 import streamlit as st
 
 from crosstopic.errors import CrosstopicError, explain
-from crosstopic.workflow import STEPS, Project, fit_in_hand
-from crosstopic_app.state import address, jobs, session, visitor
+from crosstopic.project.fit import fit_in_hand
+from crosstopic.project.project import Project
+from crosstopic.subjects.steps import PARTS
+from crosstopic_app.state import address, jobs, server, session
 from crosstopic_app.widgets.guide import show_guide
 from crosstopic_app.widgets.progress import show_jobs
 from crosstopic_app.widgets.sidebar import ICON, show_sidebar
 from crosstopic_app.widgets.text import message
 
 # The steps whose jobs a page shows beside their results. All others are shown above the page.
-_OWN_JOBS = {"overview": ("chance", "map"), "word_graphs": ("graphs",), "number_of_topics": ("sweep",)}
+_OWN_JOBS = {"overview": ("stability", "map"), "word_graphs": ("graphs",), "number_of_topics": ("sweep",)}
 
 
 def show_page() -> None:
     page = st.navigation([address.page(name) for name in address.PAGES], position="hidden")
     st.set_page_config(f"{page.title} · Crosstopic", ICON, layout="wide", initial_sidebar_state=230)
     try:
-        visitor.set_cookie()
+        server.set_cookie()
         with st.container():  # always there, so that a message that comes or goes does not move the page's elements
             project = _settle_address()
-            steps = [step for step in STEPS if step not in _OWN_JOBS.get(page.url_path, ())]
+            steps = [step for step in ("fit", "rebuild", *PARTS) if step not in _OWN_JOBS.get(page.url_path, ())]
             show_jobs(*steps, awaited=not address.query("fit"), ahead=page.url_path == "export")
             show_guide()
         show_sidebar(project)
@@ -57,5 +59,6 @@ def _settle_address() -> Project | None:
         message("warning", "The fit at this address was deleted. This is the project as it was last left.")
         address.set_query(fit=None, topic=None)
     if address.query("fit") is None and not jobs.running("fit"):  # a tab that waits for a fit goes on to it
-        address.set_query(fit=fit_in_hand(project))
+        in_hand = fit_in_hand(project)
+        address.set_query(fit=in_hand and in_hand.id)
     return project

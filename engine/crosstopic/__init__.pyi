@@ -6,6 +6,7 @@ from .models.apm.model import APM as APM
 from .models.lda.model import LDA as LDA
 from .models.mtm.model import MTM as MTM
 from .readers import read as read
+from .subjects.results import Results as Results
 from .text import prepare as prepare
 
 __version__: str

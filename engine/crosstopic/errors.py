@@ -1,5 +1,6 @@
 """Errors meant for a user. Each message names the file or setting at fault, and the cure."""
 
+import errno
 import logging
 import math
 from collections.abc import Sequence
@@ -22,6 +23,10 @@ class StoreError(CrosstopicError):
     """Something could not be written to disk, or read back."""
 
 
+class Damaged(StoreError):
+    """A stored file is missing, or is not what was written."""
+
+
 class Cancelled(CrosstopicError):
     """Raised by a progress callback to stop the work that called it."""
 
@@ -31,12 +36,20 @@ def counted(number: int, one: str, several: str = "") -> str:
     return f"{number:,} {one if number == 1 else several or one + 's'}"
 
 
+def listing(items: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
 def explain(error: Exception) -> str:
     """One message for any exception. A fault of our own also goes to the log, with its traceback."""
     if isinstance(error, CrosstopicError):
         return str(error)
     if isinstance(error, MemoryError):
         return "This machine ran out of memory. Nothing is lost. Use fewer topics, terms or documents."
+    # The xlsx writer wraps the system's error in one of its own.
+    if getattr(error.__context__ or error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "Could not write a temporary file. Nothing is lost. Free some disk space, then try again."
     logging.getLogger("crosstopic").error("Unexpected fault", exc_info=error)
     return (
         f"Crosstopic met a fault of its own ({type(error).__name__}). Your files, names and notes are safe. "

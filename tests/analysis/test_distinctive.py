@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import crosstopic as ct
-from crosstopic.analysis.findings import strongest_findings
+from crosstopic.subjects.findings.strongest import strongest_findings
 from dealing import coverage
 from planted_study import planted_counts, planted_documents, theme
 
@@ -58,6 +58,7 @@ def newsgroups(real_data):
     return ct.prepare(posts.rename(columns={"group": "corpus"}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("data", ["conferences", "newsgroups"])
 def test_shuffled_labels_give_almost_no_terms_and_no_findings(data, request):
     counts = request.getfixturevalue(data)
@@ -81,6 +82,7 @@ def test_share_intervals_cover_on_shuffled_newsgroups_with_their_few_very_long_p
     assert 0.92 <= np.mean(covered) <= 0.99
 
 
+@pytest.mark.slow
 def test_one_very_long_text_makes_no_finding(conferences, real_data):
     posts = pd.read_csv(real_data / "20news.csv.gz").dropna().query("group == 'rec.sport.hockey'")["text"]
     for seed in range(3):

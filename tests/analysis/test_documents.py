@@ -2,13 +2,8 @@ import numpy as np
 import pytest
 
 import crosstopic as ct
-from crosstopic.analysis.documents import (
-    describe_document,
-    find_terms,
-    matching_documents,
-    term_topics,
-)
-from crosstopic.analysis.placement import describe_nearest, place_text
+from crosstopic.subjects.documents.matching import describe_document, find_terms, matching_documents, term_topics
+from crosstopic.subjects.documents.placement import describe_nearest, place_text
 from planted_study import planted_documents, theme
 
 

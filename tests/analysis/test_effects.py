@@ -12,11 +12,12 @@ from statsmodels.stats.multitest import fdrcorrection
 
 import crosstopic as ct
 import toy
-from crosstopic.analysis import EffectOptions, covariate_effects
-from crosstopic.analysis.effects import predicted_shares
+from crosstopic.analysis import covariate_effects
 from crosstopic.errors import CrosstopicError
 from crosstopic.models.evidence import topic_usage
 from crosstopic.stats.regression import Regression
+from crosstopic.subjects.effects.options import EffectOptions
+from crosstopic.subjects.effects.tables import predicted_shares
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +71,7 @@ def test_intervals_cover_a_planted_effect_with_ten_unequal_units():
     assert 0.9 <= np.mean((low <= 0.1) & (high >= 0.1)) <= 0.99
 
 
+@pytest.mark.slow
 def test_a_coin_tossed_for_each_speech_has_no_effect(demo):
     units = demo.counts_.unit_index
     tosses = [np.random.default_rng(seed).integers(2, size=units.max() + 1)[units] for seed in range(20)]

@@ -6,9 +6,14 @@ import numpy as np
 import pytest
 
 import crosstopic as ct
-from crosstopic.analysis import matching_documents, nearest_matches, ranked_terms, strongest_findings
-from crosstopic.analysis.own_names import is_own_name
-from crosstopic.report import Results, all_tables, latex_tables
+from crosstopic.analysis import strongest_findings
+from crosstopic.report import Results
+from crosstopic.report.catalogue import all_tables
+from crosstopic.report.latex import latex_tables
+from crosstopic.subjects.documents.matching import matching_documents, nearest_matches
+from crosstopic.subjects.findings.own_names import is_own_name
+from crosstopic.subjects.findings.tour import tour
+from crosstopic.subjects.terms.tables import ranked_terms
 from planted_study import planted_documents, theme
 
 
@@ -69,4 +74,4 @@ def test_borrowed_terms_are_those_without_documents_and_are_marked_in_the_export
 
 
 def test_the_tour_of_shuffled_corpora_claims_no_difference(shuffled):
-    assert [stop.page for stop in ct.report.tour(ct.report.Results(shuffled))] == ["overview", "word_graphs"]
+    assert [stop.page for stop in tour(ct.report.Results(shuffled))] == ["overview", "word_graphs"]

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 import crosstopic as ct
-from crosstopic.analysis import corpus_correlations, corpus_distances, describe_pair, strongest_findings
-from crosstopic.analysis.distances import distances_by_topic
-from crosstopic.analysis.pairs import wording_distances
-from crosstopic.evaluation.splits import split_fold
+from crosstopic.analysis import corpus_correlations, corpus_distances, strongest_findings
+from crosstopic.evaluation.held_out import split_fold
 from crosstopic.models.mtm.simulate import simulate
+from crosstopic.subjects.wording.correlations import describe_pair
+from crosstopic.subjects.wording.distances import distances_by_topic
 from dealing import deal, of_one_venue, unequal_pairs
 from planted_study import planted_counts, theme
 
@@ -85,14 +85,15 @@ def test_use_and_wording_are_told_apart(model):
 
 def test_two_corpora_stand_apart_only_where_they_differ():
     model = ct.MTM(3, n_jobs=1).fit(planted_counts(names=["a", "b"]))
-    table = wording_distances(model)
-    assert table["stands_out"][theme(model, "sea")]
-    assert not table["stands_out"][theme(model, "city")]
+    table = distances_by_topic(model)
+    assert table["significant"][theme(model, "sea")]
+    assert not table["significant"][theme(model, "city")]
     assert len(corpus_distances(model)) == 1
     with pytest.raises(ct.CrosstopicError, match="'wording', 'use', 'total'"):
         corpus_distances(model, kind="style")
 
 
+@pytest.mark.slow
 def test_a_small_sample_of_a_venue_is_like_a_large_one(recent_abstracts):
     counts = unequal_pairs(recent_abstracts, ["ICML", "KDD", "AAAI", "WWW"], seed=0)
     model = ct.MTM(10).fit(counts)
@@ -104,12 +105,14 @@ def test_a_small_sample_of_a_venue_is_like_a_large_one(recent_abstracts):
         assert apart[~of_one_venue(cells)].mean() > 0.75
 
 
-def test_the_new_prior_costs_no_perplexity_and_makes_no_pattern_of_noise(conferences):
+@pytest.mark.slow
+def test_the_new_prior_costs_no_perplexity_and_makes_no_pattern_of_noise(conferences, monkeypatch):
     train, test = split_fold(conferences)
     start = ct.LDA(10).fit(train)
-    old, new = (ct.MTM(10, method=method).fit(train, start=start).score(test) for method in (1, 2))
+    new, noise = ct.MTM(10).fit(train, start=start).score(test), ct.MTM(10).fit(deal(train, 0), start=start)
+    monkeypatch.setattr(ct.MTM, "_likeness", lambda self, counts, *_: np.eye(len(counts.corpora)))
+    old, before = ct.MTM(10).fit(train, start=start).score(test), ct.MTM(10).fit(deal(train, 0), start=start)
     assert np.exp(old - new) <= 1.01
-    before, noise = (ct.MTM(10, method=method).fit(deal(train, 0), start=start) for method in (1, 2))
     assert corpus_correlations(noise)["correlation"].abs().max() <= 0.1
     assert (
         max((noise.correlation(topic) - before.correlation(topic)).abs().max(axis=None) for topic in range(10)) <= 0.01

@@ -8,7 +8,10 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import crosstopic as ct
 import toy
-from crosstopic.analysis import describe_selection, document_map, map as map_module
+from crosstopic.analysis import document_map
+from crosstopic.report.catalogue import exhibits_at
+from crosstopic.subjects.map import tables as map_module
+from crosstopic.subjects.map.tables import describe_selection
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +27,7 @@ def test_neighbours_on_the_map_share_a_theme_and_the_map_is_seeded(themed):
 
 def test_a_large_collection_is_sampled_and_the_caption_says_so(themed, monkeypatch):
     monkeypatch.setattr(map_module, "MOST_DOCUMENTS", 40)
-    subject = ct.report.Subject(ct.report.Results(copy.copy(themed)))
-    (exhibit,) = ct.report.exhibits_at("overview/map", subject).values()
+    (exhibit,) = exhibits_at("overview/map", ct.Results(copy.copy(themed))).values()
     assert "a random 40 of the 180" in exhibit.how_to_read
     assert sum(len(trace.x) for trace in exhibit.figure.data) == len(exhibit.numbers()) == 40
     assert len(exhibit.figure.layout.annotations) == 3

@@ -7,9 +7,11 @@ import pytest
 
 import crosstopic as ct
 import toy
-from crosstopic.analysis import Chance, key_terms, proposed_topics, quality_marks, topic_labels
 from crosstopic.models.mtm.repair import repaired
 from crosstopic.models.mtm.simulate import simulate
+from crosstopic.subjects.sweep.proposal import proposed_topics
+from crosstopic.subjects.topics.labels import key_terms, topic_labels
+from crosstopic.subjects.topics.marks import quality_marks
 
 ALL = tuple(toy.THEMES)
 
@@ -43,18 +45,20 @@ def test_one_theme_in_two_topics_is_marked_and_the_repair_joins_them():
     assert not marks(repaired(model, quality_marks(model)[0].repair))
 
 
-def test_a_notice_in_every_document_is_marked():
+def test_a_notice_in_every_document_is_marked(monkeypatch):
     documents, random = toy.counts().documents, np.random.default_rng(0)
     notice = ["subscribe", "newsletter", "cookies", "advertisement", "login", "sponsor"]
     added = [" ".join(random.choice(notice, random.integers(2, 20))) for _ in documents.index]
     counts = ct.prepare(documents.assign(text=documents["text"] + " " + added))
-    model = ct.MTM(4, method=1).fit(counts)  # whose random start gives the notice a topic
+    with monkeypatch.context() as patch:  # a random start gives the notice a topic of its own
+        patch.setattr(ct.LDA, "_clusters", lambda *_: False)
+        model = ct.MTM(4).fit(counts)
     assert set(key_terms(model, 6)[3]) == set(notice)
     assert marks(model) == [(3, "boilerplate")]
 
 
 def test_only_a_topic_that_does_not_come_back_is_unstable():
-    assert marks(ct.MTM(3).fit(toy.counts()), Chance(np.array([0.9, 0.4, 0.6]))) == [(1, "unstable")]
+    assert marks(ct.MTM(3).fit(toy.counts()), np.array([0.9, 0.4, 0.6])) == [(1, "unstable")]
 
 
 def test_labels_use_phrases_and_never_repeat(conference_model):

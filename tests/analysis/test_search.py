@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import crosstopic as ct
-from crosstopic.analysis.search import search_hits
+from crosstopic.subjects.documents.matching import search_hits
 
 TEXTS = ["a neural network learns graphs", "the network is neural and learns", "graphs of harbours and ships"]
 

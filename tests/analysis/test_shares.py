@@ -2,17 +2,17 @@ import numpy as np
 import pytest
 
 import crosstopic as ct
-from crosstopic.analysis.labels import topic_overlap
-from crosstopic.analysis.shares import (
-    has_years,
-    shares_over_time,
-    topic_shares,
-    topic_summary,
-)
+import toy
 from crosstopic.models.mtm.simulate import simulate
+from crosstopic.subjects.corpora.tables import corpus_table
+from crosstopic.subjects.documents.matching import describe_document
+from crosstopic.subjects.shares.tables import has_years, shares_over_time, topic_shares
+from crosstopic.subjects.topics.labels import topic_overlap
+from crosstopic.subjects.topics.tables import topic_summary
 from planted_study import SHARES, theme
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_simulated_truth_90_to_99_percent_of_the_time():
     covered = []
     for seed in range(10):
@@ -42,5 +42,16 @@ def test_years_add_up_to_their_corpus(model):
 def test_without_years_the_message_says_what_to_add():
     model = ct.MTM(2, n_jobs=1).fit(simulate(n_corpora=2, n_documents=20, n_terms=50).counts)
     assert not has_years(model)
-    with pytest.raises(ct.CrosstopicError, match="column named year"):
+    with pytest.raises(ct.CrosstopicError, match="column named date or year"):
         shares_over_time(model, 0)
+
+
+def test_every_view_goes_by_the_column_that_is_named_as_the_time():
+    table = toy.table().rename(columns={"venue": "corpus", "abstract": "text"})
+    table = table.assign(year=[1990, 1991] * 90, spoken=["2020-05-04"] * 60 + ["2021-01-02"] * 60 + ["2022-12-31"] * 60)
+    model = ct.MTM(3).fit(ct.prepare(table, time="spoken"))
+    by_year, by_period = shares_over_time(model, 0), topic_shares(model, "year").query("topic == 0")
+    assert sorted(set(by_year["year"])) == [2020, 2021, 2022]
+    assert by_year["share"].tolist() == by_period["share"].tolist()
+    assert set(corpus_table(model.counts_)["years"]) == {"2020–2022"}
+    assert describe_document(model, 179, None).year == "2022"

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import crosstopic as ct
-from crosstopic.analysis.findings import strongest_findings
-from crosstopic.analysis.labels import match_topics, topic_labels
-from crosstopic.analysis.terms import compare_corpora, pair_terms, ranked_terms, term_trends
+from crosstopic.subjects.findings.strongest import strongest_findings
+from crosstopic.subjects.terms.tables import compare_corpora, pair_terms, ranked_terms, term_trends
+from crosstopic.subjects.topics.labels import match_topics, topic_labels
 from planted_study import planted_documents, theme
 
 

@@ -8,8 +8,8 @@ import pytest
 
 import crosstopic as ct
 from crosstopic import analysis
-from crosstopic.analysis.documents import Narrowing, describe_document, matching_documents
-from crosstopic.analysis.time.timeline import chosen_period
+from crosstopic.subjects.documents.matching import Narrowing, describe_document, matching_documents
+from crosstopic.subjects.time.timeline import chosen_period, time_sentence, undated_documents
 from planted_time import HALF_WAY, claims, covered, planted_model, topic_of, with_dates_shuffled, with_documents
 
 
@@ -29,12 +29,14 @@ def test_a_planted_trend_and_lead_are_found_and_a_flat_topic_is_left_alone(dated
     assert analysis.first_movers(dated, "newba")["corpus"].tolist() == ["Early", "Late"]
 
 
+@pytest.mark.slow
 def test_intervals_cover_what_was_planted_90_to_99_percent_of_the_time():
     runs = [covered(planted_model(seed, per_year=12)) for seed in range(25)]
     for kind in runs[0]:
         assert 0.90 <= np.mean([hit for run in runs for hit in run[kind]]) <= 0.99, kind
 
 
+@pytest.mark.slow
 def test_with_dates_shuffled_within_each_corpus_at_most_two_deals_in_twenty_claim_anything(dated):
     assert claims(dated) > 0
     assert sum(claims(with_dates_shuffled(dated, seed), 4) > 0 for seed in range(20)) <= 2
@@ -113,9 +115,9 @@ def test_undated_and_roughly_dated_documents_are_counted_and_named(dated):
     documents = dated.counts_.documents.copy()
     documents.loc[[3, 4], "time"] = ["soon", "2003"]
     model = with_documents(dated, documents)
-    assert analysis.undated_documents(model, "year")["id"].tolist() == ["3"]
-    assert analysis.undated_documents(model, "month")["date"].tolist() == ["soon", "2003"]
-    assert "2 of 1,000" in analysis.time_sentence(model, "month")
+    assert undated_documents(model, "year")["id"].tolist() == ["3"]
+    assert undated_documents(model, "month")["date"].tolist() == ["soon", "2003"]
+    assert "2 of 1,000" in time_sentence(model, "month")
     assert analysis.term_timeline(model, "oldba", "month")["documents"].sum() == 998
     assert chosen_period(model, "") == "year"
 

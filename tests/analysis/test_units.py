@@ -5,17 +5,11 @@ import pandas as pd
 import pytest
 
 import crosstopic as ct
-from crosstopic.analysis import (
-    cautions,
-    corpus_distances,
-    corpus_table,
-    proposed_unit,
-    strongest_findings,
-    topic_shares,
-)
-from crosstopic.analysis.distances import distances_by_topic
-from crosstopic.analysis.terms import term_trends
-from crosstopic.evaluation.splits import assign_folds
+from crosstopic.analysis import corpus_distances, strongest_findings, topic_shares
+from crosstopic.evaluation.held_out import assign_folds
+from crosstopic.subjects.corpora.tables import cautions, corpus_table, proposed_unit
+from crosstopic.subjects.terms.tables import term_trends
+from crosstopic.subjects.wording.distances import distances_by_topic
 from dealing import coverage, deal, significant_terms
 from planted_study import planted_documents
 
@@ -37,6 +31,7 @@ def test_a_corpus_of_one_speech_is_grey_and_says_why(demo):
     assert f"Fewer than 3 units in {last}" in " ".join(cautions(demo.counts_))
 
 
+@pytest.mark.slow
 def test_speeches_dealt_at_random_give_nothing_though_their_passages_would(demo):
     start = ct.LDA(10).fit(demo.counts_)
     models = [ct.MTM(10).fit(deal(demo.counts_, seed, 4), start=start) for seed in range(10)]
@@ -68,6 +63,7 @@ def authors(seed, corpus_of, planted=1.0):
     ],
     ids=["nested", "crossed", "few in many", "mostly in one"],
 )
+@pytest.mark.slow
 def test_authors_habits_are_no_finding_wherever_they_write(corpus_of):
     models = [ct.MTM(2, n_jobs=1).fit(authors(seed, corpus_of)) for seed in range(8)]
     assert sum(bool(strongest_findings(model)) for model in models) <= 1

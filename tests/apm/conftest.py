@@ -1,7 +1,7 @@
 import pytest
 
 import crosstopic as ct
-from crosstopic.models.apm.simulate import simulate
+from planted_graphs import simulate
 
 
 @pytest.fixture(scope="session")

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 import crosstopic as ct
-from crosstopic.analysis import edge_table
-from crosstopic.analysis.edge_use import edges_by_corpus
+from crosstopic.subjects.graphs.tables import edge_table, edges_by_corpus
 
 PAIRS = [("salt", "pepper"), ("bread", "butter"), ("knife", "fork"), ("cup", "saucer")]
 FILLERS = [f"{a}{b}ly" for a in ("ka", "lo", "mi", "nu") for b in "bdfgt"]

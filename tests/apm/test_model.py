@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 import crosstopic as ct
-from crosstopic.analysis.word_graph import drawn_graph, edge_table, empty_reason, support_table
 from crosstopic.errors import Cancelled, SettingError
 from crosstopic.models.apm.cost import estimate_cost
-from crosstopic.models.apm.simulate import simulate
 from crosstopic.runtime import memory
+from crosstopic.subjects.graphs.tables import drawn_graph, edge_table, empty_reason, support_table
+from planted_graphs import simulate
 
 OBJECTIVES = [{}, {"objective": "published"}]
 

@@ -9,8 +9,8 @@ from scipy import special
 
 import crosstopic as ct
 from crosstopic.evaluation.coherence import npmi
-from crosstopic.models.apm.simulate import gibbs_sample, simulate
 from crosstopic.text import count_like
+from planted_graphs import gibbs_sample, simulate
 
 
 def true_signs(model, planted, edges):
@@ -40,6 +40,7 @@ def test_the_sampler_draws_from_the_joint_distribution():
     assert np.abs((seen - exact) / np.sqrt(exact / len(drawn))).max() < 4
 
 
+@pytest.mark.slow
 def test_planted_edges_of_both_signs_are_found_without_the_length_term():
     """Pooled over four samples: one has only 57 edges, so its recall moves in steps of 0.018."""
     right, n_planted = [], 0
@@ -111,6 +112,7 @@ def test_each_graph_belongs_to_the_topic_of_its_number(conference_graphs, confer
     assert agreement.diagonal().min() > 0.9
 
 
+@pytest.mark.slow
 def test_shuffled_abstracts_give_almost_no_edges(conferences, conference_graphs):
     matrix = np.random.default_rng(0).permuted(conferences.matrix.toarray(), axis=0)
     shuffled = ct.Counts.from_matrix(matrix, conferences.vocabulary, conferences.documents["corpus"])
@@ -118,6 +120,7 @@ def test_shuffled_abstracts_give_almost_no_edges(conferences, conference_graphs)
     assert model.edges_["drawn"].sum() <= 0.05 * conference_graphs.edges_["drawn"].sum()
 
 
+@pytest.mark.slow
 def test_shuffled_abstracts_give_almost_no_edges_among_rare_terms(conferences, conference_model):
     matrix = np.random.default_rng(0).permuted(conferences.matrix.toarray(), axis=0)
     shuffled = ct.Counts.from_matrix(matrix, conferences.vocabulary, conferences.documents["corpus"])

@@ -11,12 +11,12 @@ import crosstopic as ct
 from crosstopic.models.apm.newton import Newton
 from crosstopic.models.apm.options import GraphOptions
 from crosstopic.models.apm.problem import Topics, build_problem, frequent_terms, soften
-from crosstopic.models.apm.proximal_gradient import DenseWordProblem, proximal_gradient
-from crosstopic.models.apm.simulate import simulate
 from crosstopic.models.apm.solver import alternate, fit_edge_free
 from crosstopic.models.apm.weight_step import fit_weights
 from crosstopic.models.apm.word_step import fit_words, largest_penalty
 from crosstopic.runtime.threads import threads
+from planted_graphs import simulate
+from proximal_gradient import DenseWordProblem, proximal_gradient
 
 SETTINGS = {
     "anchored": (GraphOptions(), 0.08),

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 import crosstopic as ct
-from crosstopic.analysis import word_graph as tables
-from crosstopic.analysis.word_graph_files import gexf, graphml
-from crosstopic.figures.theme import corpus_colours, fade
-from crosstopic.figures.word_graph import WIDTH, support_bars, topic_graph, with_choice
-from crosstopic.figures.word_graph_layout import lay_out, text_width
+from crosstopic.drawing.graph_layout import lay_out, text_width
+from crosstopic.drawing.theme import corpus_colours, fade
+from crosstopic.subjects.graphs import tables
+from crosstopic.subjects.graphs.figures import WIDTH, support_bars, topic_graph, with_choice
+from crosstopic.subjects.graphs.files import gexf, graphml
 
 ODD = '<b a="&">\x01'
 

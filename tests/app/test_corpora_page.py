@@ -1,6 +1,7 @@
 """The Corpora page."""
 
-from crosstopic.workflow import Source, bundled, gather
+from crosstopic.readers import Source, gather
+from crosstopic.samples import bundled
 from files import delimited, pdf
 from pages import Tab
 from planted_study import planted_documents

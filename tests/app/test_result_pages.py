@@ -2,23 +2,28 @@
 
 import json
 
-from crosstopic.workflow import ModelOptions, Settings, Source, Store, Study
+from crosstopic.models.mtm.options import ModelOptions
+from crosstopic.project.draft import Draft
+from crosstopic.project.store import Store
+from crosstopic.project.tasks import Task
+from crosstopic.readers import Source
+from crosstopic.subjects.settings import Settings
 from pages import Tab
 from planted_study import CORPORA, planted_documents, theme
 
 
 def planted(names=CORPORA, **model):
     source = Source("planted.csv", planted_documents(names=names).to_csv(index=False).encode())
-    study = Study.create(Store.default(), "", [source], Settings(model=ModelOptions(3, **model)))
-    return study, study.run("fit")
+    fit = Task("fit", Draft.create(Store.default(), "", [source], Settings(model=ModelOptions(3, **model)))).run()
+    return fit, fit.results().model
 
 
 def test_a_chain_shows_trends_and_marks_its_background_topic():
-    study, model = planted(n_background=1, structure="chain")
+    fit, model = planted(n_background=1, structure="chain")
     farm = theme(model, "farm")
-    assert "Says less" in Tab("topic", study, topic=farm, view="distinctive").text()
-    assert "May be chance" in json.dumps(Tab("topic", study, topic=farm, view="compare").charts())
-    tab = Tab("topic", study, topic=farm, view="trends")
+    assert "Says less" in Tab("topic", fit, topic=farm, view="distinctive").text()
+    assert "May be chance" in json.dumps(Tab("topic", fit, topic=farm, view="compare").charts())
+    tab = Tab("topic", fit, topic=farm, view="trends")
     assert {"<b>tractor</b>", "<b>horse</b>"} <= {note["text"] for note in tab.charts()[0]["layout"]["annotations"]}
     assert "all corpora word it alike" in tab.choose("Topic", "3 (background)").text()
     assert "has no correlations" in tab.go("correlations").text()
@@ -36,8 +41,8 @@ def test_one_and_two_corpora_get_no_heatmap_but_a_way_on():
 
 def test_the_map_and_the_word_graphs_come_unasked_and_the_tour_tells_the_planted_findings(monkeypatch):
     monkeypatch.setenv("CROSSTOPIC_LOOK_AHEAD", "1")
-    study, _ = planted()
-    tab = Tab("overview", study).wait_for_jobs()
+    fit, _ = planted()
+    tab = Tab("overview", fit).wait_for_jobs()
     assert "Distances between far clusters mean little" in tab.text()
     told = {}
     tab.click("Tour")
@@ -51,10 +56,10 @@ def test_the_map_and_the_word_graphs_come_unasked_and_the_tour_tells_the_planted
 
 
 def test_an_address_restores_what_was_chosen_and_ignores_what_is_wrong():
-    study, _ = planted()
-    tab = Tab("topic", study, view="compare").choose("First corpus", "2004").choose("Second corpus", "2003")
+    fit, _ = planted()
+    tab = Tab("topic", fit, view="compare").choose("First corpus", "2004").choose("Second corpus", "2003")
     copied = Tab("topic", **tab.query)
     assert [copied.field(f"{side} corpus").value for side in ("First", "Second")] == ["2004", "2003"]
-    usual = Tab("topic", study).top_terms()
-    assert Tab("topic", study, ranking=0.0).top_terms() != usual
-    assert Tab("topic", study, ranking="x", pair="nobody", guide="-1").top_terms() == usual
+    usual = Tab("topic", fit).top_terms()
+    assert Tab("topic", fit, ranking=0.0).top_terms() != usual
+    assert Tab("topic", fit, ranking="x", pair="nobody", guide="-1").top_terms() == usual

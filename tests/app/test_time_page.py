@@ -1,57 +1,59 @@
 """The Time page and regrouping keep their choices with the project, and the exports follow them."""
 
 import toy
-from crosstopic.report import all_tables, methods_text
-from crosstopic.report.catalogue import exhibits
-from crosstopic.workflow import ModelOptions, ReadOptions, Settings, Source, Store, Study
+from crosstopic.models.mtm.options import ModelOptions
+from crosstopic.project.draft import Draft
+from crosstopic.project.store import Store
+from crosstopic.project.tasks import Task
+from crosstopic.readers import ReadOptions, Source
+from crosstopic.report.catalogue import all_tables, exhibits, methods_text
+from crosstopic.report.outputs import exhibit_files
+from crosstopic.subjects.settings import Settings
 from pages import Tab
 
 
-def dated_study():
+def dated_fit():
     """The sea gives way to the farm, a month at a time. One date is missing."""
     table = toy.table().assign(theme=lambda rows: rows["abstract"].map(toy.theme_of), crew=["day", "night"] * 90)
     months = table["theme"].map({"sea": 1, "music": 2, "farm": 4}) + table.index // 3 % 3
     table = table.drop(columns="theme").assign(date=[f"2024-{month:02}-20" for month in months])
     table.loc[0, "date"] = ""
     settings = Settings(read=ReadOptions(corpus="venue"), model=ModelOptions(3))
-    study = Study.create(Store.default(), "Toy", [Source("toy.csv", table.to_csv(index=False).encode())], settings)
-    study.run("fit")
-    return study
+    draft = Draft.create(Store.default(), "Toy", [Source("toy.csv", table.to_csv(index=False).encode())], settings)
+    return Task("fit", draft).run()
 
 
 def test_the_period_corpora_and_phrase_are_drawn_kept_and_exported():
-    study = dated_study()
-    tab = Tab("time", study)
+    fit = dated_fit()
+    tab = Tab("time", fit)
     assert "by month" in tab.text()
     assert "such a date: 1 of 180" in tab.text()
     assert "▲ rose in 3 corpora" in str(tab.charts()[0]["layout"]["annotations"])
-    assert "do not tell which corpus was first" in Tab("time", study, view="first").text()
+    assert "do not tell which corpus was first" in Tab("time", fit, view="first").text()
     tab.choose("Period", "Quarter").fill("Corpora", ["North", "West"])
-    assert "North and West neither drew nearer" in Tab("time", study, view="convergence").text()
-    tab = Tab("time", study, view="phrase")
+    assert "North and West neither drew nearer" in Tab("time", fit, view="convergence").text()
+    tab = Tab("time", fit, view="phrase")
     assert "holds no word" in tab.fill("Word or phrase", "?").text()
     assert len(tab.fill("Word or phrase", "Wheat tractor").charts()) == 1
 
-    results = Tab("export", study).study().results()
+    results = Tab("export", fit).results()
     assert set(all_tables(results)["term_timeline"]["period"]) == {"2024-Q1", "2024-Q2"}
     assert len(all_tables(results, full_text=False)["undated_documents"]) == 1
     assert "counted “Wheat tractor”" in methods_text(results)
-    drawn = [exhibit.files(["svg"]) for exhibit in exhibits(results) if exhibit.view.place.startswith("time")]
+    drawn = [exhibit_files(exhibit, ["svg"]) for exhibit in exhibits(results) if exhibit.view.place.startswith("time")]
     assert [b"2024-Q2" in files["svg"] for files in drawn] == [True] * 3
 
 
 def test_without_dates_the_page_says_what_to_add():
-    study = toy.study()
-    study.run("fit")
-    assert "Add a column named date" in Tab("time", study).text()
+    assert "Add a column named date" in Tab("time", toy.fit()).text()
 
 
 def test_regrouping_keeps_the_names_and_can_be_undone():
-    study = dated_study()
-    study.annotate(1, name="Mine")
-    tab = Tab("overview", study)
+    fit = dated_fit()
+    fit.annotate(1, name="Mine")
+    tab = Tab("overview", fit)
     assert "one column, or two" in tab.click("Apply").text()
-    results = tab.fill("Compare by", ["crew"]).click("Apply").wait_for_jobs().study().results()
+    results = tab.fill("Compare by", ["crew"]).click("Apply").wait_for_jobs().results()
     assert (results.model.corpora_, results.names) == (["day", "night"], {1: "Mine"})
     assert "regrouped the documents by crew" in methods_text(results)
-    assert tab.click("Undo the regrouping").study().fit_id == study.fit_id
+    assert tab.click("Undo the regrouping").shown_fit() == fit

@@ -2,8 +2,11 @@
 
 import re
 
+import pytest
+
 from crosstopic.samples import bundled
 
+pytestmark = pytest.mark.slow
 SAMPLE = sorted(bundled("sample_data").glob("*.csv"))
 
 
@@ -43,5 +46,5 @@ def test_conferences_are_downloaded_into_a_project(app, source):
     app.page.get_by_text("Found 125 papers, 123 with an abstract").wait_for()
     app.page.get_by_text("Coverage is uneven").wait_for()
     app.click("Add these papers")
-    assert [file.name.split("-")[0] for file in app.study().files] == ["icml", "tide"]
+    assert [file.name.split("-")[0] for file in app.draft().files] == ["icml", "tide"]
     assert "120 documents" in app.text()

@@ -1,6 +1,9 @@
 """A survey experiment, from the upload to a click on an effect."""
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_click_on_the_treatments_effect_shows_its_predictions_and_documents(app, real_data):

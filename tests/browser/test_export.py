@@ -2,6 +2,7 @@ import io
 import zipfile
 
 import openpyxl
+import pytest
 
 import toy
 from crosstopic.report.catalogue import exhibits
@@ -11,7 +12,7 @@ from hostile import CORPORA, NAME, NOTE, hostile_results
 
 def test_the_report_draws_offline_and_shows_names_as_typed(browser, tmp_path):
     results, path = hostile_results(), tmp_path / "report.html"
-    shown = [exhibit for exhibit in exhibits(results) if exhibit.section in ("overview", 0, "sweep")]
+    shown = [exhibit for exhibit in exhibits(results) if exhibit.chapter in ("overview", 0, "sweep")]
     path.write_text(html_report(results, shown=shown), "utf-8")
     with browser.new_context(offline=True) as context:
         page, requests, complaints = context.new_page(), [], []
@@ -31,13 +32,13 @@ def test_the_report_draws_offline_and_shows_names_as_typed(browser, tmp_path):
         assert set(page.locator("#correlations .ytick").all_text_contents()) == set(CORPORA)
 
 
+@pytest.mark.slow
 def test_the_page_downloads_what_it_offers_under_the_users_names(app):
-    study = toy.study(app.server.store, n_topics=2)
-    study.run("fit")
-    study.annotate(1, name="Müller's topic")
-    study.annotate(0, hidden=True)
-    app.open(f"export?project={study.project.id}")
-    passage = study.load("counts").documents["text"][0]
+    fit = toy.fit(store=app.server.store, n_topics=2)
+    fit.annotate(1, name="Müller's topic")
+    fit.annotate(0, hidden=True)
+    app.open(f"export?project={fit.project.id}")
+    passage = fit.results().counts.documents["text"][0]
 
     def workbook_cells():
         book = openpyxl.load_workbook(io.BytesIO(app.download("All tables (xlsx)")))

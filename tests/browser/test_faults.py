@@ -1,4 +1,4 @@
-"""Nothing is lost when the server is killed, the disk is full, the store is read-only or the cache is damaged."""
+"""Nothing is lost when the server is killed, the disk is full or the store is read-only."""
 
 import resource
 import signal
@@ -8,8 +8,12 @@ import psutil
 import pytest
 
 import toy
-from crosstopic.store import Store
-from driver import PATIENCE, App, Server, held, unprivileged, wait_until
+from crosstopic.project.fit import fit_of
+from crosstopic.project.store import Store
+from crosstopic.project.tasks import Task
+from driver import PATIENCE, App, Server, held, stored_bytes, unprivileged, wait_until
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -30,16 +34,16 @@ def test_a_killed_server_leaves_no_worker_and_no_running_job(browser, tmp_path):
         process = psutil.Process(server.process.pid)
         listening = {link.laddr.ip for link in process.net_connections() if link.status == psutil.CONN_LISTEN}
         assert listening == {"127.0.0.1"}
-        study = toy.study(server.store)
-        app.open(f"topic?project={study.project.id}")
-        with held(study):
+        task = Task("fit", toy.draft(server.store))
+        app.open(f"topic?project={task.draft.project.id}")
+        with held(task):
             app.click("Fit topics")
             app.page.get_by_text("Waiting for the same work").wait_for()
             wait_until(lambda: len(process.children()) == 2, "the second worker")
             workers = process.children()
             process.kill()
             wait_until(lambda: all(map(gone, workers)), "the workers to end", seconds=20)
-        assert not study.ready("fit")
+        assert not task.result()
 
         with Server(tmp_path / "home", port=server.port) as restarted:
             app.reload()
@@ -47,9 +51,7 @@ def test_a_killed_server_leaves_no_worker_and_no_running_job(browser, tmp_path):
             restarted.process.send_signal(signal.SIGINT)
             assert restarted.process.wait(PATIENCE) == 0
             assert "Traceback" not in restarted.log()
-    undisturbed = toy.study(Store(tmp_path / "undisturbed"))
-    undisturbed.run("fit")
-    assert study.path("fit").read_bytes() == undisturbed.path("fit").read_bytes()
+    assert stored_bytes(task.result()) == stored_bytes(toy.fit(store=Store(tmp_path / "undisturbed")))
 
 
 @pytest.mark.parametrize("fault", ["full", "read-only"])
@@ -63,23 +65,22 @@ def test_a_disk_that_refuses_writes_gets_a_message_and_loses_nothing(browser, ow
         for process in [server, *server.children()]:  # the system refuses to let a file grow, as with no space left
             process.rlimit(resource.RLIMIT_FSIZE, (100 if refuse else resource.RLIM_INFINITY, resource.RLIM_INFINITY))
 
-    study = toy.study(own_server.store, seed=len(fault))
-    study.run("fit")
-    study.annotate(0, name="Kept")
-    unfitted = toy.study(own_server.store, seed=len(fault), n_topics=2)
+    fit = toy.fit(store=own_server.store, seed=len(fault))
+    fit.annotate(0, name="Kept")
+    unfitted = toy.draft(own_server.store, seed=len(fault), n_topics=2)
     with App(browser, own_server) as app:
         refuse_writes(True)
         try:
-            app.open(f"topic?project={study.project.id}")
+            app.open(f"topic?project={fit.project.id}")
             assert app.top_terms()
             app.name_topic("Refused")
             assert "Free some disk space" in app.text()
-            assert study.topic_notes()[0].name == "Kept"
+            assert fit.notes()[0].name == "Kept"
             app.open(f"topic?project={unfitted.project.id}")
             app.fit()
             assert "Free some disk space" in app.text()
         finally:
             refuse_writes(False)
         app.click("Fit topics")
-        wait_until(lambda: unfitted.ready("fit"), "the fit")
-    assert study.sources() == [toy.source(seed=len(fault))]
+        wait_until(lambda: fit_of(unfitted), "the fit")
+    assert fit.inputs.sources() == [toy.source(seed=len(fault))]

@@ -14,6 +14,8 @@ import toy
 from driver import App, Server
 from needs import missing
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 OFFLINE = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation"]
 

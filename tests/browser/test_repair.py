@@ -2,11 +2,16 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from crosstopic.models.apm.options import GraphOptions
-from crosstopic.workflow import Settings, Store, import_project
+from crosstopic.project.store import Store
+from crosstopic.project.transfer import import_project
+from crosstopic.subjects.settings import Settings
 from crosstopic_app.cli import main
+
+pytestmark = pytest.mark.slow
 
 
 def repair(app, kind, fill=lambda: None, says=""):
@@ -44,6 +49,6 @@ def test_merge_split_drop_seed_and_undo_replay_on_the_command_line(app, real_dat
     flags = ["--settings", tmp_path / "settings.json", "--out", tmp_path / "out", "--no-figures"]
     assert main(list(map(str, ["fit", data, *flags]))) == 0  # on this test's own, empty store
     (packed,) = (tmp_path / "out").glob("*.crosstopic")
-    replayed = import_project(Store.default(), packed.read_bytes(), packed.name).load("fit")
+    replayed = import_project(Store.default(), packed.read_bytes(), packed.name).results().model
     assert len(replayed.repairs_) == 4
-    np.testing.assert_array_equal(replayed.topic_terms_, app.study().load("fit").topic_terms_)
+    np.testing.assert_array_equal(replayed.topic_terms_, app.results().model.topic_terms_)

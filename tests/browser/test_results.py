@@ -5,19 +5,22 @@ import re
 import pytest
 
 import toy
-from crosstopic.workflow import ModelOptions, Settings
+from crosstopic.models.mtm.options import ModelOptions
+from crosstopic.subjects.settings import Settings
 from driver import App
 from planted_study import planted_documents, theme
+
+pytestmark = pytest.mark.slow
 
 HOSTILE = ["<b>x</b> 2001", "![a](b) 2002", "$x$ :smile: 2003", "=1+1 www.a.org -> 2004"]
 
 
 @pytest.fixture
 def open_planted(app, tmp_path):
-    def open_page(page, names=HOSTILE, steps=("fit",), **model):
+    def open_page(page, names=HOSTILE, parts=(), **model):
         planted_documents(names=names).to_csv(tmp_path / "planted.csv", index=False)
         settings = Settings(model=ModelOptions(**{"n_topics": 3} | model))
-        return app.open_fitted(tmp_path / "planted.csv", page, settings=settings, steps=steps).load("fit")
+        return app.open_fitted(tmp_path / "planted.csv", page, settings=settings, parts=parts).results().model
 
     return open_page
 
@@ -35,7 +38,7 @@ def click_cell(app, row, column, size):
 
 
 def test_from_a_finding_to_its_evidence_and_its_documents(app, open_planted):
-    model = open_planted("overview", steps=("fit", "map"))
+    model = open_planted("overview", parts=("map",))
     box = app.page.locator(".st-key-scroll-document_map .nsewdrag").bounding_box()
     for step, (x, y) in enumerate([(0.01, 0.01), (0.5, 0.01), (0.5, 0.99), (0.01, 0.99)]):
         app.page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=2)

@@ -17,8 +17,12 @@ from websockets.sync.client import connect
 
 import crosstopic as ct
 import toy
+from crosstopic.project.fit import fit_of
+from crosstopic.project.tasks import Task
 from crosstopic_app.commands.serve import listening
 from driver import PATIENCE, App, Server, free_port, held, wait_until
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 
@@ -32,8 +36,8 @@ def hosted(tmp_path_factory):
 class Visitor:
     """A session over Streamlit's own socket. Ten browsers would keep the test machine busier than the server."""
 
-    def __init__(self, socket, study):
-        self.socket, self.query = socket, f"project={study.project.id}"
+    def __init__(self, socket, draft):
+        self.socket, self.query = socket, f"project={draft.project.id}"
 
     def run_topic_page(self, click=None):
         """The elements that the page draws, after a click on the button with this id."""
@@ -61,15 +65,15 @@ class Visitor:
 
 
 def test_ten_visitors_at_once_each_get_their_own_results(hosted, tmp_path):
-    studies = [toy.study(hosted.store, owner=f"visitor {seed}", seed=seed) for seed in range(10)]
+    drafts = [toy.draft(hosted.store, owner=f"visitor {seed}", seed=seed) for seed in range(10)]
     address = f"ws://127.0.0.1:{hosted.port}/_stcore/stream"
     with ExitStack() as stack, ThreadPoolExecutor(10) as pool:
-        sockets = [stack.enter_context(connect(address, proxy=None, open_timeout=PATIENCE)) for _ in studies]
-        visitors = list(map(Visitor, sockets, studies))
-        with held(*studies):
+        sockets = [stack.enter_context(connect(address, proxy=None, open_timeout=PATIENCE)) for _ in drafts]
+        visitors = list(map(Visitor, sockets, drafts))
+        with held(*(Task("fit", draft) for draft in drafts)):
             progress = list(pool.map(Visitor.start_fit, visitors))
         assert sum("ahead in the queue" in text for text in progress) >= 8  # there are two workers
-        wait_until(lambda: all(study.ready("fit") for study in studies), "the fits")
+        wait_until(lambda: all(map(fit_of, drafts)), "the fits")
         shown = list(pool.map(Visitor.top_terms, visitors))
     for seed, terms in enumerate(shown):
         alone = ct.MTM(n_topics=3).fit(ct.prepare(ct.read(toy.write(tmp_path, seed=seed))))
@@ -86,7 +90,7 @@ def test_visitors_see_only_their_own_projects_and_cannot_change_the_server(brows
         her.open("projects")  # a new session, known by its cookie alone
         assert "private-thesis" in her.text()
         assert str(hosted.store.root) not in her.text()
-        assert not her.page.get_by_label("Limit for saved results (MB)").count()
+        assert not her.page.get_by_label("Limit for the cache (MB)").count()
 
         him.open("projects")
         assert "You have no projects yet" in him.text()

@@ -1,6 +1,9 @@
 """A study of two conferences over time: a phrase, and the documents behind a point."""
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_point_of_a_phrase_leads_to_its_documents_and_back(app, large_file, tmp_path):

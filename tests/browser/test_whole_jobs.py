@@ -2,11 +2,16 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import toy
-from crosstopic.workflow import Source, Store, Study, change_settings
+from crosstopic.project.draft import change_settings
+from crosstopic.project.store import Store
+from crosstopic.readers import Source
 from pages import Tab
+
+pytestmark = pytest.mark.slow
 
 
 def test_from_an_upload_to_the_heatmap_a_word_graph_and_the_curves(app, real_data, conference_model):
@@ -32,8 +37,7 @@ def test_from_an_upload_to_the_heatmap_a_word_graph_and_the_curves(app, real_dat
     app.settle()
     assert f"{conference_model.correlation().loc['ICML', 'NIPS']:.2f}" in app.text()
     assert app.page.locator(".st-key-pair-terms button").count() >= 5
-    study = app.study()
-    change_settings(Study.open(study.store, study.project), {"graph.n_terms": 100, "sweep.folds": 2})
+    change_settings(app.draft(), {"graph.n_terms": 100, "sweep.folds": 2})
     app.go("Word graphs")
     app.button("Draw the word graphs").click()
     app.page.locator(".st-key-word_graph .textpoint").first.wait_for()

@@ -4,9 +4,12 @@ import io
 from itertools import combinations
 
 import networkx as nx
+import pytest
 
 from crosstopic.models.apm.options import GraphOptions
-from crosstopic.workflow import Settings
+from crosstopic.subjects.settings import Settings
+
+pytestmark = pytest.mark.slow
 
 _LABELS = """chart => [...chart.querySelectorAll('.textpoint text')].map(label => {
     const box = label.getBoundingClientRect();
@@ -39,11 +42,11 @@ def assert_passages_mark(app, terms):
 def test_a_graph_opens_and_leads_to_its_passages(app, real_data):
     app.page.set_viewport_size({"width": 1280, "height": 1100})
     settings = Settings(graph=GraphOptions(n_terms=400))
-    study = app.open_fitted(real_data / "conferences.csv", "word_graphs", settings=settings, topic=1)
+    fit = app.open_fitted(real_data / "conferences.csv", "word_graphs", settings=settings, topic=1)
     app.button("Draw the word graphs").click()
     chart(app).wait_for()
     app.settle()
-    graph = study.load("graphs").graph(1)
+    graph = fit.results().graphs.graph(1)
 
     labels = chart(app).evaluate(_LABELS)
     assert len(labels) >= 12
@@ -79,4 +82,4 @@ def test_a_graph_opens_and_leads_to_its_passages(app, real_data):
     app.settle()
     topic, *pair = app.query["words"].split("\n")
     assert app.query["topic"] == topic
-    assert study.load("graphs").graph(int(topic)).has_edge(*pair)
+    assert fit.results().graphs.graph(int(topic)).has_edge(*pair)

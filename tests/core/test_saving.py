@@ -8,8 +8,8 @@ import pytest
 from sklearn.base import clone
 
 import crosstopic as ct
-from crosstopic.data import bundle
 from crosstopic.models.mtm.simulate import simulate
+from crosstopic.storage import bundle
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def model():
 def test_a_saved_model_answers_as_before(model, tmp_path):
     model.save(tmp_path / "model")
     loaded = ct.MTM.load(tmp_path / "model")
-    assert vars(loaded).keys() == vars(model).keys()
+    assert vars(loaded).keys() == vars(model).keys() - {"_memo"}
     assert nx.utils.graphs_equal(loaded.structure, model.structure)
     pd.testing.assert_frame_equal(loaded.correlation(), model.correlation())
     pd.testing.assert_frame_equal(loaded.distinctive_terms(0), model.distinctive_terms(0))

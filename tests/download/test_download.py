@@ -9,8 +9,8 @@ import crosstopic as ct
 from crosstopic.download import download, search, transfer
 from crosstopic.download.coverage import coverage, coverage_warning
 from crosstopic.errors import Cancelled
+from crosstopic.project.store import Store
 from crosstopic.readers import read_sources
-from crosstopic.store import Store
 from crosstopic_app.cli import main
 from files import TEXTS
 from publisher import ICML_2023, publisher

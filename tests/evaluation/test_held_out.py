@@ -3,9 +3,8 @@ import pytest
 from scipy import sparse
 
 import crosstopic as ct
-from crosstopic.evaluation.held_out import bound_score, completion_score
-from crosstopic.evaluation.splits import assign_folds, split_fold
-from crosstopic.models.completion import split_words
+from crosstopic.evaluation.held_out import assign_folds, bound_score, completion_score, split_fold
+from crosstopic.models.fold_in import split_words
 
 
 def random_counts(sizes, terms=30, rate=1.0):

@@ -7,11 +7,10 @@ import pytest
 
 import crosstopic as ct
 from crosstopic.errors import Cancelled
-from crosstopic.evaluation.curves import overall, summarise
-from crosstopic.evaluation.held_out import bound_score, completion_score
+from crosstopic.evaluation.held_out import bound_score, completion_score, split_fold
 from crosstopic.evaluation.options import SweepOptions, parse_topic_numbers
-from crosstopic.evaluation.splits import split_fold
 from crosstopic.evaluation.sweep import Sweep, cached_points, estimate_seconds, run_sweep
+from crosstopic.evaluation.verdicts import overall, summarise
 from crosstopic.models.mtm.simulate import simulate
 
 OPTIONS = SweepOptions(n_topics=(2, 3), folds=2)
@@ -154,6 +153,7 @@ def test_numbers_of_topics_are_read_as_people_type_them():
             parse_topic_numbers(text)
 
 
+@pytest.mark.slow
 def test_mtm_predicts_conference_abstracts_better_than_its_baselines(conferences):
     train, test = split_fold(conferences)
     for n_topics, most in ((3, 0.985), (10, 0.995), (40, 1.005)):

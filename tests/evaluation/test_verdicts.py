@@ -2,9 +2,8 @@ import pandas as pd
 import pytest
 
 import crosstopic as ct
-from crosstopic.evaluation.curves import summarise
 from crosstopic.evaluation.options import SweepOptions
-from crosstopic.evaluation.verdicts import against_lda, suggest_topics, verdicts
+from crosstopic.evaluation.verdicts import against_lda, suggest_topics, summarise, verdicts
 from crosstopic.models.mtm.simulate import simulate
 
 
@@ -22,6 +21,7 @@ def table(model="mtm", npmi=None, **folds_by_k):
     ("truth", "tried"),
     [(4, SweepOptions().n_topics), (7, SweepOptions().n_topics), (12, SweepOptions().n_topics), (6, range(3, 11))],
 )
+@pytest.mark.slow
 def test_the_suggested_range_holds_the_planted_number_and_rules_most_others_out(truth, tried):
     counts = simulate(n_corpora=3, n_topics=truth, n_terms=400, n_documents=150, length=50, seed=100 + truth).counts
     suggestion = suggest_topics(ct.perplexity_curve(counts, tried, 3, models=["mtm"], coherence=True, n_jobs=1))

@@ -7,11 +7,10 @@ import pytest
 
 import crosstopic as ct
 from crosstopic import figures
-from crosstopic.analysis.chance import check_chance
-from crosstopic.analysis.findings import strongest_findings
-from crosstopic.analysis.shares import topic_shares
-from crosstopic.analysis.terms import pair_terms, ranked_terms
-from crosstopic.figures.theme import FAINT, corpus_colours, escape, short_names
+from crosstopic.drawing.theme import FAINT, corpus_colours, escape, short_names
+from crosstopic.subjects.findings.strongest import strongest_findings
+from crosstopic.subjects.shares.tables import topic_shares
+from crosstopic.subjects.terms.tables import pair_terms, ranked_terms
 from dealing import deal
 from planted_study import planted_counts, planted_documents, theme
 
@@ -148,8 +147,6 @@ def test_no_figure_passes_a_name_on_as_markup(model):
 
 
 def test_a_figure_that_makes_no_sense_says_why(model):
-    with pytest.raises(ct.CrosstopicError, match="two corpora"):
-        figures.wording_distances(model)
     with pytest.raises(ct.CrosstopicError, match="from 0 to 2"):
         figures.share_intervals(model, 3)
     with pytest.raises(ct.CrosstopicError, match="not fitted"):
@@ -158,7 +155,7 @@ def test_a_figure_that_makes_no_sense_says_why(model):
     with pytest.raises(ct.CrosstopicError, match="three corpora"):
         figures.correlation_heatmap(pair)
     expected = [ct.analysis.corpus_distances(pair, topic)["distance"].item() for topic in range(3)]
-    np.testing.assert_allclose(figures.wording_distances(pair).data[0].x, sorted(expected, reverse=True))
+    np.testing.assert_allclose(figures.distances_by_topic(pair).data[0].x, sorted(expected, reverse=True))
 
 
 def test_many_long_names_stay_apart():
@@ -173,11 +170,10 @@ def test_a_handful_of_words_gives_figures_but_no_claims(n_topics, structure):
     rows = [[2, 1, 0, 0], [0, 3, 1, 0], [1, 0, 2, 0], [0, 0, 0, 0]]
     counts = ct.Counts.from_matrix(rows, list("abcd"), ["1", "1", "2", "3"])
     model = ct.MTM(n_topics, structure=structure, n_jobs=1).fit(counts)
-    chance = check_chance(model, n_jobs=1)
-    assert strongest_findings(model, chance=chance) == []
-    assert pair_terms(model, [0], "1", "2").empty
+    assert strongest_findings(model) == []
+    assert pair_terms(model, (0,), "1", "2").empty
     assert ranked_terms(model, 0, relevance=0.5)["thin"].all()
-    assert np.isnan(figures.correlation_heatmap(model, 0, chance=chance).data[0].z).all()
+    assert np.isnan(figures.correlation_heatmap(model, 0).data[0].z).all()
     assert np.isnan(figures.distances_by_topic(model).data[0].z).all()
     assert np.isnan(figures.corpus_distances(model).data[0].x).all()
     assert np.isnan(figures.topic_shares(model).data[0].z).all()

@@ -10,9 +10,9 @@ from PIL import Image
 
 import crosstopic as ct
 from crosstopic import figures
-from crosstopic.figures import theme
-from crosstopic.figures.static.files import render
-from crosstopic.figures.static.style import format_number, plain_text
+from crosstopic.drawing import theme
+from crosstopic.drawing.static.files import render
+from crosstopic.drawing.static.style import format_number, plain_text
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 

@@ -27,7 +27,7 @@ def test_collapsed_step(n_topics, keeps_tokens, monkeypatch):
     random, X, group, weight = problem(n_topics)
     alpha, slope = random.uniform(0.1, 1, (2, n_topics)), weight * random.uniform(0, 5, weight.shape)
     scale, floor = random.uniform(0.5, 2, (2, n_topics)), random.uniform(0.001, 0.01, n_topics)
-    state = Assignments(sparse.csr_matrix(X), group, alpha, serially, method=2)
+    state = Assignments(sparse.csr_matrix(X), group, alpha, serially)
     state.start((alpha / alpha.sum(axis=1, keepdims=True))[group], weight[0])
     tables = [WordTables(*map(simd.pad, (weight[v].T, slope[v].T, scale[v], floor))) for v in (0, 1)]
     score = state.update(tables, passes=2, score=True)

@@ -25,11 +25,11 @@ def test_two_halves_of_sigir_are_each_others_nearest(conferences, start, seed):
     labels = conferences.documents["corpus"].to_numpy(object, copy=True)
     sigir = np.random.default_rng(seed).permutation(np.flatnonzero(labels == "SIGIR"))
     labels[sigir[::2]] = "other half"
-    nearest = pairs(ct.MTM(10).fit(conferences.relabel(labels), start)).idxmax()
+    nearest = pairs(ct.MTM(10).fit(conferences.relabel(labels), start=start)).idxmax()
     assert (nearest["SIGIR"], nearest["other half"]) == ("other half", "SIGIR")
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_shuffled_labels_show_nothing(conferences, start, seed):
     labels = np.random.default_rng(seed).permutation(conferences.documents["corpus"].tolist())
-    assert pairs(ct.MTM(10).fit(conferences.relabel(labels), start)).abs().max(axis=None) <= 0.10
+    assert pairs(ct.MTM(10).fit(conferences.relabel(labels), start=start)).abs().max(axis=None) <= 0.10

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 import crosstopic as ct
-from crosstopic.analysis import unit_sentence
-from crosstopic.evaluation.splits import split_fold
+from crosstopic.evaluation.held_out import split_fold
 from crosstopic.models import assignments, sizes
 from crosstopic.models.apm import candidates, solver
-from crosstopic.models.apm.simulate import simulate as simulate_graphs
 from crosstopic.models.mtm import collapsed
 from crosstopic.models.mtm.simulate import simulate
+from crosstopic.subjects.corpora.tables import unit_sentence
 from dealing import deal, significant_terms
+from planted_graphs import simulate as simulate_graphs
 
 
 def test_a_fit_that_keeps_nothing_for_each_token_predicts_as_well(conferences, monkeypatch):
@@ -30,6 +30,7 @@ def test_the_cheap_step_for_rare_terms_ends_where_the_exact_one_does(monkeypatch
     np.testing.assert_allclose(cheap.correlation(), exact.correlation(), atol=0.05)
 
 
+@pytest.mark.slow
 def test_tests_on_a_sample_say_so_and_find_nothing_in_shuffles(conferences, monkeypatch):
     monkeypatch.setattr(sizes, "EVIDENCE_ENTRIES", conferences.matrix.nnz // 2)
     start = ct.LDA(5, n_jobs=1).fit(conferences)

@@ -4,7 +4,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import crosstopic as ct
 from crosstopic.errors import Cancelled
-from crosstopic.models.mtm.cautions import split_topics
+from crosstopic.models.mtm.base import split_topics
 from crosstopic.models.mtm.simulate import simulate
 from crosstopic.runtime import memory
 from crosstopic.runtime.threads import serial_algebra
@@ -54,7 +54,7 @@ def test_results_have_their_shapes_and_order(small, estimator):
 @both_estimators
 def test_one_seed_gives_one_result_whatever_the_threads(small, estimator):
     one, three = (ct.MTM(3, estimator, n_jobs=n_jobs).fit(small) for n_jobs in (1, 3))
-    started = ct.MTM(3, estimator).fit(small, ct.LDA(3).fit(small))
+    started = ct.MTM(3, estimator).fit(small, start=ct.LDA(3).fit(small))
     for name in ("topic_terms_", "doc_topics_", "precision_"):
         np.testing.assert_array_equal(getattr(one, name), getattr(three, name))
         np.testing.assert_array_equal(getattr(one, name), getattr(started, name))
@@ -130,7 +130,7 @@ def test_an_impossible_setting_is_named(small, settings, message):
 
 def test_a_start_of_another_shape_is_refused(small):
     with pytest.raises(ct.CrosstopicError, match="pooled LDA with 3 topics"):
-        ct.MTM(3).fit(small, ct.LDA(2).fit(small))
+        ct.MTM(3).fit(small, start=ct.LDA(2).fit(small))
 
 
 def test_a_fit_too_large_for_memory_is_refused(small, monkeypatch):
@@ -147,6 +147,7 @@ def test_corpora_that_no_longer_share_a_topic_are_named():
     assert "in topic 1 (A and B)." in warning
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("estimator", "n_corpora", "n_terms"), [("collapsed", 100, 1000), ("variational", 18, 6000)])
 def test_the_threads_of_the_linear_algebra_change_nothing(estimator, n_corpora, n_terms):
     """Its routines share out only large products, and then add in another order."""

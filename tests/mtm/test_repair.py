@@ -5,12 +5,13 @@ import pytest
 
 import crosstopic as ct
 import toy
-from crosstopic.analysis import corpus_correlations, corpus_distances, strongest_findings, topic_labels, topic_shares
-from crosstopic.analysis.labels import topic_overlap
+from crosstopic.analysis import corpus_correlations, corpus_distances, strongest_findings, topic_shares
 from crosstopic.errors import SettingError
 from crosstopic.models.mtm.history import Repair
 from crosstopic.models.mtm.repair import repaired
-from crosstopic.report import Results, methods_text
+from crosstopic.report import Results
+from crosstopic.report.catalogue import methods_text
+from crosstopic.subjects.topics.labels import topic_labels, topic_overlap
 from dealing import deal, significant_terms
 
 REPAIRS = [

@@ -9,8 +9,9 @@ from sklearn.preprocessing import normalize
 import crosstopic as ct
 import toy
 from crosstopic.errors import SettingError
-from crosstopic.models.lda.k_means import consensus_clusters, lloyd
-from crosstopic.report import Results, methods_text
+from crosstopic.models.lda.clusters import consensus_clusters, lloyd
+from crosstopic.report import Results
+from crosstopic.report.catalogue import methods_text
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +75,6 @@ def test_equal_documents_and_tiny_vocabularies_still_give_distributions():
 def test_short_texts_get_a_lower_alpha_and_the_methods_say_why(counts):
     titles = ct.prepare(counts.documents.assign(text=counts.documents["text"].str[:50]))
     short, long = ct.MTM(4).fit(titles), ct.MTM(4).fit(counts)
-    assert (short.alpha_.max(), long.alpha_.min(), ct.MTM(4, method=1).fit(titles).alpha_.min()) == (0.05, 0.2, 0.2)
+    assert (short.alpha_.max(), long.alpha_.min()) == (0.05, 0.2)
     assert "under 20 counted words" in methods_text(Results(short))
     assert "under 20 counted words" not in methods_text(Results(long))

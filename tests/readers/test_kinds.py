@@ -9,8 +9,8 @@ import pyreadstat
 import pytest
 
 import crosstopic as ct
-from crosstopic.analysis import cautions
 from crosstopic.readers import formats
+from crosstopic.subjects.corpora.tables import cautions, proposed_unit
 from files import HEADER, RECORDS, ROWS, TEXTS, _each, corpora, delimited, load, pdf, texts, word, workbook, zipped
 
 UNI = "$t\n$v\nMay 4, $y Monday 9:20 AM GMT\nCopyright $y Press\nLength:\xa099 words\nBody\n$a $b\nClassification\nSubject: TIDES\nEnd of Document\n"
@@ -58,7 +58,7 @@ def essentials(collection):
 def test_news_gives_articles_with_their_paper_and_date(name):
     collection = load({name: NEWS[name]})
     assert essentials(collection) == ROWS
-    days = ct.prepare(collection, min_count=1, min_documents=1)._dates.days
+    days = ct.prepare(collection, min_count=1, min_documents=1).parsed_dates.days
     assert list(map(str, days)) == [f"{row[1]}-05-04" for row in ROWS]
 
 
@@ -163,7 +163,7 @@ def test_dates_are_found_under_any_usual_heading_and_spelling(heading, cell):
         }
     )
     assert set(collection.documents["year"]) == {2021}
-    assert set(map(str, ct.prepare(collection, min_count=1, min_documents=1)._dates.days)) == {"2021-03-14"}
+    assert set(map(str, ct.prepare(collection, min_count=1, min_documents=1).parsed_dates.days)) == {"2021-03-14"}
 
 
 def test_reddit_gives_whole_threads_without_deleted_posts():
@@ -193,7 +193,7 @@ def test_tweets_are_whole_and_their_account_is_offered_as_the_unit():
     for name, data in {"all.jsonl": lines, "all.js": archive}.items():
         counts = ct.prepare(load({name: data}))
         assert counts.documents["text"].tolist() == [f"{TEXTS[n % 4]} tide{n}" for n in range(180)]
-        assert (counts.corpora, ct.analysis.proposed_unit(counts)) == (["all"], ("account", 60))
+        assert (counts.corpora, proposed_unit(counts)) == (["all"], ("account", 60))
 
 
 def test_a_pdf_loses_its_running_heads_and_keeps_a_word_across_pages():

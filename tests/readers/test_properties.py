@@ -51,6 +51,7 @@ def test_any_bytes(name, data):
     st.sampled_from(VALID),
     st.lists(st.tuples(st.floats(0, 1), st.integers(0, 99), st.binary(max_size=4)), max_size=3),
 )
+@pytest.mark.slow
 def test_any_damage_to_a_valid_file(name, data, edits):
     for share, removed, inserted in edits:
         place = int(share * len(data))

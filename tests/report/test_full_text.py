@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 import crosstopic as ct
+from crosstopic.data.full_text import counts_without_text, shared_columns, without_text
 from crosstopic.readers.passages import split_documents
-from crosstopic.report.full_text import record_without_text, shared_columns, without_text
 from planted_study import planted_documents
 
 
@@ -29,7 +29,7 @@ def documents():
 def test_a_column_of_near_copies_or_excerpts_is_left_out_and_named(documents, copy, passages):
     table = documents.assign(other=documents["text"].map(copy))
     table = split_documents(table, 20) if passages else table
-    assert shared_columns(table) == (
+    assert shared_columns(ct.Counts(None, [], table)) == (
         ["corpus", "title", "year", "doi", "id", "venue", *["passage_of"] * passages],
         ["text", "other"],
     )
@@ -60,7 +60,7 @@ def test_ids_some_titles_and_replies_that_quote_the_text_go_too(documents):
     table = documents.assign(
         id=documents["text"].str[:120], title=titles, reply_to=documents["text"].shift(1, fill_value="")
     )
-    counts = record_without_text(ct.prepare(pd.concat([table, table[:1].assign(id="again")]), unit="reply_to"))
+    counts = counts_without_text(ct.prepare(pd.concat([table, table[:1].assign(id="again")]), unit="reply_to"))
     left = counts.documents.to_csv() + counts.dropped.to_csv()
     assert not any(text[20:80] in left for text in documents["text"])
     assert (counts.documents["id"].is_unique, counts.documents["title"][1]) == (True, documents["title"][1])

@@ -12,17 +12,16 @@ import pandas as pd
 import pytest
 
 import crosstopic as ct
-from crosstopic.analysis import ranked_terms
-from crosstopic.analysis.chance import ChanceOptions, check_chance
 from crosstopic.models.mtm.simulate import simulate
 from crosstopic.report import Results
-from crosstopic.report.catalogue import all_exhibits, exhibits
+from crosstopic.report.catalogue import all_exhibits, exhibits, methods_text, references_bibtex
 from crosstopic.report.folder import write_files
 from crosstopic.report.latex import escape, latex_tables
-from crosstopic.report.methods import methods_text, references_bibtex
-from crosstopic.report.outputs import figure_files, output_files, table_files, zip_bytes
+from crosstopic.report.outputs import exhibit_files, figure_files, output_files, table_files, zip_bytes
 from crosstopic.report.spreadsheets import csv_bytes, workbook_bytes
-from crosstopic.report.tables import document_topics
+from crosstopic.subjects.stability.check import check_stability
+from crosstopic.subjects.terms.tables import ranked_terms
+from crosstopic.subjects.topics.tables import document_topics
 from hostile import CORPORA, NAME, NOTE, hostile_results
 
 
@@ -81,7 +80,7 @@ def test_tables_hold_the_models_numbers_and_the_users_names(results, files):
 
 def test_a_hidden_topic_leaves_the_report_and_figures_but_not_the_tables(results, files):
     assert list(read(files["tables/topics.csv"])["hidden"]) == [False] * 4 + [True]
-    assert {exhibit.section for exhibit in all_exhibits(results)} == {"overview", 0, 1, 2, 3, "sweep"}
+    assert {exhibit.chapter for exhibit in all_exhibits(results)} == {"overview", 0, 1, 2, 3, "sweep"}
     assert re.findall(rb'id="topic-(\d)"', files["report.html"]) == [b"0", b"1", b"2", b"3"]
     assert b"leave out topic 4" in files["methods.txt"]
 
@@ -127,8 +126,9 @@ def test_latex_escapes_every_special_character(results, files):
     )
 
 
+@pytest.mark.slow
 def test_each_kind_of_figure_is_drawn_with_names_as_typed_and_its_numbers(results):
-    chosen = [exhibit for exhibit in all_exhibits(results) if exhibit.section in ("overview", 0, "sweep")]
+    chosen = [exhibit for exhibit in all_exhibits(results) if exhibit.chapter in ("overview", 0, "sweep")]
     files = figure_files([exhibit for exhibit in chosen if "field" not in exhibit.name and exhibit.figure.data])
     for name in ("topic_shares", "correlations", "corpus_graph", "topic_0_share_intervals", "corpus_perplexity_curves"):
         assert not unshown(CORPORA, files[f"figures/{name}.svg"]), name
@@ -156,11 +156,12 @@ def test_without_the_full_text_no_file_holds_a_passage(results, files):
     assert quoting(output_files(results, full_text=False, figures=False)) == set()
 
 
+@pytest.mark.slow
 def test_a_refit_on_other_threads_gives_the_same_bytes(results, files):
     model = ct.MTM(5, n_jobs=2).fit(results.counts)
     again = replace(results, model=model, graphs=ct.APM(5, n_terms=120, n_jobs=2).fit(results.counts, start=model))
     assert [name for name, content in output_files(again, figures=False).items() if content != files[name]] == []
-    assert exhibits(again)[0].files() == all_exhibits(results)[0].files()
+    assert exhibit_files(exhibits(again)[0]) == exhibit_files(all_exhibits(results)[0])
 
 
 def test_the_methods_give_counts_settings_versions_citations_and_departures(results):
@@ -188,14 +189,14 @@ def test_the_methods_give_counts_settings_versions_citations_and_departures(resu
     ("n_corpora", "settings", "table", "said"),
     [
         (1, {}, "topic_shares", "in 1 corpus"),
-        (2, {"n_background": 1}, "wording_distances", "fits from other seeds"),
+        (2, {"n_background": 1}, "distances_by_topic", "fits from other seeds"),
         (7, {"structure": "chain", "estimator": "variational"}, "term_trends", "Wang et al.'s variational EM"),
     ],
 )
 def test_any_number_of_corpora_exports_from_a_bare_matrix(n_corpora, settings, table, said):
     counts = simulate(n_corpora, n_topics=2, n_terms=80, n_documents=25, length=30, variance=1, field="chain").counts
     model = ct.MTM(2, n_jobs=1, **settings).fit(counts)
-    results = Results(model, chance=check_chance(model, ChanceOptions(n_seeds=1), n_jobs=1) if n_corpora == 2 else None)
+    results = Results(model, stability=check_stability(model, 1, n_jobs=1) if n_corpora == 2 else None)
     files = output_files(results, figures=False)
     assert "topic" in read(files[f"tables/{table}.csv"])
     assert ("tables/correlations.csv" in files) == (n_corpora > 2)
@@ -203,8 +204,8 @@ def test_any_number_of_corpora_exports_from_a_bare_matrix(n_corpora, settings, t
     assert (b"posterior covariance," in files["methods.txt"]) == (n_corpora > 1)
     assert latex_tables(results).count(r"\begin{table}") == len(results.labels) * (2 if n_corpora == 7 else 1)
     for exhibit in exhibits(results):
-        if re.fullmatch("wording_distances|topic_0_term_trends", exhibit.name):
-            assert exhibit.files()["svg"].count(b"<text") > 3
+        if re.fullmatch("distances_by_topic|topic_0_term_trends", exhibit.name):
+            assert exhibit_files(exhibit)["svg"].count(b"<text") > 3
 
 
 def test_the_methods_read_as_prose_and_their_references_come_as_bibtex(results):

@@ -7,7 +7,7 @@ import crosstopic as ct
 from crosstopic.data.ordering import natural_order
 from crosstopic.readers import read_sources
 from crosstopic.samples import SAMPLES, bundled
-from crosstopic.samples.synthetic import THEMES, synthetic_conferences
+from synthetic_sample import THEMES, synthetic_conferences
 
 
 def fitted(key):

@@ -16,12 +16,15 @@ import crosstopic as ct
 import toy
 from crosstopic.errors import Cancelled, CrosstopicError
 from crosstopic.evaluation.options import SweepOptions
+from crosstopic.project.jobs.queue import JobQueue
+from crosstopic.project.store import Store
+from crosstopic.project.tasks import Task
 from crosstopic.runtime import cluster
 from crosstopic.runtime.tasks import connect, run_tasks
-from crosstopic.store import Store
-from crosstopic.workflow.jobs import JobQueue
 from crosstopic_app.cli import main
 from driver import PATIENCE, free_port, wait_until
+
+pytestmark = pytest.mark.slow
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -108,18 +111,18 @@ def test_the_apps_worker_sends_fits_and_refits_to_the_scheduler(two_workers, tmp
     def executed():
         return sum(two_workers.client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
-    study, idle, queue = toy.study(), executed(), JobQueue(1, two_workers.address)
+    fitting, idle, queue = Task("fit", toy.draft()), executed(), JobQueue(1, two_workers.address)
     try:
-        assert queue.submit(study, "fit").finished.wait(PATIENCE)
+        assert queue.submit(fitting).finished.wait(PATIENCE)
         assert (before := executed()) > idle + 20  # a task for each shard in each round
-        job = queue.submit(study, "chance")
+        job = queue.submit(Task.of(fitting.result(), "stability"))
         assert job.finished.wait(PATIENCE)
     finally:
         queue.close()
     assert job.state == "done", job.stage
-    assert executed() - before == study.settings.chance.n_seeds
-    local = toy.study(Store(tmp_path)).run("chance")
-    assert np.array_equal(study.load("chance").stability, local.stability)
+    assert executed() - before == fitting.draft.settings.stability.n_seeds
+    local = Task.of(toy.fit(store=Store(tmp_path)), "stability").run()
+    assert np.array_equal(fitting.result().results().stability, local)
 
 
 def held_by_workers(client):
@@ -162,12 +165,12 @@ def test_a_sweep_survives_a_killed_worker_with_the_local_results(two_workers, tm
             killed_at.append(fraction)
             two_workers.kill(two_workers.workers[0])
 
-    study = toy.study().with_settings(sweep=options)
-    study.run("counts")
+    draft = toy.draft().with_settings(sweep=options)
+    Task("counts", draft).run()
     with connect(two_workers.address) as executor:
-        remote = study.run("sweep", kill_one, executor)
+        remote = Task("sweep", draft).run(kill_one, executor)
     assert killed_at
-    local = toy.study(Store(tmp_path)).with_settings(sweep=options).run("sweep")
+    local = Task("sweep", toy.draft(Store(tmp_path)).with_settings(sweep=options)).run()
     pd.testing.assert_frame_equal(remote, local, check_exact=True)
 
 

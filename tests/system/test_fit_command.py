@@ -15,8 +15,8 @@ import pandas as pd
 import pytest
 
 import toy
-from crosstopic.store import Store
-from crosstopic.workflow import export_project
+from crosstopic.project.store import Store
+from crosstopic.project.transfer import export_file
 from crosstopic_app.cli import main
 from driver import CROSSTOPIC, unprivileged, wait_until
 
@@ -49,7 +49,7 @@ def undisturbed(data, tmp_path_factory):
     return out
 
 
-def test_a_second_run_replaces_the_output_and_the_cache_changes_nothing(data, undisturbed, tmp_path):
+def test_a_second_run_replaces_the_output_and_makes_no_project(data, undisturbed, tmp_path):
     (tmp_path / "mine.txt").write_text("Mine")
     assert main(arguments(data, tmp_path, "--check")) == 0
     assert tables(tmp_path) != tables(undisturbed)
@@ -69,10 +69,9 @@ def test_a_settings_file_reruns_the_analysis(data, undisturbed, tmp_path):
 
 
 def test_a_project_file_gives_its_tables_with_its_names(tmp_path):
-    study = toy.study()
-    study.run("fit")
-    study.annotate(2, name="Seafaring")
-    (tmp_path / "toy.crosstopic").write_bytes(export_project(study, with_text=False))
+    fit = toy.fit()
+    fit.annotate(2, name="Seafaring")
+    (tmp_path / "toy.crosstopic").write_bytes(export_file(fit, "project", with_text=False))
     assert main(["fit", str(tmp_path / "toy.crosstopic"), "--out", str(tmp_path / "out"), "--no-figures"]) == 0
     assert "Seafaring" in pd.read_csv(tmp_path / "out" / "tables" / "topics.csv").iloc[2].to_string()
 
@@ -102,13 +101,13 @@ def test_a_port_in_use_ends_with_one_message(capsys):
     assert "Choose another with --port" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_killed_at_any_stage_the_next_run_gives_the_same_tables(data, undisturbed, private_store, tmp_path):
     """Each run is killed as its next file appears: in the middle of writing it, or just after."""
-    cache, out = private_store / "cache", tmp_path / "out"
+    out = tmp_path / "out"
     moments = [
-        lambda: any(cache.glob("*.tmp")) or any(cache.glob("*.zip")),
-        lambda: len(list(cache.glob("*.zip"))) >= 2 and len(list(cache.glob("*.lock"))) >= 1,
-        lambda: len([*cache.glob("*.zip"), *cache.glob("*.tmp")]) >= 4,
+        lambda: any(private_store.glob("scratch/*/")),
+        lambda: any(out.glob("*")),
         lambda: any(out.glob("tables/*")),
     ]
     for moment in moments:
@@ -120,14 +119,14 @@ def test_killed_at_any_stage_the_next_run_gives_the_same_tables(data, undisturbe
     assert main(arguments(data, out)) == 0
     assert tables(out) == tables(undisturbed)
     assert toy.contents(out).keys() == toy.contents(undisturbed).keys()
+    assert not toy.contents(private_store)
 
 
+@pytest.mark.slow
 def test_a_full_disk_gets_one_message_and_costs_nothing(data, undisturbed, private_store, tmp_path):
-    study = toy.study()
-    study.run("fit")
-    study.annotate(0, name="Kept")
-    study.store.cache.discard(study.key("fit"))
-    before = toy.contents(study.project.folder)
+    fit = toy.fit()
+    fit.annotate(0, name="Kept")
+    before = toy.contents(fit.project.folder)
 
     def fill_disk():  # the system then refuses writes past this size, as it would with no space left
         resource.setrlimit(resource.RLIMIT_FSIZE, (data.stat().st_size + 100,) * 2)
@@ -136,12 +135,13 @@ def test_a_full_disk_gets_one_message_and_costs_nothing(data, undisturbed, priva
     (line,) = failed.stderr.splitlines()
     assert failed.returncode == 1
     assert "Free some disk space" in line
-    assert not list(private_store.rglob("*.tmp"))
-    assert toy.contents(study.project.folder) == before
+    assert not [*private_store.rglob("*.tmp"), *tmp_path.rglob("*.tmp")]
+    assert toy.contents(fit.project.folder) == before
     assert main(arguments(data, tmp_path)) == 0
     assert tables(tmp_path) == tables(undisturbed)
 
 
+@pytest.mark.slow
 def test_a_read_only_store_gets_one_message(data, private_store, tmp_path):
     private_store.chmod(0o555)
     failed = subprocess.run([*unprivileged(), *arguments(data, tmp_path)], capture_output=True, text=True)
@@ -152,6 +152,7 @@ def test_a_read_only_store_gets_one_message(data, private_store, tmp_path):
     assert "CROSSTOPIC_HOME" in line
 
 
+@pytest.mark.slow
 def test_a_terminal_shows_progress_and_ctrl_c_ends_quietly(data, tmp_path):
     terminal, theirs = pty.openpty()
     # A test run in the background ignores Ctrl-C, and would pass that on.

@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 import tomllib
+from collections import defaultdict
 from functools import cache
 from importlib.metadata import packages_distributions
 from pathlib import Path
@@ -12,6 +13,7 @@ import networkx as nx
 import pytest
 
 from crosstopic import figures
+from crosstopic.storage.bundle import FORMAT_VERSION
 
 ROOT = Path(__file__).parents[2]
 ENGINE = ROOT / "engine" / "crosstopic"
@@ -24,30 +26,24 @@ LAYERS = {
         "runtime",
         "data",
         "readers",
+        "storage",
         "text samples download",
         "stats",
         "models",
-        "evaluation",
-        "analysis",
-        "figures",
-        "report store",
-        "workflow",
+        "evaluation drawing",
+        "subjects",
+        "analysis figures report",
+        "project",
     ],
     "crosstopic_app": ["state", "widgets", "views frame commands", "main cli", "__main__"],
-}
-FRONT_DOORS = {
-    "crosstopic",
-    *(f"crosstopic.{name}" for name in ("analysis", "errors", "figures", "report", "workflow")),
 }
 
 
 @cache
 def imports(path):
-    """The dotted names that a file imports when it runs, inside functions too."""
+    """The dotted names that a file imports, inside functions and behind TYPE_CHECKING too."""
 
     def visit(node):
-        if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
-            return
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -81,7 +77,8 @@ def test_no_imports_run_in_a_circle(package):
     found = modules(package)
     graph = nx.DiGraph()
     for module, path in found.items():
-        targets = {name if name in found else name.rpartition(".")[0] for name in imports(path)}
+        owners = {name if name in found else name.rpartition(".")[0] for name in imports(path)}
+        targets = owners | {f"{owner}.__init__" for owner in owners}
         graph.add_edges_from((module, target) for target in targets & found.keys())
     assert graph.number_of_edges() > 50
     assert not list(nx.simple_cycles(graph))
@@ -93,12 +90,44 @@ def test_the_engine_knows_nothing_of_the_app_and_nothing_imports_pickle():
             assert not [name for name in imports(path) if name.startswith(banned)], path
 
 
-def test_the_app_enters_the_engine_by_its_front_doors_and_draws_only_from_the_catalogue():
+def test_the_app_computes_nothing_and_draws_only_from_the_catalogue():
     used = {name for path in modules("crosstopic_app").values() for name in imports(path)}
-    used = {name for name in used if name.startswith("crosstopic.")}
-    assert {name.rpartition(".")[0] for name in used} <= FRONT_DOORS
-    assert used & modules("crosstopic").keys() == set()
-    assert not used & {"crosstopic.figures", *(f"crosstopic.figures.{name}" for name in figures.__all__)}
+    assert not [
+        name for name in used if name.startswith(("crosstopic.stats", "crosstopic.figures", "scipy", "sklearn"))
+    ]
+    drawings = [getattr(figures, name) for name in figures.__all__]
+    assert not used & {f"{draw.__module__}.{draw.__name__}" for draw in drawings}
+
+
+def test_no_private_name_is_used_outside_its_package():
+    defined, used = defaultdict(set), set()
+    for module, path in (modules("crosstopic") | modules("crosstopic_app")).items():
+        package = module.rpartition(".")[0]
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.FunctionDef):
+                defined[node.name].add(package)
+            elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+                defined[node.attr].add(package)
+            elif isinstance(node, ast.Attribute) and not re.fullmatch(r"self|cls|super\(\)", ast.unparse(node.value)):
+                used.add((node.attr, package))
+        assert not [name for name in imports(path) if re.search(r"^crosstopic.*\._[a-z]", name)], module
+    private = [(name, package) for name, package in used if re.match("_[a-z]", name) and name in defined]
+    assert private  # there are some, within packages
+    # A package may also use those of the package around it, whose classes it extends.
+    assert not [(name, user) for name, user in private if not any(map(user.startswith, defined[name]))]
+
+
+def test_results_are_remembered_in_one_place():
+    """Beside it are only tables that depend on no fit, and the app's hold on the files that it has loaded."""
+    paths = [*(ENGINE / "subjects").rglob("*.py"), *(ENGINE / "models").rglob("*.py"), *APP.rglob("*.py")]
+    caching = [path.name for path in paths if re.search(r"lru_cache|WeakKey|st\.cache_", path.read_text("utf-8"))]
+    assert caching == ["session.py"]
+
+
+def test_the_minor_version_is_the_stored_format():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert version.split(".")[:2] == ["0", str(FORMAT_VERSION)]
+    assert f"## {version}" in (ROOT / "CHANGELOG.md").read_text("utf-8")
 
 
 def test_a_page_uses_no_parts_of_another():

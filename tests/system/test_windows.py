@@ -8,8 +8,13 @@ import pytest
 
 import toy
 from crosstopic.errors import StoreError
+from crosstopic.project.draft import Draft
+from crosstopic.project.housekeeping import delete_project
+from crosstopic.project.store import Store
+from crosstopic.project.tasks import Task
+from crosstopic.readers import Source
+from crosstopic.report.outputs import study_files
 from crosstopic.runtime import files
-from crosstopic.workflow import Source, Study, delete_project, study_files
 
 
 @pytest.fixture
@@ -33,24 +38,24 @@ def busy(monkeypatch):
 
 
 def test_a_file_that_is_open_elsewhere_is_waited_for(busy):
-    study = toy.study()
-    study.project.rename("Tides")
+    draft = toy.draft()
+    draft.project.rename("Tides")
     busy["times"] = 99
     with pytest.raises(StoreError, match="Access is denied"):
-        study.project.rename("Lost")
-    assert study.name == "Tides"
+        draft.project.rename("Lost")
+    assert draft.project.name == "Tides"
     busy.update({"times": 2, "so far": 0})
-    delete_project(study.store, study.project)
-    assert study.store.projects() == []
+    delete_project(draft.project)
+    assert draft.store.projects() == []
 
 
 def test_no_path_is_long_or_has_a_name_that_windows_forbids(private_store):
     table = toy.table().replace({"North": "CON", "South": "a:b?", "West": "w" * 300})
-    study = Study.create(toy.study().store, "NUL", [Source("aux." + "x" * 300, table.to_csv().encode())])
-    study = study.with_options("model", n_topics=2)
-    study.run("fit")
+    draft = Draft.create(Store.default(), "NUL", [Source("aux." + "x" * 300, table.to_csv().encode())])
+    fit = Task("fit", draft.with_settings(model={"n_topics": 2})).run()
+    Task.of(fit, "stability", stability={"n_seeds": 2}).run()
     paths = [os.path.relpath(path, private_store) for path in private_store.rglob("*")]
-    for path in [*paths, *study_files(study, study.results(), True, figures=False)]:
+    for path in [*paths, *study_files(fit.results(), True, figures=False)]:
         assert len(path) <= 120  # which leaves the user's folder and a temporary suffix 140 of the 260
         assert re.fullmatch(r"[\w./-]+", path, re.ASCII)
         assert not re.search(r"(?i)(^|/)(con|prn|aux|nul|com\d|lpt\d)(\.|/|$)", path)

@@ -6,8 +6,8 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 import crosstopic as ct
-from crosstopic.analysis import corpora as summary
-from crosstopic.data.bundle import read_bundle, write_bundle
+from crosstopic.storage.bundle import read_bundle, write_bundle
+from crosstopic.subjects.corpora import tables as summary
 from crosstopic.text import count_like, term_spans
 from files import delimited, load
 

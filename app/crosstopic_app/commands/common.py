@@ -1,4 +1,4 @@
-"""The flags, the study and the progress bar that the commands share."""
+"""The flags and the progress bar that the commands share."""
 
 import argparse
 import shutil
@@ -6,17 +6,10 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from crosstopic.errors import InputError
-
-if TYPE_CHECKING:
-    from crosstopic.workflow import Progress, Study
+from crosstopic.runtime.progress import Progress
 
 _BAR_WIDTH = 24
-_COLUMNS = ("text", "corpus", "unit", "time")
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,26 +35,7 @@ def add_scheduler_argument(parser: argparse.ArgumentParser) -> None:
 
 
 @contextmanager
-def opened_study(arguments: argparse.Namespace) -> Iterator["Study"]:
-    """The study that the flags describe. It shares the app's cache, but its project is gone when the command ends."""
-    from crosstopic.workflow import SUFFIX, Project, Settings, Store, Study, gather, import_project
-
-    given = Settings.from_json(_read(arguments.settings), arguments.settings) if arguments.settings else None
-    store, first = Store.default(), arguments.files[0]
-    with store.scratch() as folder:
-        project = Project(folder / "project")
-        if len(arguments.files) == 1 and first.endswith(SUFFIX):
-            study = import_project(store, _read(first), first, project=project)
-        else:
-            study = Study.create(store, "", gather(arguments.files), project=project)
-        settings = given or study.settings
-        columns = {name: getattr(arguments, name) for name in _COLUMNS if getattr(arguments, name) is not None}
-        seed = settings.seed if arguments.seed is None else arguments.seed
-        yield study.with_settings(**vars(settings) | {"read": replace(settings.read, **columns), "seed": seed})
-
-
-@contextmanager
-def progress_bar() -> Iterator["Progress"]:
+def progress_bar() -> Iterator[Progress]:
     """One line that rewrites itself on a terminal, and nothing in a log file."""
     terminal, drawn = sys.stderr.isatty(), 0.0
 
@@ -87,10 +61,3 @@ def printable(text: str) -> str:
 def _overwrite(line: str) -> None:
     width = shutil.get_terminal_size().columns - 1
     print(f"\r{line:<{width}.{width}}", end="\r", file=sys.stderr, flush=True)
-
-
-def _read(path: str) -> bytes:
-    try:
-        return Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(f"Could not read {path}: {error.strerror}. Check the path.") from error

@@ -21,7 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from crosstopic.workflow import VENUES, Store, coverage, coverage_warning, download, replacing
+    from crosstopic.download import VENUES, download
+    from crosstopic.download.coverage import coverage, coverage_warning
+    from crosstopic.project.store import Store
+    from crosstopic.storage.bundle import replacing
 
     if not arguments.venues:
         for venue in VENUES.values():

@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING, Any
 from crosstopic_app.commands.common import (
     add_input_arguments,
     add_scheduler_argument,
-    opened_study,
     printable,
     progress_bar,
 )
 
 if TYPE_CHECKING:
-    from crosstopic.report import Results
-    from crosstopic.workflow import Study
+    from crosstopic.subjects.results import Results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,20 +34,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from crosstopic.report import check_folder, write_files
-    from crosstopic.workflow import OPTIONAL_STEPS, connect, stages, study_files
+    from crosstopic.project.store import Store
+    from crosstopic.report.folder import check_folder, write_files
+    from crosstopic.report.outputs import study_files
+    from crosstopic.runtime.progress import stages
+    from crosstopic.runtime.tasks import connect
 
     check_folder(arguments.out)
-    with opened_study(arguments) as study, connect(arguments.scheduler) as executor, progress_bar() as progress:
-        study = _as_asked(study, arguments, progress, executor)
-        # What merely happens to be cached is left out, so that the same command always writes the same files.
-        asked = {"graphs": True, "map": True, "chance": arguments.check, "sweep": arguments.sweep}
-        steps = ["fit", *(step for step in OPTIONAL_STEPS if asked.get(step) or study.was_imported(step))]
-        *computing, writing = stages(progress, len(steps) + 1)
-        for step, stage in zip(steps, computing, strict=True):
-            study.run(step, stage, executor)  # not kept, since each later step loads its own copy of the fit
-        results = study.results(lambda step: study.run(step) if step in steps else None)
-        files = study_files(study, results, not arguments.no_text, writing, figures=not arguments.no_figures)
+    asked = {"graphs": True, "map": True, "stability": arguments.check, "sweep": arguments.sweep}
+    parts = [part for part, is_asked in asked.items() if is_asked]
+    with Store.default().scratch(), connect(arguments.scheduler) as executor, progress_bar() as progress:
+        fitting, *computing, writing = stages(progress, len(parts) + 2)
+        results, pieces = _fitted(arguments, fitting, executor)
+        for part, stage in zip(parts, computing, strict=True):
+            if getattr(results, part) is None:
+                results = results.compute(part, stage, executor, pieces if part == "sweep" else None)
+        files = study_files(results, not arguments.no_text, writing, figures=not arguments.no_figures)
         write_files(files, arguments.out)
     _summarise(results)
     if not arguments.no_figures:
@@ -59,46 +59,53 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"Wrote {len(files)} files to {arguments.out}. Start with report.html.")
 
 
-def _as_asked(study: "Study", arguments: argparse.Namespace, progress: Any, executor: Any) -> "Study":
-    """The study with the flags applied. What does not suit its documents is refused before the slower steps."""
-    from crosstopic import analysis
-    from crosstopic.workflow import Repair
+def _fitted(arguments: argparse.Namespace, progress: Any, executor: Any) -> tuple["Results", Any]:
+    """The fit, and the cache for its sweep. What does not suit its documents is refused before the slower steps."""
+    from crosstopic import Results
+    from crosstopic.subjects.effects.tables import effects_of
+    from crosstopic.subjects.time.phrases import check_time
+    from crosstopic_app.commands.given import Input
 
-    if arguments.topics is not None:
-        study = study.with_options("model", n_topics=arguments.topics)
+    over_time = {name: value for name in ("period", "phrase") if (value := getattr(arguments, name))}
+    groups: dict[str, Any] = {
+        "time": over_time,
+        "model": {} if arguments.topics is None else {"n_topics": arguments.topics},
+    }
     if arguments.effects:
         named = [tuple(effect.split(":")) for effect in arguments.effects]
         pairs = [names for names in named if len(names) > 1]
-        study = study.with_options("effects", covariates=list(dict.fromkeys(sum(named, ()))), interactions=pairs)
-    over_time = {name: value for name in ("period", "phrase") if (value := getattr(arguments, name))}
-    study = study.with_options("time", **over_time)
+        groups["effects"] = {"covariates": list(dict.fromkeys(sum(named, ()))), "interactions": pairs}
+    given = Input.of(arguments, **groups)
+    pieces = given.sweep_pieces() if arguments.sweep else None
+    if given.earlier:
+        results = given.earlier.with_settings(given.settings, progress, executor)
+    else:
+        results = Results.fit(given.paths, given.settings, progress, executor)
     if arguments.regroup:
-        study = study.with_repair(
-            Repair("regroup", columns=tuple(arguments.regroup)), study.run("fit", progress, executor)
-        )
-    if study.settings.effects.covariates:
-        analysis.effects_of(study.run("fit", progress, executor), study.settings.effects)
+        results = results.repair("regroup", progress, columns=arguments.regroup)
+    if results.settings.effects.covariates:
+        effects_of(results.model, results.settings.effects)
     if over_time:
-        analysis.check_time(study.run("fit", progress, executor), study.settings.time)
-    return study
+        check_time(results.model, results.settings.time)
+    return results, pieces
 
 
 def _check_fonts(results: "Results") -> None:
-    from crosstopic.figures import font_warning
+    from crosstopic.drawing.static.style import font_warning
 
     if warning := font_warning(" ".join([*results.labels, *results.model.corpora_])):
         print(warning)
 
 
 def _list_columns(results: "Results") -> None:
-    from crosstopic.report import shared_columns
+    from crosstopic.data.full_text import shared_columns
 
-    kept, left_out = shared_columns(results.counts.documents)
+    kept, left_out = shared_columns(results.counts)
     print(printable(f"Columns in the output: {', '.join(kept)}. Left out: {', '.join(left_out)}."))
 
 
 def _summarise(results: "Results") -> None:
-    from crosstopic.analysis import unit_sentence
+    from crosstopic.subjects.corpora.tables import unit_sentence
 
     counts, unread = results.model.counts_, len(results.collection.skipped) if results.collection else 0
     documents, terms = counts.matrix.shape
@@ -106,7 +113,7 @@ def _summarise(results: "Results") -> None:
     print(printable(unit_sentence(counts)))
     if left_out := unread + len(counts.dropped):
         print(f"Files or records left out: {left_out:,}. `crosstopic inspect` gives the reasons.")
-    if results._is_huge:
+    if results.is_huge:
         print("With so many documents, the output has no project file, and the table of documents has no text.")
     for warning in results.model.warnings_:
         print(warning)

@@ -6,12 +6,11 @@ It reports what the Corpora page shows: files and columns, corpora, vocabulary, 
 import argparse
 from typing import TYPE_CHECKING
 
-from crosstopic_app.commands.common import add_input_arguments, opened_study, printable, progress_bar
+from crosstopic_app.commands.common import add_input_arguments, printable, progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from crosstopic.workflow import Study
 
 _ROWS = 20
 _TERMS = 30
@@ -23,18 +22,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with opened_study(arguments) as study:
-        _describe(study, rows=None if arguments.all else _ROWS)
+    from crosstopic.readers.grouping import propose_merges
+    from crosstopic.subjects.corpora import tables
+    from crosstopic_app.commands.given import Input
 
-
-def _describe(study: "Study", rows: int | None) -> None:
-    from crosstopic import analysis
-    from crosstopic.workflow import propose_merges
-
+    given, rows = Input.of(arguments), None if arguments.all else _ROWS
     with progress_bar() as progress:
-        collection = study.run("collection", progress)
+        collection = given.collection(progress)
     # What was read is printed first, since it is what explains a failure to prepare it.
-    print(analysis.headline(collection))
+    print(tables.headline(collection))
     _table("Files", collection.sources, rows)
     _table("Skipped records", collection.skipped, rows)
     merges = propose_merges(collection.documents["corpus"].unique())
@@ -44,17 +40,17 @@ def _describe(study: "Study", rows: int | None) -> None:
     )
 
     with progress_bar() as progress:
-        counts = study.run("counts", progress)
-    _table("Corpora", analysis.corpus_table(counts).round(1), None)
-    _table("Steps", analysis.steps_table(collection, counts), None)
+        counts = given.counts(collection, progress)
+    _table("Corpora", tables.corpus_table(counts).round(1), None)
+    _table("Steps", tables.steps_table(collection, counts), None)
     _table("Dropped documents", counts.dropped, rows)
-    top = analysis.vocabulary_table(counts).head(_TERMS)
+    top = tables.vocabulary_table(counts).head(_TERMS)
     terms = ", ".join(f"{term} {count:,}" for term, count in zip(top["term"], top["count"], strict=True))
-    _list(f"Vocabulary: {len(counts.vocabulary):,} terms, {analysis.language_summary(counts)}", [terms])
-    proposal = analysis.proposed_unit(counts)
+    _list(f"Vocabulary: {len(counts.vocabulary):,} terms, {tables.language_summary(counts)}", [terms])
+    proposal = tables.proposed_unit(counts)
     hint = [f"“{proposal[0]}” may group related documents. If so, pass it as --unit."] if proposal else []
-    _list("Units", [analysis.unit_sentence(counts), *hint])
-    _list("Cautions", analysis.cautions(counts))
+    _list("Units", [tables.unit_sentence(counts), *hint])
+    _list("Cautions", tables.cautions(counts))
 
 
 def _table(title: str, table: "pd.DataFrame", rows: int | None) -> None:

@@ -36,7 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from streamlit.web import cli
 
-    from crosstopic.workflow import Store, connect
+    from crosstopic.project.store import Store
+    from crosstopic.runtime.tasks import connect
     from crosstopic_app.state import server
 
     host, port = arguments.host, _free_port(arguments.host, arguments.port)
@@ -60,7 +61,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _options(host: str, port: int, shared: bool) -> dict[str, Any]:
-    from crosstopic.workflow import Store, bundled
+    from crosstopic.project.store import Store
+    from crosstopic.samples import bundled
 
     options = tomllib.loads((bundled(".streamlit") / "config.toml").read_text(encoding="utf-8"))
     options["logger"] = {"hideWelcomeMessage": True, "level": "warning"}

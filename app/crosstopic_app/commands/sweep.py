@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from crosstopic_app.commands.common import add_input_arguments, add_scheduler_argument, opened_study, progress_bar
+from crosstopic_app.commands.common import add_input_arguments, add_scheduler_argument, progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,23 +27,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from crosstopic.report import check_folder, sweep_files, write_files
-    from crosstopic.workflow import connect, parse_topic_numbers
+    from crosstopic.evaluation.options import parse_topic_numbers
+    from crosstopic.report.folder import check_folder, write_files
+    from crosstopic.report.outputs import sweep_files
+    from crosstopic.runtime.tasks import connect
+    from crosstopic.subjects.steps import PARTS, Work
+    from crosstopic_app.commands.given import Input
 
     flags = {name: getattr(arguments, name) for name in ("folds", "measure", "estimator")}
     flags["n_topics"] = arguments.topics and parse_topic_numbers(" ".join(arguments.topics))
     flags["models"] = arguments.models and " ".join(arguments.models).replace(",", " ").split()
     given = {name: value for name, value in flags.items() if value is not None}
     check_folder(arguments.out)
-    with opened_study(arguments) as study, connect(arguments.scheduler) as executor, progress_bar() as progress:
-        points = study.with_options("sweep", **given).run("sweep", progress, executor)
+    asked = Input.of(arguments, sweep=given)
+    with connect(arguments.scheduler) as executor, progress_bar() as progress:
+        counts = asked.counts(asked.collection(progress), progress)
+        points = PARTS["sweep"].compute(counts, Work(asked.settings, progress, executor, asked.sweep_pieces()))
     written = write_files(sweep_files(points), arguments.out, "sweep")
     _print_results(points)
     print(f"Wrote {len(written)} files to {arguments.out}. Start with figures/perplexity_curves.png.")
 
 
 def _print_results(points: "pd.DataFrame") -> None:
-    from crosstopic.analysis import perplexity_table, verdicts
+    from crosstopic.evaluation.verdicts import perplexity_table, verdicts
 
     print("Held-out perplexity, with its standard error over the folds. Lower is better.\n")
     print(perplexity_table(points).to_string(index=False), "", *verdicts(points), sep="\n")

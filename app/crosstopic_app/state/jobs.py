@@ -1,60 +1,58 @@
-"""Starting steps in the background, and finding those of the open project."""
+"""Starting tasks in the background, and finding those of the open project."""
 
 import os
 from contextlib import suppress
-from typing import Any
 
 import streamlit as st
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.workflow import Job, Study, graphs_cost, return_to_fit
+from crosstopic.project.fit import Fit
+from crosstopic.project.jobs.queue import Job
+from crosstopic.project.tasks import Task, graphs_cost
+from crosstopic.subjects.results import Results
 from crosstopic_app.state import address, session
-from crosstopic_app.state.server import job_queue
-from crosstopic_app.state.visitor import visitor
+from crosstopic_app.state.server import job_queue, visitor
 
 _CHEAP_SECONDS = 60
 
 
-def start(study: Study, step: str) -> None:
-    """Compute the step, or list it at once if the cache has it."""
-    if (found := session.result(study, step)) is not None:
-        study.list_result(step, found)
-    else:
-        study.store.check_room(study.project.record()["owner"], added_bytes=0)  # each result adds to its project
-        job_queue().submit(study, step, visitor())
+def start(task: Task) -> None:
+    draft = task.draft
+    draft.store.check_room(draft.project.record()["owner"], added_bytes=0)  # each result adds to its project
+    job_queue().submit(task, visitor())
 
 
-def look_ahead(study: Study, model: Any) -> None:
+def look_ahead(fit: Fit, results: Results) -> None:
     """Start the fit's map, and its word graphs where they are cheap. Once for each tab, so that a Cancel holds."""
-    mark = f"looked-ahead-{study.project.id}-{study.key('fit')}"
+    mark = f"looked-ahead-{fit.project.id}-{fit.id}"
     if mark in st.session_state or os.environ.get("CROSSTOPIC_LOOK_AHEAD") == "0":
         return
     st.session_state[mark] = True
-    wanted = {"map": study, "graphs": study.with_settings(graph=session.draft().settings.graph)}
     with suppress(CrosstopicError):  # a busy server leaves them to their buttons
-        for step, own in wanted.items():
-            if not study.ready(step) and (step == "map" or graphs_cost(own, model).seconds < _CHEAP_SECONDS):
-                job_queue().submit(own, step, visitor(), ahead=True)
+        for task in (Task.of(fit, "map"), Task.of(fit, "graphs", graph=session.draft().settings.graph)):
+            is_cheap = task.step == "map" or graphs_cost(task, results.model).seconds < _CHEAP_SECONDS
+            if task.step not in fit.listed["stored"] and is_cheap:
+                job_queue().submit(task, visitor(), ahead=True)
 
 
-def fit_and_show(study: Study, topic: int | None = None, **query: object) -> None:
-    """Go to the study's topics, or to one of them, fitting them first if need be."""
-    listed = study.is_fitted
-    if listed:
-        return_to_fit(study.project, study.fit_id)
-    else:
-        start(study, "fit")
-    page = "overview" if topic is None else "topic"
-    address.go(page, project=study.project.id, fit=study.fit_id if listed else None, topic=topic, **query)
+def fit_and_show(wanted: Task | Fit, topic: int | None = None, **query: object) -> None:
+    """Go to a fit's topics, or to one of them, fitting them first if need be."""
+    fit, project = (wanted, wanted.project) if isinstance(wanted, Fit) else (wanted.result(), wanted.draft.project)
+    if fit:
+        fit.take_in_hand()
+    elif isinstance(wanted, Task):
+        start(wanted)
+    address.go("overview" if topic is None else "topic", project=project.id, fit=fit and fit.id, topic=topic, **query)
 
 
 def of_project(*steps: str) -> list[Job]:
     """This visitor's waiting, running and failed jobs of these steps, in the open project."""
     project = session.project()
     jobs = job_queue().of_project(project) if project else []
-    return [job for job in jobs if job.step in steps and visitor() in job.visitors]
+    return [job for job in jobs if job.task.step in steps and visitor() in job.visitors]
 
 
-def running(step: str, key: str | None = None) -> bool:
-    """Whether the open project has a job of this step under way: any, or the one with this key."""
+def running(work: str | Task) -> bool:
+    """Whether the open project has this task under way, or any task of this step."""
+    step, key = (work, None) if isinstance(work, str) else (work.step, work.key)
     return any(job.active and key in (None, job.key) for job in of_project(step))

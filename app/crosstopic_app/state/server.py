@@ -3,8 +3,11 @@
 The mode comes from environment variables, so that `crosstopic` and `streamlit run` set it in the same way.
 """
 
+import hashlib
 import ipaddress
 import os
+import re
+import secrets
 import threading
 import time
 from functools import cache
@@ -13,9 +16,18 @@ import streamlit as st
 from streamlit import net_util
 
 from crosstopic.errors import explain
-from crosstopic.workflow import DownloadJob, Errands, JobQueue, Store, keep_house
+from crosstopic.project.housekeeping import keep_house
+from crosstopic.project.jobs.downloads import DownloadJob
+from crosstopic.project.jobs.errands import Errands
+from crosstopic.project.jobs.queue import JobQueue
+from crosstopic.project.store import Store
 
 _starting = threading.Lock()
+_COOKIE = "crosstopic_visitor"
+_SCRIPT = """<script>
+document.cookie = "{name}={token}; path=/; max-age=31536000; samesite=lax"
+    + (location.protocol === "https:" ? "; secure" : "");
+</script>"""
 
 
 def is_loopback(host: str | None) -> bool:
@@ -69,3 +81,20 @@ def _keep_house(store: Store) -> None:
         except Exception as error:  # a page that meets the same fault will show it
             explain(error)
         time.sleep(3600)
+
+
+def visitor() -> str | None:
+    """The owner of this browser's projects. None on a private server, where all projects are the user's."""
+    return hashlib.sha256(_token().encode()).hexdigest() if shared_mode() else None
+
+
+def set_cookie() -> None:
+    if shared_mode():
+        st.sidebar.html(_SCRIPT.format(name=_COOKIE, token=_token()), unsafe_allow_javascript=True)
+
+
+def _token() -> str:
+    if _COOKIE not in st.session_state:
+        sent = str(st.context.cookies.get(_COOKIE, ""))
+        st.session_state[_COOKIE] = sent if re.fullmatch("[0-9a-f]{32}", sent) else secrets.token_hex(16)
+    return st.session_state[_COOKIE]

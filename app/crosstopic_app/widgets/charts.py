@@ -1,4 +1,4 @@
-"""Show a view of the catalogue, with the sentence on how to read it and a button that downloads it."""
+"""Show a view of the catalogue with the sentence on how to read it, and download it for a paper."""
 
 import re
 from typing import Any
@@ -6,27 +6,39 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from crosstopic.report import Exhibit, Subject, exhibits_at
-from crosstopic_app.state import session
+from crosstopic.drawing.static.files import shown_text
+from crosstopic.drawing.static.look import WIDTHS, Look
+from crosstopic.drawing.static.style import font_warning
+from crosstopic.report.catalogue import exhibits_at
+from crosstopic.report.outputs import exhibit_files
+from crosstopic.runtime.memo import remember
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.section import Exhibit
 from crosstopic_app.widgets.documents import open_documents
-from crosstopic_app.widgets.figure_files import figure_dialog
-from crosstopic_app.widgets.text import plain
+from crosstopic_app.widgets.text import message, plain
 
 # Streamlit draws a chart's text in grey, which is hard to read on coloured cells.
 _CELL_TEXT = ".main-svg:has(.hm) .textpoint text { fill: currentColor !important; fill-opacity: 1 !important; }"
 _CONFIG = {"displayModeBar": False, "showSendToCloud": False}
 _LONG_CAPTION = 130  # letters
+_FORMS = {
+    "SVG": ("svg", "image/svg+xml"),
+    "PDF": ("pdf", "application/pdf"),
+    "PNG (300 dpi)": ("png", "image/png"),
+    "Its numbers (CSV)": ("csv", "text/csv"),
+}
+_CM_PER_PIXEL = 2.54 / 300
 
 
-def show_views(place: str, subject: Subject) -> None:
+def show_views(place: str, results: Results, topic: int | None = None, **choices: Any) -> None:
     """Every view that the catalogue has for a page or tab. All but the first get a heading."""
-    for number, exhibit in enumerate(exhibits_at(place, subject).values()):
+    for number, exhibit in enumerate(exhibits_at(place, results, topic, **choices).values()):
         if number:
             st.subheader(exhibit.title, anchor=False)
         leads_to = exhibit.view.documents
         point = show_exhibit(exhibit, "Click to read the documents." if leads_to else None)
         if point and leads_to:
-            open_documents(*leads_to(subject, point))
+            open_documents(*leads_to(exhibit, point))
 
 
 def show_exhibit(exhibit: Exhibit, on_click: str | None = None, key: str | None = None) -> Any:
@@ -70,7 +82,50 @@ def _show(exhibit: Exhibit, name: str, action: str, **chart: Any) -> Any:
 
 
 def _drawn(exhibit: Exhibit) -> tuple[go.Figure, str]:
-    if isinstance(subject := exhibit.subject, Subject):
-        choices = exhibit.name, *subject.choices
-        return session.remember_of(subject.results, choices, lambda: (exhibit.figure, exhibit.how_to_read))
-    return exhibit.figure, exhibit.how_to_read
+    """Once for all tabs."""
+    owner: Any = exhibit.source
+    shown: tuple[Any, ...] = ()
+    if isinstance(results := exhibit.source, Results):
+        settings = results.settings
+        owner, shown = (
+            results.model,
+            (*results.labels, *results.topics, settings.effects, settings.time, results.graphs),
+        )
+    drawing = *exhibit.choices, *shown
+    return remember(owner, exhibit.view.name, drawing, lambda: (exhibit.figure, exhibit.how_to_read))
+
+
+@st.dialog("Download the figure", width="large")
+def figure_dialog(exhibit: Exhibit) -> None:
+    settings, preview = st.columns([2, 5], gap="medium")
+    with settings:
+        exhibit = _narrowed(exhibit) if exhibit.view.chooses else exhibit
+        width = st.segmented_control("Width", list(WIDTHS), default="Page", required=True)
+        size = st.select_slider("Font size (points)", range(6, 15), 8)
+        look = Look(WIDTHS[width], size, st.toggle("Grey-scale"))
+    files = exhibit_files(exhibit, ["png"], look)
+    with preview:
+        drawn = int.from_bytes(files["png"][16:20]) * _CM_PER_PIXEL  # a PNG's header gives its width
+        st.image(files["png"], f"{drawn:.1f} cm wide", width=round(45 * drawn))
+        if drawn > 1.03 * WIDTHS[width]:
+            message(
+                "info", "Any narrower, its labels would collide. Choose a smaller font, or fewer topics or corpora."
+            )
+        if warning := font_warning(shown_text(exhibit.figure)):
+            message("warning", warning)
+    for label, (form, mime) in _FORMS.items():
+        content = files.get(form) or (lambda form=form: exhibit_files(exhibit, [form], look)[form])
+        name = f"{exhibit.name}.{form}"
+        settings.download_button(
+            label, content, name, mime, on_click="ignore", icon=":material/download:", width="stretch"
+        )
+
+
+def _narrowed(exhibit: Exhibit) -> Exhibit:
+    results, chooses = exhibit.results, exhibit.view.chooses
+    topics, corpora = list[int](), list[str]()
+    if "topics" in chooses:
+        topics = st.multiselect("Topics", results.topics, format_func=results.labels.__getitem__, placeholder="All")
+    if "corpora" in chooses:
+        corpora = st.multiselect("Corpora", results.model.corpora_, placeholder="All", key="figure-corpora")
+    return exhibit.narrowed(topics, corpora)

@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.workflow import Setting, Study, change_settings
+from crosstopic.data.settings import Setting
+from crosstopic.project.draft import Draft, change_settings
 
 
 def bound(key: str, saved: Any, save: Callable[[Any], object]) -> dict[str, Any]:
@@ -16,7 +17,7 @@ def bound(key: str, saved: Any, save: Callable[[Any], object]) -> dict[str, Any]
     return {"key": key, "on_change": lambda: save(st.session_state[key])}
 
 
-def control(draft: Study, path: str, choices: Mapping[Any, str] | None = None, **look: Any) -> None:
+def control(draft: Draft, path: str, choices: Mapping[Any, str] | None = None, **look: Any) -> None:
     """The setting at `path`, such as "text.min_count". `choices` are for those that depend on the data."""
     setting, saved = draft.settings.at(path)
     look = {"label": setting.label, "help": setting.help or None} | look

@@ -7,10 +7,10 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.analysis import Document, describe_document
-from crosstopic.figures import corpus_colours, topic_colour
-from crosstopic.report import Results
-from crosstopic_app.state import address, session
+from crosstopic.drawing.theme import corpus_colours, topic_colour
+from crosstopic.subjects.documents.matching import Document, describe_document
+from crosstopic.subjects.results import Results
+from crosstopic_app.state import address
 from crosstopic_app.widgets.text import action, coloured_name, show_html
 
 _EXCERPT = 480  # letters
@@ -52,7 +52,7 @@ def show_documents(
     documents = [describe_document(model, row, topic, terms, phrase) for row in rows]
     cards = "".join(_card(document, labels[document.topic], colours[document.corpus]) for document in documents)
     show_links(f'<div class="list">{cards}</div>', key)
-    if not session.fit().has_text:
+    if not results.counts.has_text:
         st.caption("The text of the documents was left out of this project file.")
     elif documents:
         st.caption("Blue marks the topic's leading words." + " Orange marks the terms sought." * bool(terms or phrase))

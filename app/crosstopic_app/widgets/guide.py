@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from crosstopic.report import opening, tour
+from crosstopic.subjects.findings.tour import opening, tour
 from crosstopic_app.state import address, session
 from crosstopic_app.widgets.text import plain
 
 
 def show_guide() -> None:
     asked = address.query("guide") or ""
-    if not asked.isdecimal() or not address.query("fit") or session.result(session.fit(), "fit") is None:
+    if not asked.isdecimal() or (results := session.results_if_any("graphs")) is None:
         return
-    results, step = session.results("graphs"), int(asked[:3])
+    step = int(asked[:3])
     # The first step must not keep the page waiting for the findings.
-    stops = session.remember_of(results, "tour", lambda: tour(results)) if step else [opening(results)]
+    stops = tour(results) if step else [opening(results)]
     step = min(step, len(stops) - 1)
     with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center", key="guide"):
         st.markdown(
@@ -24,5 +24,5 @@ def show_guide() -> None:
         st.button("Leave the tour", type="tertiary", on_click=address.set_query, kwargs={"guide": None})
     if back or onward:
         step += 1 if onward else -1
-        stop = session.remember_of(results, "tour", lambda: tour(results))[step]
+        stop = tour(results)[step]
         address.go(stop.page, **{"topic": None, **stop.query, "guide": step})

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from crosstopic.workflow import STEPS, Job, Study, describe_model
+from crosstopic.project.jobs.queue import Job
+from crosstopic.project.tasks import Task
 from crosstopic_app.state import jobs
-from crosstopic_app.state.server import job_queue
-from crosstopic_app.state.visitor import visitor
+from crosstopic_app.state.server import job_queue, visitor
 from crosstopic_app.widgets.text import message, plain
 
 _POLL_SECONDS = 0.25
@@ -23,7 +23,7 @@ def show_cost(seconds: float, size: float) -> None:
 
 
 def show_jobs(
-    *steps: str, live: Callable[[Study], None] | None = None, awaited: bool = True, ahead: bool = True
+    *steps: str, live: Callable[[Task], None] | None = None, awaited: bool = True, ahead: bool = True
 ) -> None:
     """Follow the project's jobs of these steps, and run the page again when one ends.
 
@@ -43,22 +43,21 @@ def show_jobs(
                 st.button("Dismiss", key=f"dismiss-{job.key}", on_click=job_queue().dismiss, args=(job,))
 
 
-def start_button(study: Study, step: str, label: str, disabled: bool = False) -> None:
-    if st.button(label, type="primary", key=f"start-{step}", disabled=disabled):
-        jobs.start(study, step)
+def start_button(task: Task, label: str, disabled: bool = False) -> None:
+    if st.button(label, type="primary", key=f"start-{task.step}", disabled=disabled):
+        jobs.start(task)
         st.rerun()
 
 
-def _follow(job: Job, queued: bool, live: Callable[[Study], None] | None) -> None:
+def _follow(job: Job, queued: bool, live: Callable[[Task], None] | None) -> None:
     if not job.active or visitor() not in job.visitors or queued != _queued(job):
         st.rerun()
-    work = describe_model(job.study.settings) if job.step == "fit" else STEPS[job.step].title.capitalize()
     stage = f"Waiting for a turn: {job_queue().ahead_of(job)} ahead in the queue" if queued else job.stage
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(min(max(job.fraction, 0.0), 1.0), plain(f"{work} · {stage}"))
+        st.progress(min(max(job.fraction, 0.0), 1.0), plain(f"{job.task.title} · {stage}"))
         st.button("Cancel", key=f"cancel-{job.key}", on_click=job_queue().cancel, args=(job, visitor()))
     if live:
-        live(job.study)
+        live(job.task)
 
 
 def _queued(job: Job) -> bool:

@@ -1,18 +1,18 @@
-"""What a page needs before it can show anything. Where that is missing, the page ends with the way to get it."""
+"""What a page needs before it can show anything, with the way to get it, and what a reader of a fit should know."""
 
 import streamlit as st
 
-from crosstopic.errors import StoreError
-from crosstopic.report import Results
-from crosstopic.workflow import Study, fit_in_hand
+from crosstopic.project.draft import Draft, changes_since
+from crosstopic.project.fit import Fit, fit_in_hand
+from crosstopic.project.tasks import Task
+from crosstopic.subjects.results import Results
 from crosstopic_app.state import address, jobs, session
 from crosstopic_app.widgets.fit_panel import fit_panel
-from crosstopic_app.widgets.notices import show_fit_notices
 from crosstopic_app.widgets.progress import start_button
 from crosstopic_app.widgets.text import message
 
 
-def require_files() -> Study:
+def require_files() -> Draft:
     """The draft."""
     draft = session.draft() if session.project() else None
     if draft is None or draft.is_empty:
@@ -23,19 +23,19 @@ def require_files() -> Study:
     return draft
 
 
-def require_fit(*steps: str) -> Results:
-    """The fit that the address names, with the results of those of `steps` that are ready."""
+def require_fit(*parts: str) -> Results:
+    """The fit that the address names, with those of `parts` that it has."""
     if not address.query("fit"):
         _ask_for_fit()
         st.stop()
-    study = session.fit()
-    if session.result(study, "fit") is None:
-        _restore(study)
+    fit, results = session.fit(), session.results_if_any(*parts)
+    if results is None:
+        _offer_rebuilding(fit)
         st.stop()
     with st.container():  # always there, so that a notice that comes or goes does not move the page's elements
-        show_fit_notices(study)
-    jobs.look_ahead(study, session.result(study, "fit"))
-    return session.results(*steps)
+        show_fit_notices(fit)
+    jobs.look_ahead(fit, results)
+    return results
 
 
 def _ask_for_fit() -> None:
@@ -51,19 +51,38 @@ def _ask_for_fit() -> None:
             fit_panel(draft)
 
 
-def _restore(study: Study) -> None:
-    """Compute a fit again that the cache has lost: unasked the first time, and after a Cancel only when asked."""
-    damage = session.damage(study, "fit")
-    if damage and study.ready("fit"):
-        cure = "Open the project file again." if study.was_imported("fit") else "Make the store writable."
-        raise StoreError(f"{damage} It cannot be replaced here. {cure} Your names and notes are safe.")
-    attempt = f"restoring-{study.key('fit')}"
-    if attempt not in st.session_state or study.ready("fit"):
-        st.session_state[attempt] = damage or "These topics are no longer in the cache."
-        jobs.start(study, "fit")
+def _offer_rebuilding(fit: Fit) -> None:
+    """A fit that an earlier format had lost is rebuilt unasked, once. A damaged one may be in a backup, so it waits."""
+    task = Task.of(fit, "rebuild")
+    if fit.is_lost and task.key not in st.session_state:
+        st.session_state[task.key] = True
+        jobs.start(task)
         st.rerun()
-    if jobs.running("fit", study.key("fit")):
-        message("info", f"{st.session_state[attempt]} They are being computed again. Your names and notes are safe.")
+    if jobs.running(task):
+        message(
+            "info", "The stored topics of this fit were lost, and are being rebuilt. Your names and notes are safe."
+        )
+    elif session.results_if_any():  # it ended just now
+        st.rerun()
     else:
-        message("info", f"{st.session_state[attempt]} Computing them again gives the same topics, with your names.")
-        start_button(study, "fit", "Compute them again")
+        message(
+            "warning",
+            "The stored topics of this fit are missing or damaged. Your names and notes are safe. Restore the "
+            "project's folder from a backup to get exactly the same results, or rebuild the topics, which keeps "
+            "their numbers and comes close.",
+        )
+        start_button(task, "Rebuild the topics")
+
+
+def show_fit_notices(fit: Fit) -> None:
+    if notice := fit.listed.get("notice"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            message("info", notice)
+            st.button("Got it", on_click=fit.edit, kwargs={"notice": ""})
+    again = Task("fit", fit.fitted_again(session.draft()))
+    if changes := changes_since(fit.inputs, again.draft):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            message("warning", f"These results are from before your changes. {'. '.join(changes)}.")
+            can_fit = not (again.draft.is_empty or jobs.running(again))
+            if can_fit and st.button("Show the newer fit" if again.result() else "Fit again", key="fit-again"):
+                jobs.fit_and_show(again)

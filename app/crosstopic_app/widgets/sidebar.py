@@ -5,8 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from crosstopic import analysis
-from crosstopic.workflow import Project, Store, listed_fits
+from crosstopic.project.fit import listed_fits
+from crosstopic.project.project import Project
+from crosstopic.subjects.effects.covariates import usable_columns
+from crosstopic.subjects.time.timeline import usable_periods
 from crosstopic_app.state import address, session
 from crosstopic_app.widgets.text import plain
 
@@ -35,16 +37,16 @@ def show_sidebar(project: Project | None) -> None:
 
 def _idle_pages() -> set[str]:
     """Those that the open fit has no dates or columns for. The corpus is no such column: all pages compare by it."""
-    if not address.query("fit") or (model := session.result(fit := session.fit(), "fit")) is None:
+    if (results := session.results_if_any()) is None:
         return {"time", "effects"}
-    has = {"time": analysis.usable_periods(model), "effects": set(session.covariates(fit, model)) - {"corpus"}}
+    has = {"time": usable_periods(results.model), "effects": set(usable_columns(results.counts)) - {"corpus"}}
     return {name for name, found in has.items() if not found}
 
 
 def _describe(project: Project) -> None:
-    titles = {fit.id: fit.title for fit in listed_fits(Store.default(), project)}
+    titles = {fit.id: fit.title for fit in listed_fits(project)}
     fit = titles.get(address.query("fit") or "", "Not fitted yet")
     with st.container(key="open-project"):
-        st.markdown(f"**{plain(project.record()['name'])}**  \n:small[{plain(fit)}]")
+        st.markdown(f"**{plain(project.name)}**  \n:small[{plain(fit)}]")
         if st.button("New project", icon=":material/add:"):
             address.go("corpora", project=None, fit=None, topic=None)

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from crosstopic.analysis import STABLE, Chance
-from crosstopic.report import Results
+from crosstopic.project.tasks import Task
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.stability.check import STABLE
 from crosstopic_app.state import jobs, session
 from crosstopic_app.widgets.progress import show_jobs, start_button
 
@@ -15,20 +16,19 @@ STABILITY_HELP = (
 
 def stability_panel(results: Results) -> None:
     """Nothing, once the fit is checked."""
-    if results.chance is not None:
+    if results.stability is not None:
         return
-    study = session.fit()
+    task = Task.of(session.fit(), "stability")
     with st.container(border=True):
         text, button = st.columns([5, 2], vertical_alignment="center")
         text.markdown(
-            f"**Do the topics come back?** Fit them {study.settings.chance.n_seeds} more times from other seeds. "
+            f"**Do the topics come back?** Fit them {results.settings.stability.n_seeds} more times from other seeds. "
             "You can keep reading meanwhile."
         )
         with button, st.container(horizontal_alignment="right"):
-            start_button(study, "chance", "Check stability", disabled=jobs.running("chance", study.key("chance")))
-        show_jobs("chance", awaited=False)
+            start_button(task, "Check stability", disabled=jobs.running(task))
+        show_jobs("stability", awaited=False)
 
 
-def stability_note(chance: Chance, topic: int) -> str:
-    score = chance.stability[topic]
+def stability_note(score: float) -> str:
     return f"{score:.2f}" if round(score, 2) >= STABLE else f"{score:.2f} (unstable)"

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.report import Results
+from crosstopic.subjects.results import Results
 from crosstopic_app.state import address
 
 _ALL = "all"

@@ -7,6 +7,7 @@ import pandas as pd
 
 from crosstopic.errors import InputError
 
+ORIGINAL = "original corpus"  # after a regrouping, the corpora that the topics were fitted to
 PASSAGE_OF = "passage_of"
 """The column in which a passage names the document that it was cut from."""
 

@@ -117,25 +117,40 @@ class Counts:
         return unit_numbers(self.documents, self.unit)
 
     @cached_property
-    def _time_column(self) -> str | None:
+    def time_column(self) -> str | None:
+        """The column that the dates come from, named or guessed."""
         return self.time or guess_time_column(self.documents)
 
     @cached_property
-    def _dates(self) -> Dates:
+    def parsed_dates(self) -> Dates:
+        """The dates with how exact each is. Every view over time goes by these."""
         blank = pd.Series(np.nan, index=self.documents.index)
-        return read_dates(blank if self._time_column is None else self.documents[self._time_column])
+        return read_dates(blank if self.time_column is None else self.documents[self.time_column])
 
     @property
     def dates(self) -> np.ndarray:
         """(documents,) each row's day, or the first of its month or year if no more is known. NaT where none is."""
-        return self._dates.days
+        return self.parsed_dates.days
 
-    def _bare(self) -> "Counts":
+    @cached_property
+    def years(self) -> np.ndarray:
+        """(documents,) the year of each row's date, or NaN."""
+        return np.where(np.isnat(self.dates), np.nan, self.dates.astype("datetime64[Y]").astype(int) + 1970)
+
+    def year_name(self, row: int) -> str:
+        return "" if np.isnan(self.years[row]) else f"{self.years[row]:.0f}"
+
+    @cached_property
+    def has_text(self) -> bool:
+        """False for a bare matrix, and for a project file that was saved without its text."""
+        return "text" in self.documents and bool((self.documents["text"].fillna("") != "").any())
+
+    def bare(self) -> "Counts":
         """All that a refit needs. It leaves the texts out, since it may travel to other machines."""
         documents = self.documents[["id", "corpus"]].assign(unit=self.unit_index)
         return Counts(self.matrix, self.vocabulary, documents, unit="unit")
 
-    def _holding(self, column: int) -> tuple[np.ndarray, np.ndarray]:
+    def holding(self, column: int) -> tuple[np.ndarray, np.ndarray]:
         """The rows that hold a term, and its count in each. It is several times quicker than slicing the matrix."""
         entries = np.flatnonzero(self.matrix.indices == column)
         return np.searchsorted(self.matrix.indptr, entries, side="right") - 1, self.matrix.data[entries]

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from crosstopic.data.bundle import replacing
 from crosstopic.download.publishers import published_papers
 from crosstopic.download.search import Search
 from crosstopic.download.transfer import DownloadError, Unreachable
@@ -16,6 +15,7 @@ from crosstopic.download.venues import OPENALEX, SCHOLAR, VENUES, Venue, find_ve
 from crosstopic.errors import SettingError, StoreError
 from crosstopic.readers import Source
 from crosstopic.runtime.progress import Progress, progress_between
+from crosstopic.storage.bundle import replacing
 
 __all__ = ["VENUES", "Download", "download"]
 

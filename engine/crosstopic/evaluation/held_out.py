@@ -1,8 +1,4 @@
-"""How well topics predict documents that they were not fitted to.
-
-The scorers take topics as a plain array, so that every model, ours or not, gets the same fold-in. Its shape is
-(corpora, topics, terms) in the order of `test.corpora`, or (topics, terms) for topics that all corpora share.
-"""
+"""Folds of the documents, and how well a model predicts those that it was not fitted to."""
 
 from dataclasses import dataclass
 
@@ -10,11 +6,64 @@ import numpy as np
 from scipy import sparse
 
 from crosstopic.data.corpus import Counts
-from crosstopic.errors import InputError
-from crosstopic.models.completion import complete
+from crosstopic.errors import InputError, SettingError, check_integer
+from crosstopic.models.fold_in import complete
 from crosstopic.models.lda.variational import document_bounds
 
 FOLD_IN_PRIOR = 0.2
+
+
+def check_folds(counts: Counts, folds: int) -> None:
+    """Refuse folds that would leave a corpus out of one of them."""
+    check_integer("The number of folds (folds)", folds, 2)
+    sizes = np.bincount(counts.corpus_index[counts.lengths > 0], minlength=len(counts.corpora))
+    if len(sizes) and sizes.min() < folds:
+        size, name = sizes.min(), counts.corpora[sizes.argmin()]
+        fewer = f"Use at most {size} folds, or merge" if size >= 2 else "Merge"
+        raise SettingError(
+            f'The corpus "{name}" has {size} document{"" if size == 1 else "s"} with words, fewer than the '
+            f"{folds} folds. {fewer} it with another corpus, or leave it out."
+        )
+
+
+def assign_folds(counts: Counts, folds: int, seed: int = 0) -> np.ndarray:
+    """(documents,) the fold that holds each document out. Every corpus is dealt evenly over the folds.
+
+    A unit is never parted. One that a corpus cannot do without is in every training set, and has the fold −1.
+    """
+    check_folds(counts, folds)
+    if counts.unit_index.max() + 1 < len(counts.lengths):
+        return _deal_units(counts, folds, seed)[counts.unit_index]
+    shuffled = np.random.default_rng([seed, 0]).permutation(len(counts.lengths))
+    # Empty documents are dealt last, so that each fold gets its share of every corpus's real ones.
+    order = np.lexsort((shuffled, counts.corpus_index, counts.lengths == 0))
+    fold = np.empty(len(order), dtype=np.int64)
+    fold[order] = np.arange(len(order)) % folds
+    return fold
+
+
+def _deal_units(counts: Counts, folds: int, seed: int) -> np.ndarray:
+    """(units,) each goes, in random order, to the fold that so far has the fewest words of its corpora."""
+    words = sparse.csr_matrix((counts.lengths, (counts.unit_index, counts.corpus_index)))
+    held = np.zeros((folds, len(counts.corpora)))
+    fold = np.empty(words.shape[0], np.int64)
+    for unit in np.random.default_rng([seed, 0]).permutation(len(fold)):
+        own = slice(words.indptr[unit], words.indptr[unit + 1])
+        corpora, sizes = words.indices[own], words.data[own]
+        fold[unit] = np.lexsort((held.sum(axis=1), held[:, corpora] @ sizes))[0]
+        held[fold[unit], corpora] += sizes
+    in_one_fold = np.count_nonzero(held, axis=0) == 1
+    fold[words @ in_one_fold > 0] = -1
+    if (usable := len(np.unique(fold[(fold >= 0) & (words @ np.ones(held.shape[1]) > 0)]))) < folds:
+        cure = f"Use at most {usable} folds" if usable > 1 else "Choose a smaller unit"
+        raise SettingError(f"There are too few units to fill {folds} folds without parting one. {cure}.")
+    return fold
+
+
+def split_fold(counts: Counts, fold: int = 0, folds: int = 5, seed: int = 0) -> tuple[Counts, Counts]:
+    """The training and the held-out documents of one fold, over the same vocabulary."""
+    held_out = assign_folds(counts, folds, seed) == fold
+    return counts.take(~held_out), counts.take(held_out)
 
 
 @dataclass(frozen=True)

@@ -17,12 +17,11 @@ from sklearn.base import clone
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import SettingError
 from crosstopic.evaluation.coherence import exclusivity, npmi, top_words, umass
-from crosstopic.evaluation.held_out import bound_score, completion_score
+from crosstopic.evaluation.held_out import assign_folds, bound_score, completion_score, split_fold
 from crosstopic.evaluation.options import DEFAULT_MODELS, SweepOptions
-from crosstopic.evaluation.splits import assign_folds, split_fold
 from crosstopic.models.estimator import as_counts, check_fit
 from crosstopic.models.lda.model import LDA
-from crosstopic.models.mtm.estimators import choose_estimator
+from crosstopic.models.mtm.cost import COSTS
 from crosstopic.models.mtm.model import MTM
 from crosstopic.models.mtm.structure import adjacency
 from crosstopic.models.topic_model import TopicModel, corpus_priors, default_alpha
@@ -138,7 +137,7 @@ def run_sweep(
         sweep = replace(sweep, template=clone(sweep.template).set_params(n_jobs=1))
     points: dict[str, pd.DataFrame] = {}  # held here too, since a cache may evict one before the sweep ends
     cached_points(sweep, cache, points)
-    for trial, scored in run_tasks(_run_trial, counts._bare(), _missing(sweep, points), executor, progress):
+    for trial, scored in run_tasks(_run_trial, counts.bare(), _missing(sweep, points), executor, progress):
         for model, point in scored.items():
             name = sweep.point_name(model, trial.n_topics, trial.fold)
             cache[name] = points[name] = point
@@ -180,10 +179,9 @@ def cached_points(sweep: Sweep, cache: Cache, seen: dict[str, pd.DataFrame] | No
 
 def estimate_seconds(counts: Counts, sweep: Sweep, cache: Cache) -> float:
     """Roughly how long the points that are not cached will take on this machine."""
-    estimator = choose_estimator(sweep.estimator, learn_alpha=False, scale_precision=True)
     training = 1 - 1 / sweep.options.folds
     return sum(
-        _SCORING_SECONDS + training * _COST[model] * estimator.cost(counts, trial.n_topics).seconds
+        _SCORING_SECONDS + training * _COST[model] * COSTS[sweep.estimator](counts, trial.n_topics).seconds
         for trial in _missing(sweep, cache)
         for model in trial.models
     )
@@ -206,7 +204,7 @@ def _run_trial(counts: Counts, trial: _Trial, progress: Progress | None = None) 
 
 def _fit_family(train: Counts, trial: _Trial, progress: Progress | None) -> dict[str, TopicModel]:
     models = {name: trial.sweep.unfitted(name, trial.n_topics) for name in trial.models}
-    starts = [model._unfitted_start() for model in models.values() if isinstance(model, MTM)]
+    starts = [model.unfitted_start() for model in models.values() if isinstance(model, MTM)]
     start = starts[0].fit(train, progress=progress_between(progress, 0, 0.4)) if starts else None
     fitted: dict[str, TopicModel] = {}
     for (name, model), part in zip(models.items(), stages(progress_between(progress, 0.4), len(models)), strict=True):
@@ -220,7 +218,7 @@ def _fit_family(train: Counts, trial: _Trial, progress: Progress | None) -> dict
 
 
 def _alpha(sweep: Sweep, counts: Counts) -> float:
-    default = default_alpha(counts, sweep.estimator, sweep.template.method)
+    default = default_alpha(counts, sweep.estimator)
     return float(corpus_priors(sweep.template.doc_topic_prior, default, [""])[0])
 
 

@@ -20,10 +20,10 @@ _ENTRIES_PER_SHARD = 2_000_000  # beyond which there are more, so that a cluster
 _SETTLING_PASSES = 4
 
 
-def token_bytes(entries: int, n_topics: int, method: int) -> int:
+def token_bytes(entries: int, n_topics: int) -> int:
     """The size of φ, or 0 if it is not kept."""
     size = 4 * entries * simd.padded(n_topics)
-    return size if method == 1 or size <= MOST_TOKEN_BYTES else 0
+    return size if size <= MOST_TOKEN_BYTES else 0
 
 
 class Assignments:
@@ -32,15 +32,13 @@ class Assignments:
     term_counts: (groups, terms, width). totals: (groups, width).
     """
 
-    def __init__(
-        self, matrix: sparse.csr_matrix, group: np.ndarray, alpha: np.ndarray, run: ThreadMap, method: int
-    ) -> None:
+    def __init__(self, matrix: sparse.csr_matrix, group: np.ndarray, alpha: np.ndarray, run: ThreadMap) -> None:
         """group: (documents,) from 0. alpha: (groups, topics)."""
         n_groups, n_topics = alpha.shape
         self._shape, self._words, self._run = (matrix.shape[0], n_topics), max(float(matrix.data.sum()), 1), run
-        parts = [(v, rows) for v in range(n_groups) for rows in _split(matrix, np.flatnonzero(group == v), method)]
+        parts = [(v, rows) for v in range(n_groups) for rows in _split(matrix, np.flatnonzero(group == v))]
         self._groups, self._rows = zip(*parts, strict=True)
-        self.keeps_tokens = token_bytes(matrix.nnz, n_topics, method) > 0
+        self.keeps_tokens = token_bytes(matrix.nnz, n_topics) > 0
         self._shards = keep((Shard(matrix[rows], alpha[v], self.keeps_tokens) for v, rows in parts), run)
         self.term_counts = simd.zeros(n_groups, matrix.shape[1], simd.padded(n_topics))
         self.totals = np.zeros((n_groups, simd.padded(n_topics)))
@@ -76,10 +74,10 @@ class Assignments:
         return sum(result.log_likelihood for result in results) / self._words
 
 
-def _split(matrix: sparse.csr_matrix, rows: np.ndarray, method: int) -> list[np.ndarray]:
+def _split(matrix: sparse.csr_matrix, rows: np.ndarray) -> list[np.ndarray]:
     """`rows` in runs of about equal work. All rows together would make a power of two, which threads share evenly."""
     cost = np.diff(matrix.indptr)[rows]
-    most = _USUAL_SHARDS if method == 1 else max(_USUAL_SHARDS, matrix.nnz // _ENTRIES_PER_SHARD)
+    most = max(_USUAL_SHARDS, matrix.nnz // _ENTRIES_PER_SHARD)
     affordable = np.clip(matrix.nnz // (_ENTRIES_PER_TERM * matrix.shape[1]), 2, most)
     parts = round(2 ** int(np.log2(affordable)) * cost.sum() / max(matrix.nnz, 1))
     return [rows[start:stop] for start, stop in even_ranges(cost, max(parts, 1))]

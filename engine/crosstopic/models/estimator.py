@@ -1,9 +1,8 @@
 """What every model shares: scikit-learn's protocol, checks before a fit, saving and loading."""
 
 import inspect
-import os
 from collections.abc import Iterable
-from typing import IO, Any, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,10 +12,11 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, TransformerTags
 from sklearn.utils.metadata_routing import UNUSED
 
-from crosstopic.data.bundle import read_bundle, write_bundle
 from crosstopic.data.corpus import Counts
-from crosstopic.errors import CrosstopicError, InputError, SettingError, StoreError, check_integer
+from crosstopic.errors import CrosstopicError, Damaged, InputError, SettingError, check_integer
 from crosstopic.models.options import MAX_TOPICS
+from crosstopic.storage import migrate
+from crosstopic.storage.bundle import PathOrFile, file_name, read_bundle, write_bundle
 
 ONLY_CORPUS = "All documents"
 
@@ -38,9 +38,6 @@ class Estimator(BaseEstimator):
     __metadata_request__transform: ClassVar = {"counts": UNUSED}
     __metadata_request__score: ClassVar = {"counts": UNUSED}
 
-    _SETTINGS_OF_FORMAT_1: ClassVar[dict[str, Any]] = {}
-    """What a saved model that lacks a setting was fitted with, where that is not the default."""
-
     vocabulary_: list[str]
     doc_topics_: np.ndarray
 
@@ -58,27 +55,35 @@ class Estimator(BaseEstimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """The names of the columns of `transform`."""
-        self._check_fitted()
+        self.check_fitted()
         return np.array([f"topic_{topic}" for topic in range(self.doc_topics_.shape[1])], dtype=object)
 
     @property
     def n_features_in_(self) -> int:
         return len(self.vocabulary_)
 
-    def save(self, path: str | os.PathLike[str] | IO[bytes]) -> None:
+    def save(self, path: PathOrFile) -> None:
         """Write the settings and results to one file, which `load` reads back."""
-        self._check_fitted()
-        write_bundle(path, type(self).__name__, {"settings": self.get_params(), "results": self._results()})
+        write_bundle(path, type(self).__name__, self.saved())
+
+    def saved(self) -> dict[str, Any]:
+        """The settings and results, as values that a bundle can hold."""
+        self.check_fitted()
+        return {"settings": self.get_params(), "results": self._results()}
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
+    def load(cls, path: PathOrFile) -> Self:
         """Read a model that `save` wrote. This runs no code from the file."""
         saved = read_bundle(path, cls.__name__)
         try:
-            model = cls(**cls._SETTINGS_OF_FORMAT_1 | saved["settings"])
-            model.__dict__.update({name: value for name, value in saved["results"].items() if name.endswith("_")})
+            return cls.from_saved(migrate.saved_model(cls.__name__, saved))
         except (AttributeError, KeyError, TypeError) as error:
-            raise StoreError(f"{os.path.basename(path)} is damaged. Save the model again.") from error
+            raise Damaged(f"{file_name(path)} is damaged. Save the model again.") from error
+
+    @classmethod
+    def from_saved(cls, saved: dict[str, Any]) -> Self:
+        model = cls(**saved["settings"])
+        model.__dict__.update({name: value for name, value in saved["results"].items() if name.endswith("_")})
         return model
 
     def __repr__(self, N_CHAR_MAX: int = 700) -> str:
@@ -95,7 +100,7 @@ class Estimator(BaseEstimator):
 
     def _new_counts(self, counts: Documents, corpus: Labels) -> Counts:
         """New documents. The columns of a bare matrix are those that the model was fitted to."""
-        self._check_fitted()
+        self.check_fitted()
         if not isinstance(counts, Counts) and not hasattr(self, "vocabulary_"):
             raise InputError("This saved model does not list its columns. Name them with Counts.from_matrix().")
         return as_counts(counts, corpus, getattr(self, "vocabulary_", None))
@@ -103,12 +108,12 @@ class Estimator(BaseEstimator):
     def _results(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name.endswith("_")}
 
-    def _check_fitted(self) -> None:
+    def check_fitted(self) -> None:
         if not self._results():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit(counts) first.")
 
-    def _check_topic(self, topic: int) -> None:
-        self._check_fitted()
+    def check_topic(self, topic: int) -> None:
+        self.check_fitted()
         check_integer("topic", topic, 0, self.doc_topics_.shape[1] - 1)
 
 
@@ -142,11 +147,6 @@ def as_counts(counts: Documents, corpus: Labels = None, vocabulary: list[str] | 
 
 def _numbers(size: int) -> list[str]:
     return [str(column) for column in range(size)]
-
-
-def chosen_start(y: Any, start: Any) -> Any:
-    """The first release took the start where scikit-learn passes `y`. Only a model there is one; labels never are."""
-    return y if start is None and isinstance(y, Estimator) else start
 
 
 def check_fit(counts: Counts, n_topics: int, random_state: int) -> None:

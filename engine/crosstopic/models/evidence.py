@@ -1,11 +1,6 @@
 """A fitted model's words, arranged as the statistics need them. Each result is made once for a fit."""
 
-import functools
-import threading
-import weakref
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,67 +9,30 @@ from scipy import sparse
 from crosstopic.data.corpus import Counts
 from crosstopic.models.sizes import evidence_rows
 from crosstopic.models.topic_model import TopicModel, expected_in_pieces
-from crosstopic.runtime.memory import release_memory
+from crosstopic.runtime.memo import remembered
 from crosstopic.runtime.threads import threads
 from crosstopic.stats.attribution import attribute
 from crosstopic.stats.distances import Rates
 from crosstopic.stats.distinctive import Contrast, Table, contrasts
 from crosstopic.stats.units import MIN_UNITS, Cells, make_cells, membership
 
-if TYPE_CHECKING:
-    from crosstopic.models.mtm.model import MTM
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 MIN_TERM_WORDS = 15  # rarer terms can hardly pass a test, and each test raises the bar for the others
 THIN_WORDS = 100
 THIN_DOCUMENTS = 5
-_REMEMBERED = 64  # results of one function for one fit
-_LARGE_FIT = 10_000_000  # documents times topics
-
-
-def per_fit(function: Function, most: int = _REMEMBERED) -> Function:
-    """Remember `function(model, *arguments)` until the model is fitted again or freed."""
-    fits: weakref.WeakKeyDictionary[Any, tuple[np.ndarray, Callable[..., Any], Any]] = weakref.WeakKeyDictionary()
-
-    @functools.wraps(function)
-    def remembered(model: Any, *arguments: Any) -> Any:
-        model._check_fitted()
-        if model not in fits or fits[model][0] is not model.doc_topics_:
-            weak = weakref.ref(model)  # or what is remembered of the model would keep it alive
-            cached = functools.lru_cache(most)(lambda *given: _tidily(function, weak(), *given))
-            fits[model] = model.doc_topics_, cached, threading.RLock()
-        _, compute, lock = fits[model]
-        with lock:  # a second tab waits for the first, and does not repeat its work
-            return compute(*arguments)
-
-    return remembered  # type: ignore[return-value]
-
-
-def _tidily(function: Callable[..., Any], model: Any, *arguments: Any) -> Any:
-    result = function(model, *arguments)
-    if model.doc_topics_.size > _LARGE_FIT:
-        release_memory()
-    return result
-
-
-def latest_per_fit(function: Function) -> Function:
-    """`per_fit`, for results as large as the documents' topics. Only the latest is kept."""
-    return per_fit(function, 1)
 
 
 def corpus_cells(counts: Counts) -> Cells:
     return make_cells(counts.unit_index, counts.corpus_index, counts.lengths, len(counts.corpora))
 
 
-@per_fit
+@remembered
 def compared_lengths(model: TopicModel) -> np.ndarray:
     """(documents,) the words of each document that terms are compared in, and 0 for any that a sample leaves out."""
     lengths, rows = model.counts_.lengths, evidence_rows(model.counts_)
     return lengths if rows is None else lengths * np.isin(np.arange(len(lengths)), rows)
 
 
-@per_fit
+@remembered
 def compared_counts(model: TopicModel) -> Counts:
     """The fit's counts, in which the rows that a sample leaves out are empty."""
     counts, compared = model.counts_, compared_lengths(model) > 0
@@ -85,13 +43,13 @@ def compared_counts(model: TopicModel) -> Counts:
     )
 
 
-@per_fit
+@remembered
 def compared_cells(model: TopicModel) -> Cells:
     counts = model.counts_
     return make_cells(counts.unit_index, counts.corpus_index, compared_lengths(model), len(counts.corpora))
 
 
-@per_fit
+@remembered
 def cells_of(model: TopicModel) -> Cells:
     return corpus_cells(model.counts_)
 
@@ -113,8 +71,9 @@ class Usage:
     thin: np.ndarray
 
 
-@per_fit
+@remembered
 def topic_usage(model: TopicModel) -> Usage:
+    model.check_fitted()
     counts, cells = model.counts_, cells_of(model)
     words = np.empty(model.doc_topics_.shape)
     for rows, piece in expected_in_pieces(model.doc_topics_, counts.lengths, model.alpha_, counts.corpus_index):
@@ -134,7 +93,7 @@ def few_units(model: TopicModel) -> np.ndarray:
     return (documents < THIN_DOCUMENTS) | (np.bincount(cells.group, minlength=cells.n_groups) < MIN_UNITS)
 
 
-@per_fit
+@remembered
 def topic_counts(model: TopicModel) -> list[sparse.csr_matrix]:
     """For each topic, (documents, terms) the expected occurrences in it. Rows that are not compared are empty."""
     return attribute(compared_counts(model).matrix, model.doc_topics_, model.shared_terms_)
@@ -150,14 +109,14 @@ def wording_rates(counts: sparse.csr_matrix, cells: Cells) -> Rates:
     return rates.part(np.flatnonzero(rates.common * rates.sizes.sum() >= 2))
 
 
-@per_fit
+@remembered
 def tested_terms(model: TopicModel) -> list[np.ndarray]:
     """For each topic, the terms that it uses often enough to test."""
     return [np.flatnonzero(np.asarray(counts.sum(axis=0)).ravel() >= MIN_TERM_WORDS) for counts in topic_counts(model)]
 
 
-@per_fit
-def term_tests(model: "MTM", sides: tuple[int, ...] | None = None) -> list[Contrast]:
+@remembered
+def term_tests(model: TopicModel, sides: tuple[int, ...] | None = None) -> list[Contrast]:
     """For each topic, each corpus against all others together. `sides` first joins corpora into groups, or with −1
     leaves them out.
 
@@ -173,7 +132,7 @@ def term_tests(model: "MTM", sides: tuple[int, ...] | None = None) -> list[Contr
         return contrasts(tables, counts.unit_index, side[counts.corpus_index], compared_lengths(model), run)
 
 
-def distinctive_terms(model: "MTM", topic: int) -> pd.DataFrame:
+def distinctive_terms(model: TopicModel, topic: int) -> pd.DataFrame:
     """A row per corpus and tested term: corpus, term, log_ratio, low, high, significant.
 
     Within a corpus, the terms that it most surely says more come first. One corpus alone has no rows.

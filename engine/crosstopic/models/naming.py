@@ -8,9 +8,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from crosstopic.data.rows import take_rows
-from crosstopic.models.evidence import per_fit
-from crosstopic.models.ranking import largest, relevant_terms
-from crosstopic.models.topic_model import TopicModel
+from crosstopic.models.topic_model import TopicModel, largest, relevant_terms
+from crosstopic.runtime.memo import remembered
 
 _NAMING_TERMS = 6
 _TYPICAL_DOCUMENTS = 40
@@ -21,7 +20,7 @@ _SPANS = ((0, 1), (0, 2), (1, 1), (0, 3), (1, 2), (2, 1))  # words before a term
 _TOKEN = re.compile(r"\w+|[^\w\s-]")  # punctuation is a token, so that no phrase spans it
 
 
-@per_fit
+@remembered
 def term_of_word(model: TopicModel) -> dict[str, str]:
     terms = {term: term for term in model.vocabulary_}
     return terms | {form: term for form, term in model.counts_.preparation.get("forms", {}).items() if term in terms}

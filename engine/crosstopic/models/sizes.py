@@ -1,5 +1,7 @@
 """When texts count as short, and when a collection is so large that a step works on a sample of it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import sparse
 
@@ -11,6 +13,12 @@ _START_DOCUMENTS_PER_TOPIC = 200
 EVIDENCE_ENTRIES = 8_000_000  # about 100,000 abstracts
 _LEAST_UNITS = 200
 _VALUES_AT_ONCE = 4_000_000
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    bytes: float
 
 
 def has_short_texts(counts: Counts) -> bool:

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from functools import cache
+from importlib.metadata import version
+from platform import python_version
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,14 +13,15 @@ from scipy import sparse
 
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import InputError, SettingError, check_integer, check_number
-from crosstopic.models.completion import complete
 from crosstopic.models.estimator import Documents, Estimator, Labels
-from crosstopic.models.fold_in import fold_in
+from crosstopic.models.fold_in import complete, fold_in
 from crosstopic.models.sizes import has_short_texts
+from crosstopic.runtime.memo import forget
 
 DEFAULT_ALPHA = {"collapsed": 0.2, "variational": 2.0}  # 2 is the MTM paper's
 _ROWS_AT_ONCE = 100_000
 _SHORT_ALPHA = 0.05  # a short text is about one thing
+RELEVANCE = 0.6  # Sievert and Shirley's λ, at the value that their readers did best with
 
 
 @dataclass(frozen=True)
@@ -54,16 +58,20 @@ class TopicModel(Estimator):
         iteration and objective: per word, the bound or the leave-one-out log probability.
     converged_ : bool
         Whether the objective settled before the limit on iterations.
-    start_ : {"clusters", "given", "random"}
+    start_ : {"clusters", "given", "random", "outline"}
         What the pooled topics began from.
+    software_ : str
+        The versions that it was fitted with, for the methods text.
     """
 
-    _SETTINGS_OF_FORMAT_1: ClassVar = {"method": 1}
-    start_ = "random"  # for a saved model that does not say
+    n_topics: int
+    n_jobs: int | None
+    random_state: int
+    start_: str
 
     def top_terms(self, topic: int, n: int = 12) -> pd.DataFrame:
         """The `n` most probable terms of a topic, with a column per corpus."""
-        self._check_topic(topic)
+        self.check_topic(topic)
         check_integer("n", n, 1)
         order = np.argsort(-self.topic_terms_[:, topic], axis=1, kind="stable")[:, :n]
         return pd.DataFrame(
@@ -108,7 +116,9 @@ class TopicModel(Estimator):
 
     def _keep(self, counts: Counts, fit: TopicFit) -> None:
         """Set the results from a fit whose topics are in their final order."""
+        forget(self)
         shape = (len(counts.corpora), *fit.topic_terms.shape[1:])
+        self.software_ = software()
         self.counts_, self.corpora_, self.vocabulary_ = counts, list(counts.corpora), list(counts.vocabulary)
         self.topic_terms_ = np.require(np.broadcast_to(fit.topic_terms, shape), requirements=["C", "W"])
         self.alpha_ = np.broadcast_to(fit.alpha, shape[:2]).copy()
@@ -148,8 +158,8 @@ def reordered(fit: TopicFit, order: np.ndarray) -> TopicFit:
     return TopicFit(topic_terms, doc_topics, fit.alpha[:, order], fit.trace, fit.converged)
 
 
-def default_alpha(counts: Counts, estimator: str, method: int) -> float:
-    if method > 1 and estimator == "collapsed" and has_short_texts(counts):
+def default_alpha(counts: Counts, estimator: str) -> float:
+    if estimator == "collapsed" and has_short_texts(counts):
         return _SHORT_ALPHA
     return DEFAULT_ALPHA[estimator]
 
@@ -169,3 +179,28 @@ def check_prior(name: str, value: float) -> None:
     check_number(name, value, above=0)
     if not 1e-4 <= value <= 1e4:  # beyond this, float32 loses either the prior or the counts
         raise SettingError(f"{name} must lie between 0.0001 and 10000, not {value!r}.")
+
+
+@cache
+def software() -> str:
+    numpy, scipy, pandas, numba = (f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "Numba"))
+    return (
+        f"Crosstopic {version('crosstopic')} on Python {python_version()}, with {numpy}, {scipy}, {pandas} and {numba}"
+    )
+
+
+def largest(values: np.ndarray, n: int) -> np.ndarray:
+    """The places of the `n` largest values, largest first."""
+    places = np.sort(np.argpartition(-values, n)[:n]) if n < len(values) else np.arange(len(values))
+    return places[np.argsort(-values[places], kind="stable")]
+
+
+def by_relevance(model: TopicModel, probability: np.ndarray, relevance: float = RELEVANCE) -> np.ndarray:
+    """Scores for (…, terms) probabilities. At 1 they rank by probability, and at 0 by lift over all text."""
+    overall = model.topic_tokens_.sum(axis=0) @ model.shared_terms_
+    return probability / np.maximum(overall, 1e-12) ** (1 - relevance)
+
+
+def relevant_terms(model: TopicModel, n: int) -> list[np.ndarray]:
+    """The columns of each topic's `n` most relevant terms, over all corpora."""
+    return [largest(scores, n) for scores in by_relevance(model, model.shared_terms_)]

@@ -1,11 +1,7 @@
 """Results as files: tables, figures for a paper, and a report that opens offline."""
 
-import lazy_loader
+from crosstopic.report.catalogue import all_tables, methods_text
+from crosstopic.report.outputs import write_outputs
+from crosstopic.subjects.results import Results
 
-# The stub beside this file lists the names. Each is loaded on first use, so that nothing waits for what it never needs.
-__getattr__, _, _ = lazy_loader.attach_stub(__name__, __file__)
-__all__ = ["Results", "write_outputs"]  # the others serve the app, and may change
-
-
-def __dir__() -> list[str]:
-    return list(__all__)
+__all__ = ["Results", "all_tables", "methods_text", "write_outputs"]

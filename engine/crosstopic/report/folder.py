@@ -9,9 +9,9 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
-from crosstopic.data.bundle import replacing
 from crosstopic.errors import StoreError
 from crosstopic.runtime.files import patiently
+from crosstopic.storage.bundle import replacing
 
 MANIFEST = ".crosstopic-files.json"
 """Lists the files that each command wrote in a folder: the only ones that may be replaced or removed."""

@@ -1,6 +1,7 @@
 """One HTML file that holds the whole analysis and needs no network."""
 
 import json
+from dataclasses import asdict
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -9,20 +10,19 @@ import jinja2
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
-from crosstopic.analysis.corpora import cautions, corpus_table, has_units, unit_sentence
-from crosstopic.analysis.documents import matching_documents
-from crosstopic.analysis.findings import NO_FINDINGS, strongest_findings
-from crosstopic.analysis.terms import ranked_terms
-from crosstopic.analysis.word_graph import empty_reason
+from crosstopic.data.full_text import documents_without_text
 from crosstopic.data.rows import take_rows
-from crosstopic.evaluation.curves import perplexity_table
-from crosstopic.evaluation.verdicts import verdicts
-from crosstopic.figures.theme import corpus_colours
-from crosstopic.report.catalogue import exhibits
-from crosstopic.report.methods import methods_paragraphs, references
-from crosstopic.report.results import Results
-from crosstopic.report.tables import topic_table
-from crosstopic.report.views import Exhibit
+from crosstopic.drawing.theme import corpus_colours
+from crosstopic.evaluation.verdicts import perplexity_table, verdicts
+from crosstopic.report.catalogue import cited_in, exhibits, methods_paragraphs
+from crosstopic.subjects.corpora.tables import cautions, corpus_table, has_units, unit_sentence
+from crosstopic.subjects.documents.matching import matching_documents
+from crosstopic.subjects.findings.strongest import NO_FINDINGS, strongest_findings
+from crosstopic.subjects.graphs.tables import empty_reason
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.section import Exhibit
+from crosstopic.subjects.terms.tables import ranked_terms
+from crosstopic.subjects.topics.tables import topic_table
 
 _TERMS = 12
 _DOCUMENTS = 3
@@ -39,7 +39,7 @@ def html_report(results: Results, full_text: bool = True, shown: list[Exhibit] |
         counts=counts,
         colours=corpus_colours(model.corpora_),
         cautions=[*cautions(counts), *model.warnings_],
-        findings=strongest_findings(model, results.labels, results.topics, results.chance),
+        findings=strongest_findings(model, results.labels, results.topics),
         no_findings=NO_FINDINGS,
         has_units=has_units(counts),
         unit_sentence=unit_sentence(counts),
@@ -52,8 +52,8 @@ def html_report(results: Results, full_text: bool = True, shown: list[Exhibit] |
         if results.sweep is None
         else {"table": perplexity_table(results.sweep), "verdicts": verdicts(results.sweep)},
         methods=paragraphs,
-        references=references(paragraphs),
-        settings=json.dumps(dict(results.settings), indent=2, ensure_ascii=False) if results.settings else "",
+        references=cited_in(paragraphs),
+        settings=json.dumps(asdict(results.settings), indent=2, ensure_ascii=False),
         figures=[json.loads(exhibit.figure.to_json()) for exhibit in shown],
         plotly=get_plotlyjs(),
     )
@@ -62,21 +62,25 @@ def html_report(results: Results, full_text: bool = True, shown: list[Exhibit] |
 def _topic(results: Results, row: dict[Any, Any], full_text: bool) -> dict[str, Any]:
     model, topic = results.model, row["topic"]
     terms = ranked_terms(model, topic, _TERMS).groupby("corpus", sort=False)
-    documents = results.counts.documents if full_text else results._documents_without_text
-    documents = take_rows(documents, matching_documents(model, topic)[:_DOCUMENTS])
+    documents = results.counts.documents if full_text else documents_without_text(results.counts)
+    rows = matching_documents(model, topic)[:_DOCUMENTS]
+    records = take_rows(documents, rows).iterrows()
     return row | {
         "columns": {corpus: rows.to_dict("records") for corpus, rows in terms},
         "no_graph": None if results.graphs is None else empty_reason(results.graphs, topic),
-        "documents": [_document(record.dropna()) for _, record in documents.iterrows()],
+        "documents": [
+            _document(record.dropna(), results.counts.year_name(at))
+            for at, (_, record) in zip(rows, records, strict=True)
+        ],
     }
 
 
-def _document(record: pd.Series) -> dict[str, str]:
+def _document(record: pd.Series, year: str) -> dict[str, str]:
     text = " ".join(str(record.get("text", "")).split())
     return {
         "title": str(record.get("title", "")).strip() or f"Document {record['id']}",
         "corpus": record["corpus"],
-        "year": str(record.get("year", "")).removesuffix(".0"),
+        "year": year,
         "doi": str(record.get("doi", "")),
         "excerpt": text if len(text) <= _EXCERPT else text[:_EXCERPT].rsplit(" ", 1)[0] + " …",
     }

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from crosstopic.analysis.terms import ranked_terms
-from crosstopic.report.results import Results
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.terms.tables import ranked_terms
 
 _COLUMNS = 6  # corpora that fit across a page
 _HEADING_WIDTH = 16

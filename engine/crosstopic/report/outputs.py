@@ -3,22 +3,23 @@
 import io
 import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from crosstopic.analysis.word_graph_files import graphml
-from crosstopic.report.catalogue import exhibits, sweep_exhibits
+from crosstopic.drawing.static.look import Look
+from crosstopic.report.catalogue import all_tables, exhibits, methods_text, references_bibtex, sweep_exhibits
 from crosstopic.report.folder import Content, check_folder, write_files
 from crosstopic.report.html import html_report
 from crosstopic.report.latex import latex_tables
-from crosstopic.report.methods import methods_text, references_bibtex
-from crosstopic.report.results import Results
 from crosstopic.report.spreadsheets import MOST_SHEET_ROWS, csv_bytes, csv_pieces, workbook_bytes
-from crosstopic.report.tables import all_tables, sweep_tables
-from crosstopic.report.views import Exhibit
 from crosstopic.runtime.progress import Progress, progress_between
+from crosstopic.storage.project_file import SUFFIX
+from crosstopic.subjects.graphs.files import graphml
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.section import Exhibit
+from crosstopic.subjects.sweep.section import sweep_tables
 
 
 def write_outputs(
@@ -72,8 +73,19 @@ def figure_files(shown: list[Exhibit], progress: Progress | None = None) -> dict
     files: dict[str, bytes] = {}
     for done, exhibit in enumerate(shown):
         progress_between(progress)(done / len(shown), f"Drawing figure {done + 1} of {len(shown)}")
-        files |= {f"figures/{exhibit.name}.{form}": content for form, content in exhibit.files().items()}
+        files |= {f"figures/{exhibit.name}.{form}": content for form, content in exhibit_files(exhibit).items()}
     return files
+
+
+def exhibit_files(
+    exhibit: Exhibit, formats: Sequence[str] = ("svg", "png"), look: Look | None = None
+) -> dict[str, bytes]:
+    """The figure in each format, under its topic's label, and its numbers as "csv"."""
+    from crosstopic.drawing.static.files import render  # matplotlib is slow to import
+
+    heading = "" if exhibit.topic is None else f"Topic {exhibit.results.labels[exhibit.topic]}"
+    drawn = render(exhibit.figure, formats, heading, look) if formats else {}
+    return {**drawn, "csv": csv_bytes(exhibit.numbers())}
 
 
 def zip_bytes(files: Mapping[str, Content]) -> bytes:
@@ -81,4 +93,18 @@ def zip_bytes(files: Mapping[str, Content]) -> bytes:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content if isinstance(content, bytes) else b"".join(content))
+    return file.getvalue()
+
+
+def study_files(
+    results: Results, full_text: bool = True, progress: Progress | None = None, figures: bool = True
+) -> dict[str, Content]:
+    """`output_files` with the settings file and the project file, of which a huge collection gets none."""
+    files = output_files(results, full_text, progress, figures) | {"settings.json": results.settings.to_json().encode()}
+    return files if results.is_huge else files | {f"project{SUFFIX}": project_bytes(results, full_text)}
+
+
+def project_bytes(results: Results, full_text: bool = True) -> bytes:
+    file = io.BytesIO()
+    results.save(file, full_text)
     return file.getvalue()

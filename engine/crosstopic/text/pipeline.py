@@ -15,9 +15,9 @@ from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.text.counting import Rules
 from crosstopic.text.documents import as_documents, check_corpora
 from crosstopic.text.duplicates import find_duplicates
-from crosstopic.text.language import word_languages
 from crosstopic.text.options import TextOptions
 from crosstopic.text.phrases import find_phrases
+from crosstopic.text.stop_words import word_languages
 from crosstopic.text.vocabulary import choose_forms, content_words, prune
 from crosstopic.text.words import Stream, read_words
 

@@ -5,9 +5,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from crosstopic.workflow import VENUES, DownloadJob, Source, Store, coverage, coverage_warning
-from crosstopic_app.state.server import downloads
-from crosstopic_app.state.visitor import visitor
+from crosstopic.download import VENUES
+from crosstopic.download.coverage import coverage, coverage_warning
+from crosstopic.project.jobs.downloads import DownloadJob
+from crosstopic.project.store import Store
+from crosstopic.readers import Source
+from crosstopic_app.state.server import downloads, visitor
 from crosstopic_app.widgets.text import message, number_columns, plain, show_table
 
 _FIRST_YEAR = 1980

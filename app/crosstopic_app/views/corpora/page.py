@@ -3,7 +3,9 @@
 import streamlit as st
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.workflow import NoText, Study, column_names
+from crosstopic.project.draft import Draft
+from crosstopic.readers.columns import NoText
+from crosstopic.readers.frames import column_names
 from crosstopic_app.state import session
 from crosstopic_app.views.corpora import reading, summary, uploads, vocabulary
 from crosstopic_app.widgets.fit_panel import fit_panel
@@ -24,7 +26,7 @@ def welcome() -> None:
         uploads.sample_cards()
 
 
-def loaded(draft: Study) -> None:
+def loaded(draft: Draft) -> None:
     page_header("Corpora", "What was loaded, what was left out, and which words count.")
     collection, counts, columns = None, None, []
     # Everything that comes and goes is in here, so that the tabs below keep their place and stay open.
@@ -45,10 +47,12 @@ def loaded(draft: Study) -> None:
                 summary.show_corpora(draft, collection, counts)
             with fitting, st.container(border=True):
                 fit_panel(draft)
-        if collection is not None:
+        if collection is not None and draft.files:
             reading.offer_merges(draft, collection)
-    if not draft.has_text:
-        message("info", "This project came without its text, so its corpora and vocabulary cannot be changed.")
+    if draft.came_without_files:
+        message(
+            "info", "This project came without its original files, so its corpora and vocabulary cannot be changed."
+        )
         return
 
     panels = {

@@ -5,16 +5,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from crosstopic import Collection, analysis
-from crosstopic.workflow import (
-    ENCODINGS,
-    Study,
-    change_settings,
-    chosen_columns,
-    corpus_order,
-    propose_merges,
-    remove_file,
-)
+from crosstopic import Collection
+from crosstopic.data.ordering import corpus_order
+from crosstopic.project.draft import Draft, change_settings
+from crosstopic.project.housekeeping import remove_file
+from crosstopic.readers.decoding import ENCODINGS
+from crosstopic.readers.frames import chosen_columns
+from crosstopic.readers.grouping import propose_merges
+from crosstopic.subjects.corpora.tables import first_documents
 from crosstopic_app.state.server import job_queue
 from crosstopic_app.views.corpora.uploads import upload_box
 from crosstopic_app.widgets.controls import control
@@ -23,7 +21,7 @@ from crosstopic_app.widgets.text import number_columns, plain, show_table
 _PREVIEW_ROWS = 50
 
 
-def files_tab(draft: Study, collection: Collection | None) -> None:
+def files_tab(draft: Draft, collection: Collection | None) -> None:
     listed, adding = st.columns([3, 2], gap="large")
     with adding:
         upload_box()
@@ -46,13 +44,13 @@ def files_tab(draft: Study, collection: Collection | None) -> None:
                 width=300,
             )
             if st.button("Remove", disabled=name is None, icon=":material/delete:") and name:
-                remove_file(draft, name, job_queue().spare(draft.project))
+                remove_file(draft.project, name, job_queue().spare(draft.project))
                 st.rerun()
         if draft.project.record()["fits"]:
             st.caption("A fit keeps its own copy of a removed file, until you delete that fit on the Projects page.")
 
 
-def columns_tab(draft: Study, collection: Collection | None, columns: list[str]) -> None:
+def columns_tab(draft: Draft, collection: Collection | None, columns: list[str]) -> None:
     labels = {"text": "Text", "title": "Title", "year": "Year", "doi": "DOI"}
     *places, date, last = st.columns(6)
     with date:
@@ -67,7 +65,7 @@ def columns_tab(draft: Study, collection: Collection | None, columns: list[str])
         control(draft, "read.add_title")
         control(draft, "read.add_keywords")
     if collection is not None:
-        preview = analysis.first_documents(collection, _PREVIEW_ROWS).filter(["corpus", "title", "year", "text", "doi"])
+        preview = first_documents(collection, _PREVIEW_ROWS).filter(["corpus", "title", "year", "text", "doi"])
         preview = preview.assign(text=preview["text"].str[:1000]).rename(columns=labels | {"corpus": "Corpus"})
         widths = {
             "Title": st.column_config.TextColumn(width="medium"),
@@ -77,7 +75,7 @@ def columns_tab(draft: Study, collection: Collection | None, columns: list[str])
         st.caption("The first documents of each corpus. Double-click a cell to read more of it.")
 
 
-def grouping_tab(draft: Study, collection: Collection | None, columns: list[str]) -> None:
+def grouping_tab(draft: Draft, collection: Collection | None, columns: list[str]) -> None:
     options = draft.settings.read
     settings, names = st.columns([2, 3], gap="large")
     with settings:
@@ -101,7 +99,7 @@ def grouping_tab(draft: Study, collection: Collection | None, columns: list[str]
             st.button("Restore all corpora and names", icon=":material/undo:", on_click=change_settings, args=undo)
 
 
-def offer_merges(draft: Study, collection: Collection) -> None:
+def offer_merges(draft: Draft, collection: Collection) -> None:
     """Not while only the largest corpora are kept, since the editions that are left out would be missed."""
     options = draft.settings.read
     merges = propose_merges(corpus_order(collection.documents["corpus"].unique()))
@@ -115,7 +113,7 @@ def offer_merges(draft: Study, collection: Collection) -> None:
         st.caption(plain(question))
 
 
-def _edit_names(draft: Study, sizes: pd.Series) -> None:
+def _edit_names(draft: Draft, sizes: pd.Series) -> None:
     options = draft.settings.read
     names = corpus_order([*sizes.index, *options.leave_out])
     table = pd.DataFrame(
@@ -137,7 +135,7 @@ def _edit_names(draft: Study, sizes: pd.Series) -> None:
     st.caption("Double-click to rename. Equal names are merged. Untick a corpus to leave it out.")
 
 
-def _guessed(draft: Study, collection: Collection | None, role: str) -> dict[Any, str]:
+def _guessed(draft: Draft, collection: Collection | None, role: str) -> dict[Any, str]:
     """The choice that leaves a role to be guessed, labelled with the present guess."""
     guessing = getattr(draft.settings.read, role) is None
     found = chosen_columns(collection, role) if collection and guessing else []

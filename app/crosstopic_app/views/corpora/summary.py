@@ -2,11 +2,22 @@
 
 import streamlit as st
 
-from crosstopic import Collection, Counts, analysis
+from crosstopic import Collection, Counts
+from crosstopic.drawing.theme import short_names
 from crosstopic.errors import CrosstopicError
-from crosstopic.figures import short_names
-from crosstopic.workflow import NoText, ReadOptions, Study, TooManyCorpora, change_settings
-from crosstopic_app.state import session
+from crosstopic.project.draft import Draft, change_settings
+from crosstopic.readers import ReadOptions
+from crosstopic.readers.columns import NoText
+from crosstopic.subjects.corpora.tables import (
+    cautions,
+    corpus_table,
+    crowded_corpus_column,
+    has_units,
+    headline,
+    proposed_unit,
+    unit_sentence,
+)
+from crosstopic.text.documents import TooManyCorpora
 from crosstopic_app.widgets.text import message, number_columns, plain, show_table
 
 _LARGEST = 8
@@ -14,30 +25,30 @@ _WITH_OTHERS = {"read.largest": _LARGEST, "read.others": True}
 _PROBLEMS_SHOWN = 3
 
 
-def show_corpora(draft: Study, collection: Collection, counts: Counts) -> None:
-    table = session.remember((draft.key("counts"), "corpora"), lambda: analysis.corpus_table(counts))
-    table = table if analysis.has_units(counts) else table.drop(columns="units")
+def show_corpora(draft: Draft, collection: Collection, counts: Counts) -> None:
+    table = corpus_table(counts)
+    table = table if has_units(counts) else table.drop(columns="units")
     table = table.rename(columns=lambda name: name.replace("_", " ").capitalize())
     table["Corpus"] = short_names(table["Corpus"], 36)  # or long names would push the numbers out of sight
     help_text = "Words per document, counting only those in the vocabulary."
     columns = number_columns(table) | {"Mean length": st.column_config.NumberColumn(format="%.1f", help=help_text)}
-    st.markdown(f"**{analysis.headline(collection, counts)}**")
+    st.markdown(f"**{headline(collection, counts)}**")
     show_table(table, column_config=columns, height="auto" if len(table) <= 8 else 320)
-    for caution in session.remember((draft.key("counts"), "cautions"), lambda: analysis.cautions(counts)):
+    for caution in cautions(counts):
         st.caption(f":material/info: {plain(caution)}")
-    crowded = session.remember((draft.key("counts"), "crowded"), lambda: analysis.crowded_corpus_column(counts))
-    if crowded and draft.has_text:
+    crowded = crowded_corpus_column(counts)
+    if crowded and draft.files:
         changes = {"read.corpus": crowded[0], **_WITH_OTHERS}
         label = f"Compare the {_LARGEST} largest of “{crowded[0]}”, with the rest as Other"
         st.button(plain(label), on_click=change_settings, args=(draft, changes))
     _show_unit(draft, counts)
 
 
-def _show_unit(draft: Study, counts: Counts) -> None:
-    proposal = session.remember((draft.key("counts"), "unit"), lambda: analysis.proposed_unit(counts))
-    if analysis.has_units(counts):
-        st.caption(plain(analysis.unit_sentence(counts)))
-    if proposal and draft.has_text:
+def _show_unit(draft: Draft, counts: Counts) -> None:
+    proposal = proposed_unit(counts)
+    if has_units(counts):
+        st.caption(plain(unit_sentence(counts)))
+    if proposal and draft.files:
         column, size = proposal
         with st.container(horizontal=True, vertical_alignment="center"):
             message(
@@ -50,18 +61,18 @@ def _show_unit(draft: Study, counts: Counts) -> None:
             )
 
 
-def show_unread_files(draft: Study, collection: Collection) -> None:
+def show_unread_files(draft: Draft, collection: Collection) -> None:
     unread = collection.sources[collection.sources["problem"] != ""]
     if unread.empty:
         return
     lines = [f"{file.source}: {file.problem}" for file in unread[:_PROBLEMS_SHOWN].itertuples()]
     more = [f"The Left out tab lists all {len(unread):,} files that were not read."] * (len(unread) > _PROBLEMS_SHOWN)
     _say("warning", lines + more)
-    if (unread["title"] != "").any() and not draft.settings.read.add_title:
+    if (unread["title"] != "").any() and draft.files and not draft.settings.read.add_title:
         st.button("Add titles to the text", on_click=change_settings, args=(draft, {"read.add_title": True}))
 
 
-def show_failure(draft: Study, error: CrosstopicError) -> None:
+def show_failure(draft: Draft, error: CrosstopicError) -> None:
     _say("error", str(error).splitlines())
     with st.container(horizontal=True):
         if isinstance(error, NoText) and error.has_titles and not draft.settings.read.add_title:

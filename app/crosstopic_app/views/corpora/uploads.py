@@ -2,21 +2,17 @@
 
 import streamlit as st
 
-from crosstopic.workflow import (
-    SAMPLES,
-    ModelOptions,
-    Settings,
-    Source,
-    Store,
-    Study,
-    add_files,
-    delete_project,
-    find_project,
-    fit_in_hand,
-    named_apart,
-)
+from crosstopic.models.mtm.options import ModelOptions
+from crosstopic.project.draft import Draft, add_files, named_apart
+from crosstopic.project.fit import fit_in_hand
+from crosstopic.project.housekeeping import delete_project, find_project
+from crosstopic.project.store import Store
+from crosstopic.project.tasks import Task
+from crosstopic.readers import Source
+from crosstopic.samples import SAMPLES
+from crosstopic.subjects.settings import Settings
 from crosstopic_app.state import address, jobs, session
-from crosstopic_app.state.visitor import visitor
+from crosstopic_app.state.server import visitor
 from crosstopic_app.views.corpora import conferences
 from crosstopic_app.widgets.text import message
 
@@ -63,28 +59,31 @@ def sample_cards() -> None:
             _open_sample(sample.title, sample.sources(), Settings(sample.read, model=ModelOptions(sample.n_topics)))
 
 
-def offer_twin(draft: Study) -> None:
+def offer_twin(draft: Draft) -> None:
     """A new project whose files an older one holds: she chooses which to go on with."""
     twin, files = st.session_state.get(f"twin-{draft.project.id}", (None, None))
-    if twin is None or files != draft.files or draft.project.record()["fits"] or not twin.project.record_if_any():
+    if twin is None or files != draft.files or draft.project.record()["fits"] or not twin.project.record_path.exists():
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         these = "this file" if len(files) == 1 else "these files"
-        message("info", f"Your project “{twin.name}” has {these} too. This is a new project, and leaves it as it is.")
+        message(
+            "info",
+            f"Your project “{twin.project.name}” has {these} too. This is a new project, and leaves it as it is.",
+        )
         if st.button("Open that project"):
             if draft.settings == Settings():  # nothing was done here, so nothing is lost
-                delete_project(draft.store, draft.project)
+                delete_project(draft.project)
             address.go("corpora", project=twin.project.id, fit=None, topic=None)
         st.button("Keep the new one", on_click=st.session_state.pop, args=(f"twin-{draft.project.id}",))
 
 
 def _open_sample(title: str, sources: list[Source], settings: Settings) -> None:
     store = Store.default()
-    study = find_project(store, sources, visitor(), exactly=True)
-    if study and (fit := fit_in_hand(study.project)):
-        address.go("overview", project=study.project.id, fit=fit, topic=None, guide=0)
-    study = study or Study.create(store, title, sources, settings, visitor())
-    jobs.fit_and_show(study.afresh(), guide=0)
+    draft = find_project(store, sources, visitor(), exactly=True)
+    if draft and (fit := fit_in_hand(draft.project)):
+        address.go("overview", project=draft.project.id, fit=fit.id, topic=None, guide=0)
+    draft = draft or Draft.create(store, title, sources, settings, visitor())
+    jobs.fit_and_show(Task("fit", draft), guide=0)
 
 
 def _store(key: str) -> None:
@@ -96,13 +95,13 @@ def _store(key: str) -> None:
 def _add(sources: list[Source]) -> None:
     """To the open project, or to a new one."""
     if session.project():
-        renamed = add_files(session.draft(), sources)
+        renamed = add_files(session.draft().project, sources)
     else:
         sources, renamed = named_apart(sources)
         twin = find_project(Store.default(), sources, visitor())
-        study = Study.create(Store.default(), "", sources, owner=visitor())
-        st.session_state[f"twin-{study.project.id}"] = twin, study.files
-        address.set_query(project=study.project.id, fit=None, topic=None)
+        draft = Draft.create(Store.default(), "", sources, owner=visitor())
+        st.session_state[f"twin-{draft.project.id}"] = twin, draft.files
+        address.set_query(project=draft.project.id, fit=None, topic=None)
     for new, old in renamed.items():
         _notify("info", f"There was another {old}, so this is {new}. If it replaces that one, remove it.")
 

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from crosstopic import Collection, Counts, analysis
-from crosstopic.workflow import Study, change_settings
-from crosstopic_app.state import session
+from crosstopic import Collection, Counts
+from crosstopic.project.draft import Draft, change_settings
+from crosstopic.subjects.corpora.tables import dropped_table, language_summary, steps_table, vocabulary_table
 from crosstopic_app.widgets.controls import control
 from crosstopic_app.widgets.text import number_columns, show_table
 
 
-def vocabulary_tab(draft: Study, counts: Counts | None) -> None:
+def vocabulary_tab(draft: Draft, counts: Counts | None) -> None:
     terms, settings = st.columns(2, gap="large")
     with settings:
         _controls(draft, counts)
@@ -18,7 +18,7 @@ def vocabulary_tab(draft: Study, counts: Counts | None) -> None:
         return
     with terms:
         key = f"vocabulary-{draft.key('counts')}"
-        table = session.remember(key, lambda: analysis.vocabulary_table(counts))
+        table = vocabulary_table(counts)
         shown = table.rename(columns={"forms": "also counts"}).rename(columns=str.capitalize)
         ticked = show_table(
             shown, key=key, on_select="rerun", selection_mode="multi-row", column_config=number_columns(shown)
@@ -36,7 +36,7 @@ def steps_tab(collection: Collection | None, counts: Counts | None) -> None:
     steps, lists = st.columns([2, 3], gap="large")
     with steps:
         if counts is not None:
-            table = analysis.steps_table(collection, counts).rename(columns=str.capitalize)
+            table = steps_table(collection, counts).rename(columns=str.capitalize)
             show_table(table, column_config=number_columns(table), placeholder="", height="content")
             st.caption("The documents and terms that are left after each step.")
     with lists:
@@ -45,12 +45,12 @@ def steps_tab(collection: Collection | None, counts: Counts | None) -> None:
             show_table(collection.skipped.rename(columns=str.capitalize), placeholder="")
         if counts is not None and len(counts.dropped):
             st.markdown(f"**Dropped in preparing: {len(counts.dropped):,}**")
-            show_table(analysis.dropped_table(collection, counts).rename(columns=str.capitalize))
+            show_table(dropped_table(collection, counts).rename(columns=str.capitalize))
         elif counts is not None and not len(collection.skipped):
             st.markdown("Every record became a document, and none was dropped.")
 
 
-def _controls(draft: Study, counts: Counts | None) -> None:
+def _controls(draft: Draft, counts: Counts | None) -> None:
     """In rows of two: the word lists, the numbers, then the switches. The language comes last."""
     paths = [path for path in draft.settings.paths("text") if path != "text.language"]
     paths.sort(key=lambda path: {tuple: 0, bool: 2}.get(draft.settings.at(path)[0].kind, 1))
@@ -58,5 +58,5 @@ def _controls(draft: Study, counts: Counts | None) -> None:
         for path, column in zip(paths[first : first + 2], st.columns(2), strict=False):
             with column:
                 control(draft, path)
-    detected = analysis.language_summary(counts) if counts and draft.settings.text.language is None else ""
+    detected = language_summary(counts) if counts and draft.settings.text.language is None else ""
     control(draft, "text.language", {None: f"{detected} (detected)"} if detected else None)

@@ -4,17 +4,15 @@ from itertools import combinations
 
 import streamlit as st
 
-from crosstopic.analysis import (
-    corpus_words,
-    describe_pair,
-    is_background,
-    matching_documents,
-    pair_terms,
-    unit_sentence,
-)
-from crosstopic.figures import corpus_colours, short_names
-from crosstopic.report import Results, Subject, exhibits_at
-from crosstopic_app.state import address, session
+from crosstopic.drawing.theme import corpus_colours, short_names
+from crosstopic.report.catalogue import exhibits_at
+from crosstopic.subjects.corpora.tables import unit_sentence
+from crosstopic.subjects.documents.matching import matching_documents
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.terms.tables import pair_terms
+from crosstopic.subjects.topics.labels import is_background
+from crosstopic.subjects.wording.correlations import corpus_words, describe_pair
+from crosstopic_app.state import address
 from crosstopic_app.widgets.charts import show_exhibit, show_views
 from crosstopic_app.widgets.documents import documents_query, show_documents, show_links
 from crosstopic_app.widgets.required import require_fit
@@ -53,9 +51,7 @@ def pick_pair(results: Results) -> None:
 
 def show_terms(results: Results, topic: int | None, first: str, second: str) -> None:
     topics = [k for k in unhidden_topics(results) if not is_background(results.model, k)] if topic is None else [topic]
-    terms = session.remember_of(
-        results, ("pair terms", *topics, first, second), lambda: pair_terms(results.model, topics, first, second)
-    )
+    terms = pair_terms(results.model, tuple(topics), first, second)
     show_pair_terms(terms, first, second, results.labels, with_rest=len(results.model.corpora_) > 2)
     st.caption(
         "Bold terms pass the test. Grey ones only lean that way, and may be chance. Click one to read it in use."
@@ -92,7 +88,7 @@ def many_corpora(results: Results) -> None:
     left, right = st.columns([3, 2] if len(results.model.corpora_) <= 8 else [2, 1], gap="medium")
     with left:
         pair = asked_pair(results)
-        heatmaps = exhibits_at("correlations/heatmap", Subject(results, topic, tuple(pair)))
+        heatmaps = exhibits_at("correlations/heatmap", results, topic, pair=tuple(pair))
         shown = heatmaps["correlations" if kind == "posterior" else "field_correlations"]
         if cell := show_exhibit(shown, on_click="Click a cell for its terms.", key="heatmap"):
             address.set_query(pair="\n".join(results.model.corpora_[place] for place in sorted(cell)))
@@ -104,7 +100,7 @@ def many_corpora(results: Results) -> None:
             st.markdown(plain(describe_pair(results.model, topic, pair[0], pair[1], kind)))
             show_terms(results, topic, *pair)
         with st.expander("Corpus graph") if pair else st.container():
-            show_views("correlations/links", Subject(results, topic))
+            show_views("correlations/links", results, topic)
     if pair:
         show_pair_documents(results, topic, pair)
 
@@ -113,7 +109,7 @@ def two_corpora(results: Results) -> None:
     st.markdown("Two corpora have no correlation to speak of. Here is how far apart their wordings are, and on what.")
     left, right = st.columns([3, 2], gap="large")
     with left:
-        (distances,) = exhibits_at("correlations/topics", Subject(results)).values()
+        (distances,) = exhibits_at("correlations/topics", results).values()
         if dot := show_exhibit(distances, on_click="Click a dot for its terms."):
             address.set_query(topic=dot[0])
             st.rerun()  # so that the sidebar's links carry the topic
@@ -125,13 +121,13 @@ def two_corpora(results: Results) -> None:
             show_terms(results, topic, *results.model.corpora_)
     show_evidence(results, topic)
     st.subheader("Over all topics", anchor=False)
-    show_views("correlations/distances", Subject(results))
+    show_views("correlations/distances", results)
     show_pair_documents(results, topic, results.model.corpora_)
 
 
 def all_pairs(results: Results, view: str) -> None:
     """A click leads to the heatmap, with that pair's terms."""
-    (exhibit,) = exhibits_at(f"correlations/{view}", Subject(results)).values()
+    (exhibit,) = exhibits_at(f"correlations/{view}", results).values()
     if point := show_exhibit(exhibit, on_click="Click for the terms behind it."):
         *topic, first, second = point
         pair = "\n".join(results.model.corpora_[place] for place in (first, second))

@@ -3,19 +3,12 @@
 import streamlit as st
 
 from crosstopic import CrosstopicError
-from crosstopic.analysis import (
-    LONGEST_PHRASE,
-    Narrowing,
-    describe_nearest,
-    find_terms,
-    nearest_matches,
-    place_text,
-    search_parts,
-    term_topics,
-)
+from crosstopic.drawing.theme import corpus_colours
 from crosstopic.errors import counted
-from crosstopic.figures import corpus_colours
-from crosstopic.report import Results
+from crosstopic.subjects.documents.matching import Narrowing, find_terms, nearest_matches, search_parts, term_topics
+from crosstopic.subjects.documents.placement import describe_nearest, place_text
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.time.options import LONGEST_PHRASE
 from crosstopic_app.state import address
 from crosstopic_app.widgets.documents import documents_query, show_documents, show_links
 from crosstopic_app.widgets.required import require_fit

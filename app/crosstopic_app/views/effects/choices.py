@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.analysis import EffectOptions
-from crosstopic.workflow import change_settings
+from crosstopic.project.draft import change_settings
+from crosstopic.subjects.effects.options import EffectOptions
 from crosstopic_app.state import session
 from crosstopic_app.widgets.controls import bound
 from crosstopic_app.widgets.text import plain

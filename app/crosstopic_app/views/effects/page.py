@@ -2,10 +2,13 @@
 
 import streamlit as st
 
-from crosstopic.analysis import documents_by_side, effects_of, unit_sentence
 from crosstopic.errors import CrosstopicError
-from crosstopic.report import Results, Subject, exhibits_at
-from crosstopic_app.state import address, session
+from crosstopic.report.catalogue import exhibits_at
+from crosstopic.subjects.corpora.tables import unit_sentence
+from crosstopic.subjects.effects.covariates import usable_columns
+from crosstopic.subjects.effects.tables import documents_by_side, effects_of
+from crosstopic.subjects.results import Results
+from crosstopic_app.state import address
 from crosstopic_app.views.effects.choices import choose_effects
 from crosstopic_app.widgets.charts import show_exhibit, show_views
 from crosstopic_app.widgets.documents import show_documents
@@ -15,12 +18,12 @@ from crosstopic_app.widgets.topics import pick_topic
 
 
 def show_effects(results: Results) -> None:
-    table = effects_of(results.model, results.effects)
+    table = effects_of(results.model, results.settings.effects)
     effects = {
         f"{covariate}: {change}": (covariate, change) for covariate, change in table[["covariate", "change"]].values
     }
     name = asked if (asked := address.query("effect") or "") in effects else next(iter(effects))
-    (exhibit,) = exhibits_at("effects", Subject(results, effect=effects[name])).values()
+    (exhibit,) = exhibits_at("effects", results, effect=effects[name]).values()
     if point := show_exhibit(exhibit, "Click a dot for its predicted shares and documents."):
         address.set_query(topic=point[0], effect=f"{point[1]}: {point[2]}")
         st.rerun()
@@ -35,8 +38,8 @@ def show_effects(results: Results) -> None:
             key="effect",
             on_change=lambda: address.set_query(effect=st.session_state["effect"]),
         )
-    show_views("effects/predicted", Subject(results, topic, effect=effects[name]))
-    sides = documents_by_side(results.model, results.effects, effects[name], topic)
+    show_views("effects/predicted", results, topic, effect=effects[name])
+    sides = documents_by_side(results.model, results.settings.effects, effects[name], topic)
     for place, (column, (side, rows)) in enumerate(zip(st.columns(2), sides.items(), strict=True)):
         with column:
             st.markdown(f"**{plain(side)}**")
@@ -45,10 +48,10 @@ def show_effects(results: Results) -> None:
 
 page_header("Effects", "Does a topic's share depend on another column?")
 results = require_fit()
-if columns := session.covariates(session.fit(), results.model):
-    choose_effects(results.effects, columns)
+if columns := usable_columns(results.counts):
+    choose_effects(results.settings.effects, columns)
     try:
-        if results.effects.covariates:
+        if results.settings.effects.covariates:
             show_effects(results)
         else:
             st.caption("Choose the column that you ask about, and any others that should be held fixed.")

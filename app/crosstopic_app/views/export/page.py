@@ -7,14 +7,12 @@ from functools import partial
 
 import streamlit as st
 
-from crosstopic.report import (
-    Exhibit,
-    all_exhibits,
-    methods_text,
-    references_bibtex,
-    shared_columns,
-)
-from crosstopic.workflow import EXPORTED_STEPS, OPTIONAL_STEPS, STEPS, SUFFIX
+from crosstopic.data.full_text import shared_columns
+from crosstopic.project.tasks import Task
+from crosstopic.report.catalogue import all_exhibits, methods_text, references_bibtex
+from crosstopic.storage.project_file import SUFFIX
+from crosstopic.subjects.section import Exhibit
+from crosstopic.subjects.steps import PARTS
 from crosstopic_app.state import address, jobs, session
 from crosstopic_app.widgets.charts import show_exhibit
 from crosstopic_app.widgets.controls import bound
@@ -38,7 +36,7 @@ def download(label: str, make: Callable[[], bytes | str], name: str, primary: bo
 
 def offer_missing() -> None:
     """Exports hold what has been computed. The rest is one click away."""
-    missing = [step for step in OPTIONAL_STEPS if getattr(results, step) is None and not jobs.running(step)]
+    missing = [step for step in PARTS if getattr(results, step) is None and not jobs.running(step)]
     missing = [step for step in missing if step != "map"]  # an export makes its own
     if not missing:
         return
@@ -46,29 +44,28 @@ def offer_missing() -> None:
         st.caption("Not computed yet, so not in the exports:", width="content")
         for step in missing:
             st.button(
-                f"Add the {STEPS[step].title}",
+                f"Add the {PARTS[step].title}",
                 icon=":material/add:",
                 type="tertiary",
                 on_click=jobs.start,
-                args=(study, step),
+                args=(Task.of(fit, step),),
             )
 
 
 def choose_text() -> bool:
     """Whether the exports hold the full text. The choice is kept with the project."""
     help_text = "Abstracts and articles are often licensed. Without the text, exports keep ids, titles and word counts."
-    wiring = bound(
-        f"full-text-{study.project.id}", study.has_text and study.project.includes_text(), study.project.include_text
-    )
-    if st.toggle("Include the full text of the documents", help=help_text, disabled=not study.has_text, **wiring):
+    has_text, project = results.counts.has_text, fit.project
+    wiring = bound(f"full-text-{project.id}", has_text and project.includes_text(), project.include_text)
+    if st.toggle("Include the full text of the documents", help=help_text, disabled=not has_text, **wiring):
         return True
-    kept, left_out = session.remember((study.key("fit"), "columns"), lambda: shared_columns(results.counts.documents))
+    kept, left_out = shared_columns(results.counts)
     st.caption(plain(f"The exports hold these columns: {', '.join(kept)}. They leave out: {', '.join(left_out)}."))
     return False
 
 
 def show_files(full_text: bool) -> None:
-    make = session.exporter(study, results, full_text)
+    make = session.exporter(results, full_text)
     report, tables, project = st.columns(3, border=True)
     with report:
         st.markdown("**To read**")
@@ -85,13 +82,13 @@ def show_files(full_text: bool) -> None:
         st.markdown("**To share or rerun**")
         st.caption("A co-author opens the project file on the Projects page, with your results and names.")
         download("Project file", partial(make, "project"), stem + SUFFIX)
-        download("Settings file", study.settings.to_json, "settings.json")
+        download("Settings file", results.settings.to_json, "settings.json")
         st.caption("Rerun with `crosstopic fit FILE --settings settings.json --out results`")
 
 
 def offer_everything(full_text: bool) -> None:
     """Drawing every figure takes a while, so it shows progress before there is anything to download."""
-    state = repr((study.key("fit"), study.settings, study.topic_notes(), list(map(study.ready, STEPS)), full_text))
+    state = repr((fit.listed["stored"], results.settings, results.topic_notes, results.sweep is None, full_text))
     place = st.empty()
     if st.session_state.get("everything", (None,))[0] != state:
         help_text = "The report, the tables, the figures as SVG and PNG, the word graphs, and the project file."
@@ -99,7 +96,7 @@ def offer_everything(full_text: bool) -> None:
             return
         st.session_state["everything"] = (
             state,
-            session.exporter(study, results, full_text)("everything", place.progress),
+            session.exporter(results, full_text)("everything", place.progress),
         )
     packed = st.session_state["everything"][1]
     with place:
@@ -108,17 +105,17 @@ def offer_everything(full_text: bool) -> None:
 
 def pick_exhibit() -> Exhibit:
     listed = [one for one in all_exhibits(results) if one.name != "document_map" or results.map is not None]
-    sections = {str(one.section): _SECTIONS.get(str(one.section)) or results.labels[int(one.section)] for one in listed}
+    sections = {str(one.chapter): _SECTIONS.get(str(one.chapter)) or results.labels[int(one.chapter)] for one in listed}
     left, right = st.columns(2)
     start = next((place for place, name in enumerate(sections) if name == address.query("topic")), 0)
     section = left.selectbox("Figures of", list(sections), start, sections.__getitem__, "export-section")
-    titled = {one.title: one for one in listed if str(one.section) == section}
+    titled = {one.title: one for one in listed if str(one.chapter) == section}
     exhibit = titled[right.selectbox("Figure", list(titled), key="export-figure")]
     corpora = results.model.corpora_
     if exhibit.view.name == "compare_corpora" and len(corpora) > 2:
         first = left.selectbox("First corpus", corpora)
         second = right.selectbox("Second corpus", [corpus for corpus in corpora if corpus != first])
-        return replace(exhibit, subject=replace(exhibit.subject, pair=(first, second)))
+        return replace(exhibit, pair=(first, second))
     return exhibit
 
 
@@ -130,8 +127,8 @@ def show_figure() -> None:
 
 
 page_header("Export", "A report to read, tables and figures for a paper, and a project file for a co-author.")
-results, study = require_fit(*EXPORTED_STEPS), session.fit()
-stem = re.sub(r"\W+", "-", study.name).strip("-")[:60] or "crosstopic"
+results, fit = require_fit(*PARTS), session.fit()
+stem = re.sub(r"\W+", "-", results.title).strip("-")[:60] or "crosstopic"
 
 with_text = choose_text()
 offer_missing()

@@ -3,18 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from crosstopic import analysis
 from crosstopic.errors import CrosstopicError, counted
-from crosstopic.report import Exhibit, exhibits_at
-from crosstopic.workflow import (
-    Study,
-    change_settings,
-    describe_model,
-    finished_points,
-    last_sweep,
-    parse_topic_numbers,
-    sweep_seconds,
-)
+from crosstopic.evaluation.options import parse_topic_numbers
+from crosstopic.evaluation.verdicts import against_lda, suggest_topics, sweep_summaries
+from crosstopic.project.draft import Draft, change_settings
+from crosstopic.project.fit import read_part, stored_sweeps
+from crosstopic.project.tasks import Task, finished_points, sweep_seconds
+from crosstopic.report.catalogue import exhibits_at
 from crosstopic_app.state import jobs, session
 from crosstopic_app.widgets.charts import show_exhibit
 from crosstopic_app.widgets.controls import bound, control
@@ -28,16 +23,12 @@ _EMPTY = (
 )
 
 
-def points_seen(study: Study) -> dict[str, pd.DataFrame]:
-    parts = study.partial_results("sweep")
+def points_seen(task: Task) -> dict[str, pd.DataFrame]:
+    parts = task.pieces()
     return st.session_state.setdefault(f"sweep-points-{parts.parent}-{parts.scope}", {})
 
 
-def curves_at(place: str, key: str, points: pd.DataFrame) -> dict[str, Exhibit]:
-    return session.remember((key, len(points), place), lambda: exhibits_at(place, points))
-
-
-def choose_options(draft: Study) -> None:
+def choose_options(draft: Draft) -> None:
     setting, saved = draft.settings.at("sweep.n_topics")
     key = f"sweep-topics-{draft.project.id}"
 
@@ -56,62 +47,62 @@ def choose_options(draft: Study) -> None:
         raise mistake
 
 
-def offer_start(wanted: Study) -> None:
+def offer_start(wanted: Task) -> None:
     """A button for the points that are missing. With none missing, this becomes the sweep that is shown."""
     begun = len(finished_points(wanted, points_seen(wanted))) > 0
-    seconds = sweep_seconds(wanted, session.prepared(wanted, "counts"), points_seen(wanted))
+    seconds = sweep_seconds(wanted, session.prepared(wanted.draft, "counts"), points_seen(wanted))
     if jobs.running("sweep"):
         return
-    if seconds and not wanted.ready("sweep"):
-        start_button(wanted, "sweep", f"{'Compute the rest' if begun else 'Compare them'} (about {duration(seconds)})")
+    if seconds and wanted.result() is None:
+        start_button(wanted, f"{'Compute the rest' if begun else 'Compare them'} (about {duration(seconds)})")
     else:
-        wanted.run("sweep")
+        wanted.run()
 
 
-def show_live(study: Study) -> None:
+def show_live(task: Task) -> None:
     """One chart only: polling shares the processor with the sweep."""
     st.caption("Points appear as they finish. You can change pages, reload or cancel: finished points are kept.")
-    if len(points := finished_points(study, points_seen(study))):
-        show_exhibit(
-            curves_at("number_of_topics/prediction", study.key("sweep"), points)["perplexity_curves"], key="live-curves"
-        )
+    if len(points := finished_points(task, points_seen(task))):
+        show_exhibit(exhibits_at("number_of_topics/prediction", points)["perplexity_curves"], key="live-curves")
 
 
-def last_curves(wanted: Study) -> tuple[str, pd.DataFrame]:
-    """The key and points of the project's last finished sweep, or else the points so far of the wanted one."""
-    if finished := last_sweep(wanted):
-        return finished
-    return wanted.key("sweep"), pd.DataFrame() if jobs.running("sweep") else finished_points(
-        wanted, points_seen(wanted)
-    )
+def last_curves(draft: Draft) -> tuple[pd.DataFrame, bool]:
+    """The draft's curves, or else the project's newest, or else its points so far. And whether they are the draft's."""
+    stored = [(other.key("sweep") == draft.key("sweep"), paths) for other, paths in stored_sweeps(draft.project)]
+    stored.sort(key=lambda pair: pair[0])
+    for is_current, paths in reversed(stored):
+        if (points := read_part(draft.project, paths, "sweep", session.kept)) is not None:
+            return points, is_current
+    task = Task("sweep", draft)
+    return pd.DataFrame() if jobs.running("sweep") else finished_points(task, points_seen(task)), True
 
 
-def show_verdicts(draft: Study, points: pd.DataFrame) -> None:
-    if suggestion := analysis.suggest_topics(points):
+def show_verdicts(draft: Draft, points: pd.DataFrame) -> None:
+    if suggestion := suggest_topics(points):
         st.markdown(f"**{suggestion.advice}** {plain(suggestion.reason)}")
     else:
         st.markdown("A range is suggested once three numbers of topics have been tried on two folds.")
-    if comparison := analysis.against_lda(points):
+    if comparison := against_lda(points):
         st.markdown(plain(comparison))
     with st.container(horizontal=True):
         for n_topics in sorted(set(points["n_topics"])):
             best = suggestion is not None and n_topics == suggestion.n_topics
             if st.button(f"Fit {counted(n_topics, 'topic')}", type="primary" if best else "secondary"):
                 change_settings(draft, {"model.n_topics": int(n_topics)})
-                jobs.fit_and_show(session.draft())
+                jobs.fit_and_show(Task("fit", session.draft()))
 
 
-def show_curves(key: str, points: pd.DataFrame) -> None:
-    prediction = curves_at("number_of_topics/prediction", key, points)
+def show_curves(points: pd.DataFrame) -> None:
+    prediction = exhibits_at("number_of_topics/prediction", points)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Prediction", anchor=False)
         relative = "perplexity_ratios" in prediction and st.toggle("Relative to pooled LDA")
     show_exhibit(prediction["perplexity_ratios" if relative else "perplexity_curves"])
-    for exhibit in curves_at("number_of_topics", key, points).values():
+    for exhibit in exhibits_at("number_of_topics", points).values():
         st.subheader(exhibit.title, anchor=False)
         show_exhibit(exhibit)
     with st.expander("The numbers"):
-        for table in analysis.sweep_summaries(points):
+        for table in sweep_summaries(points):
             show_table(table)
 
 
@@ -122,20 +113,20 @@ try:
     with controls:
         choose_options(draft)
         draft = session.draft()
-        offer_start(draft)
+        offer_start(Task("sweep", draft))
 except CrosstopicError as error:
     with news:
         message("error", error)
 with news:
-    if model := describe_model(draft.settings, with_topics=False):
+    if model := draft.settings.describe_model(with_topics=False):
         st.caption(plain(f"The model is the one set on the Corpora page, with {model}."))
     show_jobs("sweep", live=show_live)
-shown, points = last_curves(session.draft())
+points, is_current = last_curves(session.draft())
 if len(points):
-    if shown != draft.key("sweep"):
+    if not is_current:
         st.caption("These curves were made with other files or settings. They stay until the new ones are finished.")
     with st.container(border=True):
         show_verdicts(draft, points)
-    show_curves(shown, points)
+    show_curves(points)
 elif not jobs.running("sweep"):
     message("info", _EMPTY)

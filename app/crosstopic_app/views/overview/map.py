@@ -2,10 +2,14 @@
 
 import streamlit as st
 
-from crosstopic import analysis
+from crosstopic.drawing.theme import corpus_colours
 from crosstopic.errors import counted
-from crosstopic.figures import COLOURINGS, corpus_colours
-from crosstopic.report import Results, Subject, exhibits_at
+from crosstopic.project.tasks import Task
+from crosstopic.report.catalogue import exhibits_at
+from crosstopic.subjects.map.figures import COLOURINGS
+from crosstopic.subjects.map.tables import describe_selection
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.time.timeline import shown_period
 from crosstopic_app.state import address, jobs, session
 from crosstopic_app.widgets.charts import select_in
 from crosstopic_app.widgets.documents import documents_query, show_documents, show_links
@@ -18,17 +22,17 @@ _DOCUMENTS = 3
 
 def show_map(results: Results) -> list[int]:
     """Returns the rows of the chosen documents."""
-    study = session.fit()
+    fit = session.fit()
     if results.map is None:
         with st.container(border=True, height=540, vertical_alignment="center", horizontal_alignment="center"):
             show_jobs("map", awaited=False)
-            if not jobs.running("map", study.key("map")):
-                if study.ready("map"):  # it ended just now
+            if not jobs.running(task := Task.of(fit, "map")):
+                if session.results("map").map is not None:  # it ended just now
                     st.rerun()
-                start_button(study, "map", "Draw the map")
+                start_button(task, "Draw the map")
         return []
     several = len(results.model.corpora_) > 1
-    applies = {"topic": True, "corpus": several, "time": results._period is not None, "panels": several}
+    applies = {"topic": True, "corpus": several, "time": shown_period(results) is not None, "panels": several}
     options = [name for name in COLOURINGS if applies[name]]
     colour = address.choice("colour", options, "topic")
     wiring = address.follows("colour", colour, "topic")
@@ -41,8 +45,8 @@ def show_map(results: Results) -> list[int]:
             label_visibility="collapsed",
             **wiring,
         )
-    (exhibit,) = exhibits_at("overview/map", Subject(results, colour=colour)).values()
-    key = f"map-{study.fit_id}-{colour}-{st.session_state.get(_TURN, 0)}"
+    (exhibit,) = exhibits_at("overview/map", results, colour=colour).values()
+    key = f"map-{fit.id}-{colour}-{st.session_state.get(_TURN, 0)}"
     return [point[0] for point in select_in(exhibit, key, "Click a dot, or draw around some.")]
 
 
@@ -51,7 +55,7 @@ def show_selection(results: Results, rows: list[int]) -> None:
         st.subheader(counted(len(rows), "document"), anchor=False)
         turn = {_TURN: st.session_state.get(_TURN, 0) + 1}
         st.button("Clear", icon=":material/close:", on_click=st.session_state.update, args=(turn,))
-    selection, colours = analysis.describe_selection(results.model, rows), corpus_colours(results.model.corpora_)
+    selection, colours = describe_selection(results.model, rows), corpus_colours(results.model.corpora_)
     if len(rows) > 1:
         corpora = "".join(
             f'<span class="item">{coloured_name(name, colours[name])}: {size:,}</span>'

@@ -4,17 +4,16 @@ from html import escape
 
 import streamlit as st
 
-from crosstopic.analysis import (
-    NO_FINDINGS,
-    Finding,
-    key_terms,
-    quality_marks,
-    strongest_findings,
-    topic_summary,
-    unit_sentence,
-)
-from crosstopic.figures import topic_colour
-from crosstopic.report import Results, Subject, evidence, exhibits_at
+from crosstopic.drawing.theme import topic_colour
+from crosstopic.report.catalogue import exhibits_at
+from crosstopic.subjects.corpora.tables import unit_sentence
+from crosstopic.subjects.effects.covariates import usable_columns
+from crosstopic.subjects.findings.strongest import NO_FINDINGS, Finding, strongest_findings
+from crosstopic.subjects.findings.tour import evidence
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.topics.labels import key_terms
+from crosstopic.subjects.topics.marks import quality_marks
+from crosstopic.subjects.topics.tables import topic_summary
 from crosstopic_app.state import address, session
 from crosstopic_app.views.overview.map import show_map, show_selection
 from crosstopic_app.views.overview.regroup import regroup_menu
@@ -41,14 +40,13 @@ def finding_card(finding: Finding) -> str:
 def show_findings(results: Results) -> None:
     if len(results.model.corpora_) == 1:
         message("info", "With one corpus there are no wordings to compare. Its topics, documents and word graphs work.")
-        if session.covariates(session.fit(), results.model):
+        if usable_columns(results.counts):
             address.page_link("effects", "See how the topics depend on your other columns", ":material/compare_arrows:")
         address.page_link("corpora", "Add a corpus, or split this one by a column", ":material/add:")
         return
     st.subheader("Strongest findings", anchor=False)
     with st.spinner("Weighing the evidence"):
-        arguments = results.model, results.labels, unhidden_topics(results)
-        findings = session.remember_of(results, ("findings", *results.hidden), lambda: strongest_findings(*arguments))
+        findings = strongest_findings(results.model, results.labels, unhidden_topics(results))
     if findings:
         with st.container(height=560 if len(findings) > 4 else "content", border=False):
             show_links(f'<div class="cards">{"".join(map(finding_card, findings))}</div>', "findings")
@@ -58,7 +56,7 @@ def show_findings(results: Results) -> None:
 
 
 def show_topics(results: Results) -> None:
-    labels, chance = results.labels, results.chance
+    labels, is_checked = results.labels, results.stability is not None
     shares, terms = topic_summary(results.model, labels)["share"], key_terms(results.model, 8)
     rows, marks = [], quality_marks(results.model)
     for topic in unhidden_topics(results):
@@ -73,13 +71,15 @@ def show_topics(results: Results) -> None:
             if mark.topic == topic
         )
         row.append("".join(term_link(term, topic) for term in terms[topic]) + note)
-        rows.append([*row, f'<span class="nowrap">{stability_note(chance, topic)}</span>'] if chance else row)
-    heads = ["Topic", "Share", "Top terms, by relevance", *(["Stability"] if chance else [])]
+        if results.stability is not None:
+            row.append(f'<span class="nowrap">{stability_note(results.stability[topic])}</span>')
+        rows.append(row)
+    heads = ["Topic", "Share", "Top terms, by relevance", *(["Stability"] if is_checked else [])]
     show_links(table(heads, rows, "rows inline topics"), "topics")
     background = " All corpora word a background topic alike." if results.model.n_background else ""
     st.caption(
         "Click a topic to compare its wordings, name it or repair it, and a term to read its documents."
-        f"{background} {STABILITY_HELP if chance else ''}"
+        f"{background} {STABILITY_HELP if is_checked else ''}"
     )
 
 
@@ -88,7 +88,7 @@ def show_network(results: Results) -> None:
     corpus = address.choice("corpus", corpora, None)
     if len(corpora) > 1:
         st.selectbox("Within", corpora, None, placeholder="All corpora", width=320, **address.follows("corpus", corpus))
-    (exhibit,) = exhibits_at("overview/network", Subject(results, pair=(corpus,) if corpus else ())).values()
+    (exhibit,) = exhibits_at("overview/network", results, pair=(corpus,) if corpus else ()).values()
     if dot := show_exhibit(exhibit, "Click a topic to open it."):
         address.go("topic", topic=dot[0])
 
@@ -108,7 +108,7 @@ def show_hidden(labels: list[str], hidden: list[int]) -> None:
 heading = st.container(horizontal=True, vertical_alignment="center")
 with heading:
     page_header("Overview", "What are the themes, and where does each corpus lie among them?")
-results = require_fit("chance", "map")
+results = require_fit("stability", "map")
 with heading:
     regroup_menu(results)
     if address.query("guide") is None:
@@ -117,11 +117,11 @@ picture, beside = st.columns([3, 2], gap="medium")  # the findings come last: we
 with picture:
     chosen = show_map(results)
 views = {"shares": "Share of each corpus"} if len(results.model.corpora_) > 1 else {}
-views |= {"network": "Topics that go together"} if exhibits_at("overview/network", Subject(results)) else {}
+views |= {"network": "Topics that go together"} if exhibits_at("overview/network", results) else {}
 if views:
     view, tab = pick_view(views)
     with tab:
-        show_network(results) if view == "network" else show_views("overview", Subject(results))
+        show_network(results) if view == "network" else show_views("overview", results)
 st.subheader("Topics", anchor=False)
 for warning in results.model.warnings_:
     message("warning", warning)

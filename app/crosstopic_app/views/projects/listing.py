@@ -7,24 +7,15 @@ from typing import Literal
 
 import streamlit as st
 
-from crosstopic.errors import CrosstopicError
-from crosstopic.workflow import (
-    MB,
-    NAME_LENGTH,
-    ListedFit,
-    Project,
-    Store,
-    Study,
-    delete_fit,
-    delete_project,
-    edit_fit,
-    files_only_in,
-    fit_in_hand,
-    listed_fits,
-)
+from crosstopic.errors import CrosstopicError, counted
+from crosstopic.project.draft import Draft
+from crosstopic.project.fit import Fit, fit_in_hand, listed_fits
+from crosstopic.project.housekeeping import delete_fit, delete_project, files_only_in
+from crosstopic.project.project import Project
+from crosstopic.project.store import MB, Store
+from crosstopic.subjects.topics.notes import NAME_LENGTH
 from crosstopic_app.state import address
-from crosstopic_app.state.server import job_queue, shared_mode
-from crosstopic_app.state.visitor import visitor
+from crosstopic_app.state.server import job_queue, shared_mode, visitor
 from crosstopic_app.widgets.text import message, plain
 
 _LOST_WITH_A_PROJECT = "its uploads, fits, names and notes"
@@ -39,12 +30,13 @@ def project_list(store: Store) -> None:
     for project in projects:
         with st.container(border=True, key=f"project-{project.id}"):
             try:
-                study, fits = Study.open(store, project), listed_fits(store, project)
+                draft, fits = Draft.of(project), listed_fits(project)
+                titles = [fit.title for fit in fits]
             except CrosstopicError as error:
                 message("warning", f"The project in the folder {project.id} cannot be opened. {error}")
-                _delete_button("project", project.id, _LOST_WITH_A_PROJECT, partial(_delete_project, store, project))
+                _delete_button("project", project.id, _LOST_WITH_A_PROJECT, partial(_delete_project, project))
             else:
-                _project(study, fits)
+                _project(draft, fits, titles)
 
 
 def storage_panel(store: Store) -> None:
@@ -60,46 +52,49 @@ def storage_panel(store: Store) -> None:
         )
         return
     bar = st.empty()
-    help_text = "Past this, the results used longest ago are deleted. Opening one computes it again."
-    chosen = st.number_input("Limit for saved results (MB)", 1, None, limits.cache_mb, 500, help=help_text)
+    help_text = "The cache holds files as read and prepared, to save doing that again. Past this, the oldest go."
+    chosen = st.number_input("Limit for the cache (MB)", 1, None, limits.cache_mb, 500, help=help_text)
     if chosen != limits.cache_mb:
         store.set_limits(cache_mb=chosen)
-    used = store.cache.size()
-    bar.progress(min(used / MB / chosen, 1.0), f"Saved results take {used / MB:,.0f} of {chosen:,} MB")
-    st.caption(f"Uploads, names and notes do not count, and stay until you delete them. All is in {plain(store.root)}")
+    used, size = store.cache.size(), _size(sum(project.size() for project in store.projects()))
+    bar.progress(min(used / MB / chosen, 1.0), f"The cache takes {used / MB:,.0f} of {chosen:,} MB")
+    st.caption(
+        f"Your projects take {size} with their uploads and results, "
+        f"and stay until you delete them. To back them up, copy the folder {plain(store.root / 'projects')}"
+    )
 
 
-def _project(study: Study, fits: list[ListedFit]) -> None:
-    project, is_open = study.project, study.project.id == address.query("project")
-    files = _count(len(study.files), "file") if study.has_text else "Imported without its text"
-    with _row(f"**{plain(study.name)}**", f"{files} · {_count(len(fits), 'fit')} · {_when(project.last_used())}"):
+def _project(draft: Draft, fits: list[Fit], titles: list[str]) -> None:
+    project, is_open = draft.project, draft.project.id == address.query("project")
+    files = "Imported without its files" if draft.came_without_files else counted(len(draft.files), "file")
+    facts = [files, counted(len(fits), "fit"), _size(project.size()), _when(project.last_used())]
+    with _row(f"**{plain(project.name)}**", " · ".join(facts)):
         _open_button(project, fit_in_hand(project), project.id, "primary")
-        _rename_button("project", project.id, study.name, project.rename)
-        _delete_button("project", project.id, _LOST_WITH_A_PROJECT, partial(_delete_project, study.store, project))
+        _rename_button("project", project.id, project.name, project.rename)
+        _delete_button("project", project.id, _LOST_WITH_A_PROJECT, partial(_delete_project, project))
     if fits:
         with st.expander("Fits", expanded=is_open):
-            for fit in fits:
+            for fit, title in zip(fits, titles, strict=True):
                 with st.container(key=f"fit-{project.id}-{fit.id}"):
-                    _fit(fit, is_open and fit.id == address.query("fit"))
+                    _fit(fit, title, is_open and fit.id == address.query("fit"))
 
 
-def _fit(fit: ListedFit, is_open: bool) -> None:
-    study, key = fit.study, f"{fit.study.project.id}-{fit.id}"
+def _fit(fit: Fit, title: str, is_open: bool) -> None:
+    key, stop_words = f"{fit.project.id}-{fit.id}", fit.inputs.settings.text.stop_words
+    named = sum(bool(note.get("name")) for note in fit.listed["topics"].values())
     facts = [
-        _when(fit.created),
-        fit.named_topics and _count(fit.named_topics, "named topic"),
-        study.settings.text.stop_words and _count(len(study.settings.text.stop_words), "added stop word"),
-        not study.ready("fit") and "computed again when opened",
+        _when(fit.listed["created"]),
+        named and counted(named, "named topic"),
+        stop_words and counted(len(stop_words), "added stop word"),
+        fit.is_lost and "rebuilt when opened",
     ]
-    with _row(plain(fit.title) + (" :blue-badge[open]" if is_open else ""), " · ".join(map(str, filter(None, facts)))):
-        _open_button(study.project, fit.id, key, "secondary")
-        _rename_button("fit", key, fit.name, lambda name: edit_fit(study.project, fit.id, name=name))
+    with _row(plain(title) + (" :blue-badge[open]" if is_open else ""), " · ".join(map(str, filter(None, facts)))):
+        _open_button(fit.project, fit, key, "secondary")
+        _rename_button("fit", key, fit.listed["name"], lambda name: fit.edit(name=name))
         lost = "its topic names and notes, and its word graphs and checks"
-        if files := files_only_in(study.store, study.project, fit.id):
-            lost += (
-                f", and the last copy of {', '.join(file.name for file in files)}, which you removed from the project"
-            )
-        _delete_button("fit", key, lost, partial(_delete_fit, study, fit.id))
+        if files := ", ".join(file.name for file in files_only_in(fit)):
+            lost += f", and the last copy of {files}, which you removed from the project"
+        _delete_button("fit", key, lost, partial(_delete_fit, fit))
 
 
 def _row(title: str, facts: str) -> st.delta_generator.DeltaGenerator:
@@ -108,9 +103,9 @@ def _row(title: str, facts: str) -> st.delta_generator.DeltaGenerator:
     return row
 
 
-def _open_button(project: Project, fit: str | None, key: str, look: Literal["primary", "secondary"]) -> None:
+def _open_button(project: Project, fit: Fit | None, key: str, look: Literal["primary", "secondary"]) -> None:
     if st.button("Open", key=f"open-{key}", type=look):
-        address.go("overview" if fit else "corpora", project=project.id, fit=fit, topic=None)
+        address.go("overview" if fit else "corpora", project=project.id, fit=fit and fit.id, topic=None)
 
 
 def _rename_button(what: str, key: str, name: str, rename: Callable[[str], None]) -> None:
@@ -130,22 +125,22 @@ def _delete_button(what: str, key: str, lost: str, delete: Callable[[], None]) -
             st.rerun()
 
 
-def _delete_project(store: Store, project: Project) -> None:
+def _delete_project(project: Project) -> None:
     job_queue().abandon(project)
-    delete_project(store, project)
+    delete_project(project)
     if project.id == address.query("project"):
         address.set_query(project=None, fit=None, topic=None)
 
 
-def _delete_fit(study: Study, fit: str) -> None:
-    job_queue().abandon(study.project, study)
-    delete_fit(study.store, study.project, fit, job_queue().spare(study.project))
-    if (study.project.id, fit) == (address.query("project"), address.query("fit")):
+def _delete_fit(fit: Fit) -> None:
+    job_queue().abandon(fit.project, fit.id)
+    delete_fit(fit, job_queue().spare(fit.project))
+    if (fit.project.id, fit.id) == (address.query("project"), address.query("fit")):
         address.set_query(fit=None, topic=None)
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+def _size(size: int) -> str:
+    return f"{max(size / MB, 0.1):,.1f} MB"
 
 
 def _when(seconds: float) -> str:

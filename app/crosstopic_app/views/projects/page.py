@@ -1,11 +1,12 @@
-"""Projects: reopen, rename and delete earlier work, open a project file, and see what the cache holds."""
+"""Projects: reopen, rename and delete earlier work, open a project file, and see how much room each takes."""
 
 import streamlit as st
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.workflow import Store, import_project
+from crosstopic.project.store import Store
+from crosstopic.project.transfer import import_project
 from crosstopic_app.state import address
-from crosstopic_app.state.visitor import visitor
+from crosstopic_app.state.server import visitor
 from crosstopic_app.views.projects.listing import project_list, storage_panel
 from crosstopic_app.widgets.text import message, page_header
 
@@ -23,8 +24,8 @@ with side:
 if upload:
     with outcome, st.spinner("Opening the project"):
         try:
-            study = import_project(store, upload.getvalue(), upload.name, visitor())
+            fit = import_project(store, upload.getvalue(), upload.name, visitor())
         except CrosstopicError as error:
             message("error", error)
         else:
-            address.go("overview", project=study.project.id, fit=None, topic=None)
+            address.go("overview", project=fit.project.id, fit=None, topic=None)

@@ -4,10 +4,21 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic import analysis
 from crosstopic.errors import CrosstopicError
-from crosstopic.report import Results, Subject, exhibits_at
-from crosstopic.workflow import change_settings
+from crosstopic.project.draft import change_settings
+from crosstopic.report.catalogue import exhibits_at
+from crosstopic.subjects.corpora.tables import unit_sentence
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.time.changes import rising_topics
+from crosstopic.subjects.time.options import LONGEST_PHRASE
+from crosstopic.subjects.time.phrases import term_timeline
+from crosstopic.subjects.time.timeline import (
+    period_choices,
+    shown_corpora,
+    shown_period,
+    time_sentence,
+    undated_documents,
+)
 from crosstopic_app.state import session
 from crosstopic_app.widgets.charts import show_views
 from crosstopic_app.widgets.controls import bound
@@ -26,51 +37,51 @@ def saved(name: str, value: Any) -> dict[str, Any]:
 
 
 def choose_period_and_corpora(results: Results) -> None:
-    periods, chosen = analysis.period_choices(results.model, Subject(results).period)
+    periods, chosen = period_choices(results.model, period)
     left, right = st.columns([1, 3])
     left.selectbox("Period", periods, format_func=str.capitalize, **saved("period", chosen))
     if len(corpora := results.model.corpora_) > 1:
-        right.multiselect("Corpora", corpora, placeholder="All corpora", **saved("corpora", results._time_corpora))
+        right.multiselect("Corpora", corpora, placeholder="All corpora", **saved("corpora", shown_corpora(results)))
 
 
 def show_first_movers(results: Results) -> None:
-    rising = [
-        topic for topic in analysis.rising_topics(results.model, Subject(results).period) if topic in results.topics
-    ]
+    rising = [topic for topic in rising_topics(results.model, period) if topic in results.topics]
     if not rising:
         message("info", "No topic rose by more than chance, so no corpus was first.")
         return
-    subject = Subject(results, pick_topic(results, first=rising[0]))
-    if not exhibits_at("time/first", subject):
+    topic = pick_topic(results, first=rising[0])
+    if not exhibits_at("time/first", results, topic):
         message("info", "This topic surely rose in fewer than two of these corpora, or in under three periods.")
-    show_views("time/first", subject)
+    show_views("time/first", results, topic)
 
 
 def show_convergence(results: Results) -> None:
     with st.spinner("Measuring the distances in each period"):
-        found = exhibits_at("time/convergence", Subject(results))
+        found = exhibits_at("time/convergence", results)
     if not found:
         message("info", "No period has two corpora with two units each, or there are too many. Try a longer period.")
-    elif len(results.model.corpora_) > 2 and len(results._time_corpora) != 2:
+    elif len(results.model.corpora_) > 2 and len(shown_corpora(results)) != 2:
         st.caption("This is the pair whose distance most surely changed. To see another, choose its two corpora above.")
-    show_views("time/convergence", Subject(results))
+    show_views("time/convergence", results)
 
 
 def show_phrase(results: Results) -> None:
-    look: dict[str, Any] = {"max_chars": analysis.LONGEST_PHRASE, "icon": ":material/search:"}
+    look: dict[str, Any] = {"max_chars": LONGEST_PHRASE, "icon": ":material/search:"}
     st.text_input(
-        "Word or phrase", placeholder="In the vocabulary or not", **look, **saved("phrase", results.time.phrase)
+        "Word or phrase",
+        placeholder="In the vocabulary or not",
+        **look,
+        **saved("phrase", results.settings.time.phrase),
     )
-    if results.time.phrase.strip():
+    if results.settings.time.phrase.strip():
         with st.spinner("Reading the texts"):
-            analysis.term_timeline(results.model, results.time.phrase, Subject(results).period)  # or says why not
-        show_views("time/phrase", Subject(results))
+            term_timeline(results.model, results.settings.time.phrase, period)  # or says why not
+        show_views("time/phrase", results)
 
 
 def show_undated(results: Results) -> None:
-    period = Subject(results).period
-    st.caption(plain(f"{analysis.time_sentence(results.model, period)} {analysis.unit_sentence(results.counts)}"))
-    if len(undated := analysis.undated_documents(results.model, period)):
+    st.caption(plain(f"{time_sentence(results.model, period)} {unit_sentence(results.counts)}"))
+    if len(undated := undated_documents(results.model, period)):
         with st.expander(f"Documents left out ({len(undated):,})"):
             show_table(undated.head(MOST_LISTED))
             if len(undated) > MOST_LISTED:
@@ -79,17 +90,18 @@ def show_undated(results: Results) -> None:
 
 page_header("Time", "What rose, who was first, and who is converging?")
 results = require_fit()
-if results._period is None:
+if (shown := shown_period(results)) is None:
     message(
         "info", "These documents do not span two dates. Add a column named date or year, or choose one under Corpora."
     )
     st.stop()
+period = shown
 choose_period_and_corpora(results)
 view, tab = pick_view(TABS)
 with tab:
     try:
         if view == "changes":
-            show_views("time/changes", Subject(results))
+            show_views("time/changes", results)
         else:
             {"first": show_first_movers, "convergence": show_convergence, "phrase": show_phrase}[view](results)
     except CrosstopicError as error:

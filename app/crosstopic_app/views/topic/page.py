@@ -2,22 +2,18 @@
 
 import streamlit as st
 
-from crosstopic.analysis import (
-    RELEVANCE,
-    corpus_words,
-    farthest_pair,
-    is_background,
-    leading_terms,
-    matching_documents,
-    ranked_terms,
-    topic_summary,
-    unit_sentence,
-)
-from crosstopic.figures import corpus_colours
-from crosstopic.report import Results, Subject, exhibits_at
+from crosstopic.drawing.theme import corpus_colours
+from crosstopic.models.topic_model import RELEVANCE
+from crosstopic.report.catalogue import exhibits_at
+from crosstopic.subjects.corpora.tables import unit_sentence
+from crosstopic.subjects.documents.matching import matching_documents
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.terms.tables import leading_terms, ranked_terms
+from crosstopic.subjects.topics.labels import is_background
+from crosstopic.subjects.topics.tables import topic_summary
+from crosstopic.subjects.wording.correlations import corpus_words, farthest_pair
 from crosstopic_app.state import address
-from crosstopic_app.views.topic.editor import topic_editor
-from crosstopic_app.views.topic.repair import repair_menu, show_marks, undo_button
+from crosstopic_app.views.topic.editing import repair_menu, show_marks, topic_editor, undo_button
 from crosstopic_app.widgets.charts import show_views
 from crosstopic_app.widgets.documents import open_documents, show_documents
 from crosstopic_app.widgets.required import require_fit
@@ -67,7 +63,7 @@ def distinctive(results: Results, topic: int) -> None:
         message("info", "Too little evidence: no corpus says a term of this topic more or less than chance would give.")
         st.caption("Differences may be there, and too small for this much text. Fewer topics give each more.")
         return
-    show_views("topic/distinctive", Subject(results, topic))
+    show_views("topic/distinctive", results, topic)
     show_leading_terms(terms, corpus_words(results.model, topic), corpus_colours(results.model.corpora_), topic)
 
 
@@ -86,24 +82,24 @@ def compare(results: Results, topic: int) -> None:
     for corpus in corpus_words(results.model, topic).query("thin")["corpus"]:
         if corpus in (first, second):
             message("warning", f"{corpus} uses this topic too little to tell how it words it.")
-    show_views("topic/compare", Subject(results, topic, pair=(first, second)))
+    show_views("topic/compare", results, topic, pair=(first, second))
 
 
 def show_facts(results: Results, topic: int) -> None:
     facts = [f"{topic_summary(results.model)['share'][topic]:.1%} of all words"]
     if is_background(results.model, topic):
         facts.append("A background topic: all corpora word it alike")
-    if chance := results.chance:
-        facts.append(f"Stability {stability_note(chance, topic)}")
+    if results.stability is not None:
+        facts.append(f"Stability {stability_note(results.stability[topic])}")
     if topic in results.notes:
         facts.append(f"Your note: {plain(' '.join(results.notes[topic].split()))}")
     if topic in results.hidden:
         facts.append("Hidden from charts, lists and findings")
-    st.caption(" · ".join(facts), help=STABILITY_HELP if chance else None, width="content")
+    st.caption(" · ".join(facts), help=None if results.stability is None else STABILITY_HELP, width="content")
 
 
 page_header("Topic", "How does each corpus word this topic?")
-results = require_fit("chance")
+results = require_fit("stability")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     topic = pick_topic(results) or 0
     topic_editor(topic)
@@ -114,13 +110,14 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 show_facts(results, topic)
 with st.container():
     show_marks(results, topic)
-subject = Subject(results, topic)
-titles = {name: title for name, title in TABS.items() if name == "terms" or exhibits_at(f"topic/{name}", subject)}
+titles = {
+    name: title for name, title in TABS.items() if name == "terms" or exhibits_at(f"topic/{name}", results, topic)
+}
 view, tab = pick_view(titles)
 with tab:
     if draw := {"terms": top_terms, "distinctive": distinctive, "compare": compare}.get(view):
         draw(results, topic)
     else:
-        show_views(f"topic/{view}", subject)
+        show_views(f"topic/{view}", results, topic)
 if view != "terms":
     st.caption(plain(unit_sentence(results.counts)))

@@ -1,15 +1,27 @@
 """The parts of the Word graphs page. The chosen word or edge is in the address, as ?words=."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from crosstopic import analysis
-from crosstopic.report import Results, Subject, csv_bytes, exhibits_at
-from crosstopic_app.state import address, session
+from crosstopic.report.catalogue import exhibits_at
+from crosstopic.report.spreadsheets import csv_bytes
+from crosstopic.subjects.graphs.files import gexf, graphml
+from crosstopic.subjects.graphs.tables import (
+    MAX_EDGES,
+    best_edge,
+    corpus_support,
+    default_edge_count,
+    edge_table,
+    linked_terms,
+    neighbours,
+    supporting_documents,
+)
+from crosstopic.subjects.results import Results
+from crosstopic_app.state import address
 from crosstopic_app.widgets.charts import show_exhibit, show_views
 from crosstopic_app.widgets.documents import show_documents
 from crosstopic_app.widgets.text import action, plain, show_html, show_table
@@ -17,12 +29,7 @@ from crosstopic_app.widgets.text import action, plain, show_html, show_table
 if TYPE_CHECKING:
     from crosstopic import APM
 
-T = TypeVar("T")
 _PASSAGES = 5  # at a time
-
-
-def _of_graphs(name: Hashable, compute: Callable[[], T]) -> T:
-    return session.remember((session.fit().key("graphs"), name), compute)
 
 
 def _choose(topic: int, terms: Sequence[str]) -> None:
@@ -34,28 +41,28 @@ def chosen_terms(apm: "APM", topic: int) -> list[str]:
     owner, *terms = (address.query("words") or "").split("\n")
     if owner == str(topic) and 1 <= len(terms) <= 2 and set(terms) <= set(apm.terms_):
         return terms
-    return list(analysis.best_edge(apm, topic))
+    return list(best_edge(apm, topic))
 
 
 def graph_panel(results: Results, apm: "APM", topic: int, corpora: list[str], slider: DeltaGenerator) -> None:
     """The graph, and beside it the corpora behind what was clicked."""
-    available = len(_of_graphs(("edges", topic), lambda: analysis.edge_table(apm, topic)))
-    n_edges = analysis.default_edge_count(apm, topic)
+    available = len(edge_table(apm, topic))
+    n_edges = default_edge_count(apm, topic)
     if available > 1:
         about = f"The best of this topic's {available:,} edges come first. Moving this needs no new fit."
-        sizes = range(1, min(available, analysis.MAX_EDGES) + 1)
+        sizes = range(1, min(available, MAX_EDGES) + 1)
         wiring = address.follows("edges", address.choice("edges", sizes, n_edges), n_edges)
         n_edges = slider.slider("Edges", 1, sizes[-1], help=about, **wiring)
     terms = chosen_terms(apm, topic)
     if corpora:
-        (apart,) = exhibits_at("word_graphs/corpora", Subject(results, topic, tuple(corpora), n_edges=n_edges)).values()
+        (apart,) = exhibits_at("word_graphs/corpora", results, topic, pair=tuple(corpora), n_edges=n_edges).values()
         if clicked := show_exhibit(apart, on_click="Click a word for its passages."):
             _choose(topic, clicked)
             st.rerun()
         return
     drawing, details = st.columns([7, 3], gap="medium")
     with drawing:
-        shown = exhibits_at("word_graphs/graph", Subject(results, topic, terms=tuple(terms), n_edges=n_edges))
+        shown = exhibits_at("word_graphs/graph", results, topic, terms=tuple(terms), n_edges=n_edges)
         clicked = show_exhibit(shown["word_graph"], on_click="")
     if clicked:
         _choose(topic, clicked)
@@ -66,17 +73,17 @@ def graph_panel(results: Results, apm: "APM", topic: int, corpora: list[str], sl
 
 def _details(results: Results, apm: "APM", topic: int, terms: list[str]) -> None:
     st.subheader(plain(" + ".join(terms)), anchor=False)
-    support = analysis.corpus_support(apm, topic, terms)
+    support = corpus_support(apm, topic, terms)
     st.markdown(
         f"{'Together in' if len(terms) == 2 else 'In'} **{support['documents'].sum():,}** documents, "
         f"worth **{support['support'].sum():,.0f}** in this topic."
     )
-    show_views("word_graphs/support", Subject(results, topic, terms=tuple(terms)))
+    show_views("word_graphs/support", results, topic, terms=tuple(terms))
     st.caption("Click any word or line. Its passages are below the graph.")
 
 
 def passages(results: Results, apm: "APM", topic: int, terms: list[str]) -> None:
-    support = analysis.corpus_support(apm, topic, terms).query("documents > 0")
+    support = corpus_support(apm, topic, terms).query("documents > 0")
     names = {None: "All corpora"} | {row.corpus: f"{row.corpus} ({row.documents:,})" for row in support.itertuples()}
     key = f"passages-{topic}-{terms}"
     corpus = None
@@ -86,7 +93,7 @@ def passages(results: Results, apm: "APM", topic: int, terms: list[str]) -> None
             "Passages from", range(len(places)), format_func=lambda n: names[places[n]], key=key, width=320
         )
         corpus = places[picked]
-    rows = analysis.supporting_documents(apm, topic, terms, corpus)
+    rows = supporting_documents(apm, topic, terms, corpus)
     shown = st.session_state.get(f"{key}-shown", _PASSAGES)
     show_documents(results, rows[:shown], topic, terms)
     if len(rows) > shown:
@@ -94,7 +101,7 @@ def passages(results: Results, apm: "APM", topic: int, terms: list[str]) -> None
 
 
 def edge_list(apm: "APM", topic: int) -> None:
-    table = _of_graphs(("edges", topic), lambda: analysis.edge_table(apm, topic))
+    table = edge_table(apm, topic)
     key, number = f"edge-table-{topic}", st.column_config.NumberColumn
     columns = {
         "source": "Word",
@@ -116,8 +123,8 @@ def edge_list(apm: "APM", topic: int) -> None:
     show_table(table[shown], column_config=columns, key=key, on_select=follow, selection_mode="single-row")
     st.caption("Every edge of this topic that passes the test of evidence, best first. Tick one to choose it.")
     files = {
-        "GraphML": lambda: analysis.graphml(apm.graph(topic)),
-        "GEXF": lambda: analysis.gexf(apm.graph(topic)),
+        "GraphML": lambda: graphml(apm.graph(topic)),
+        "GEXF": lambda: gexf(apm.graph(topic)),
         "CSV": lambda: csv_bytes(table),
     }
     with st.container(horizontal=True):
@@ -128,13 +135,13 @@ def edge_list(apm: "APM", topic: int) -> None:
 
 def word_search(results: Results, apm: "APM") -> None:
     """One word's neighbours in each topic, which often are its several senses."""
-    linked = _of_graphs("linked", lambda: analysis.linked_terms(apm))
+    linked = linked_terms(apm)
     if not linked:
         return
     about = "Type to search the words that have an edge in some topic."
     term = st.selectbox("Word", linked, key="word-search", help=about, width=320)
     labels, rows = results.labels, []
-    for topic, edges in analysis.neighbours(apm, term).groupby("topic", sort=False):
+    for topic, edges in neighbours(apm, term).groupby("topic", sort=False):
         chips = "".join(
             action(
                 edge.neighbour + " (avoids)" * (edge.weight < 0),

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.analysis import empty_reason
-from crosstopic.report import Results
-from crosstopic.workflow import Study, graphs_cost
+from crosstopic.project.tasks import Task, graphs_cost
+from crosstopic.subjects.graphs.tables import empty_reason
+from crosstopic.subjects.results import Results
 from crosstopic_app.state import address, jobs, session
 from crosstopic_app.views.word_graphs.graph import chosen_terms, edge_list, graph_panel, passages, word_search
 from crosstopic_app.widgets.controls import control
@@ -16,10 +16,10 @@ from crosstopic_app.widgets.text import message, page_header
 from crosstopic_app.widgets.topics import pick_topic
 
 
-def offer_fit(results: Results, wanted: Study, label: str) -> None:
+def offer_fit(results: Results, wanted: Task, label: str) -> None:
     cost = graphs_cost(wanted, results.model)
     show_cost(cost.seconds, cost.bytes)
-    start_button(wanted, "graphs", label, disabled=jobs.running("graphs", wanted.key("graphs")))
+    start_button(wanted, label, disabled=jobs.running(wanted))
 
 
 def show_graphs(results: Results) -> None:
@@ -49,11 +49,11 @@ page_header("Word graphs", "Which words depend on each other within a topic?")
 with st.container():
     show_jobs("graphs")
 results, fit, draft = require_fit("graphs"), session.fit(), session.draft()
-wanted = fit.with_settings(graph=draft.settings.graph)
+wanted = Task.of(fit, "graphs", graph=draft.settings.graph)
 with st.container():
     if results.graphs is None:
         st.write("The graphs come from a second model, which starts from your topics and finds words that go together.")
-        if not jobs.running("graphs", wanted.key("graphs")):
+        if not jobs.running(wanted):
             offer_fit(results, wanted, "Draw the word graphs")
     else:
         show_graphs(results)
@@ -62,5 +62,5 @@ with st.expander("Advanced"), st.container(width=420):
         control(draft, path)
         if results.graphs and path == "graph.penalty":
             st.caption(f"The graphs above have a sparsity of {results.graphs.penalty_:.3g}.")
-    if results.graphs is not None and wanted != fit:
+    if results.graphs is not None and draft.settings.graph != results.settings.graph:
         offer_fit(results, wanted, "Fit with these settings")

@@ -1,20 +1,12 @@
 """The time and memory that a fit will take, estimated from the shape of the counts."""
 
-from dataclasses import dataclass
-
 from crosstopic.data.corpus import Counts
 from crosstopic.models.apm.candidates import is_screened
 from crosstopic.models.apm.options import GraphOptions
 from crosstopic.models.apm.problem import frequent_terms
 from crosstopic.models.apm.solver import leading_words
-from crosstopic.models.sizes import evidence_rows
+from crosstopic.models.sizes import Cost, evidence_rows
 from crosstopic.runtime.threads import thread_count
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    bytes: float
 
 
 def estimate_cost(

@@ -18,12 +18,13 @@ from crosstopic.models.apm.options import GraphOptions
 from crosstopic.models.apm.problem import Problem, Topics, build_problem, default_penalty, frequent_terms, soften
 from crosstopic.models.apm.solver import Solution, solve
 from crosstopic.models.apm.weight_step import fit_weights
-from crosstopic.models.estimator import Documents, Estimator, Labels, as_counts, check_fit, chosen_start
+from crosstopic.models.estimator import Documents, Estimator, Labels, as_counts, check_fit
 from crosstopic.models.fold_in import fold_in
 from crosstopic.models.lda.collapsed import PRIOR
 from crosstopic.models.lda.model import LDA
 from crosstopic.models.sizes import evidence_rows
 from crosstopic.models.topic_model import TopicModel
+from crosstopic.runtime.memo import forget
 from crosstopic.runtime.memory import check_memory
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import threads
@@ -54,7 +55,7 @@ class APM(Estimator):
     coefficients_ : (terms, terms · topics) sparse B before symmetry. Row s, column t · topics + j.
     edges_ : each symmetric edge with its evidence, best first within a topic. `drawn` marks those of `graph`.
     term_shares_, term_relevance_ : (topics, terms) a term's share of the topic, and the score of `top_terms`.
-    presence_, corpora_, corpus_index_ : which terms each document holds, and its corpus.
+    presence_, corpora_, corpus_index_, unit_index_ : which terms each document holds, and its corpus and unit.
     penalty_, trace_, converged_ : the λ used, the objective after each round, and whether it settled.
 
     Examples
@@ -66,8 +67,6 @@ class APM(Estimator):
     ----------
     Inouye, Ravikumar and Dhillon. Admixture of Poisson MRFs: a topic model with word dependencies. ICML 2014.
     """
-
-    _anchor_alpha_ = PRIOR  # for a saved model that does not say
 
     def __init__(
         self,
@@ -108,7 +107,7 @@ class APM(Estimator):
         Without one, the anchored objective starts from pooled LDA and the published one from random weights.
         The other arguments are those of `MTM.fit`.
         """
-        counts, start = as_counts(counts, corpus), chosen_start(y, start)
+        counts = as_counts(counts, corpus)
         options = self._options()
         check_fit(counts, self.n_topics, self.random_state)
         n_topics = self.n_topics if start is None else _check_start(start, self.n_topics)
@@ -130,7 +129,7 @@ class APM(Estimator):
         self.terms_, self.penalty_ = [counts.vocabulary[column] for column in columns], penalty
         self.vocabulary_ = list(counts.vocabulary)
         self.corpora_, self.corpus_index_ = list(counts.corpora), counts.corpus_index
-        self.presence_, self._unit_index_ = (matrix > 0).astype(np.int8), counts.unit_index
+        self.presence_, self.unit_index_ = (matrix > 0).astype(np.int8), counts.unit_index
         # New documents are anchored as the training documents were: by the start's topics, over all its terms.
         self._anchor_ = None if options.published or not start else (start.vocabulary_, start.shared_terms_)
         self._anchor_alpha_ = min(float(start.alpha_.mean()), PRIOR) if start else PRIOR  # lower for short texts
@@ -146,7 +145,7 @@ class APM(Estimator):
         Nodes are terms, with their `share` of the topic. Edges have `weight` (B), `documents` (that hold both
         words), `support` (the same, each counted by its weight in the topic) and `evidence` (G).
         """
-        self._check_topic(topic)
+        self.check_topic(topic)
         edges = self.edges_[self.edges_["drawn"] & (self.edges_["topic"] == topic)]
         graph = nx.from_pandas_edgelist(edges, edge_attr=["weight", "documents", "support", "evidence"])
         nx.set_node_attributes(graph, dict(zip(self.terms_, self.term_shares_[topic].tolist(), strict=True)), "share")
@@ -154,7 +153,7 @@ class APM(Estimator):
 
     def top_terms(self, topic: int, n: int = 12) -> list[str]:
         """The terms that are both frequent in the topic and more frequent there than elsewhere."""
-        self._check_topic(topic)
+        self.check_topic(topic)
         check_integer("n", n, 1)
         return [self.terms_[s] for s in np.argsort(-self.term_relevance_[topic], kind="stable")[:n]]
 
@@ -205,6 +204,7 @@ class APM(Estimator):
             return penalty, solve(problem, weights, penalty, run, progress_between(progress, 0, 0.98))
 
     def _keep(self, problem: Problem, solution: Solution) -> None:
+        forget(self)
         self.intercepts_, self.coefficients_ = solution.topics.intercepts, solution.topics.edges
         self.trace_, self.converged_ = solution.trace, bool(solution.converged)
         self._mean_counts_ = problem.mean_counts

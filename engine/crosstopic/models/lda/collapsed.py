@@ -35,7 +35,6 @@ class Recipe:
 
     alpha: float
     eta: float
-    method: int
     run: ThreadMap
 
 
@@ -124,7 +123,7 @@ class _Passes:
             usual,
         )
         alpha = np.full((1, self._n_topics), recipe.alpha)
-        self.tokens = Assignments(matrix, np.zeros(matrix.shape[0], np.intp), alpha, recipe.run, recipe.method)
+        self.tokens = Assignments(matrix, np.zeros(matrix.shape[0], np.intp), alpha, recipe.run)
         self.tokens.start(doc_topics, topic_terms)
 
     def run(self, n_passes: int) -> float:

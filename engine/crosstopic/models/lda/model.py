@@ -7,16 +7,11 @@ import pandas as pd
 from scipy import sparse
 
 from crosstopic.data.corpus import Counts
-from crosstopic.errors import SettingError, check_choice, check_integer
+from crosstopic.errors import SettingError, check_choice
 from crosstopic.models import simd
 from crosstopic.models.assignments import token_bytes
 from crosstopic.models.estimator import Documents, Labels, as_counts, check_fit
-from crosstopic.models.lda.clusters import (
-    DOCUMENTS_PER_CLUSTER,
-    cluster_documents,
-    given_clusters,
-    with_exactly,
-)
+from crosstopic.models.lda.clusters import DOCUMENTS_PER_CLUSTER, cluster_documents, given_clusters, with_exactly
 from crosstopic.models.lda.collapsed import (
     PRIOR,
     Recipe,
@@ -26,16 +21,9 @@ from crosstopic.models.lda.collapsed import (
     with_spares,
 )
 from crosstopic.models.lda.variational import fit_variational
-from crosstopic.models.options import ESTIMATORS, NEWEST_METHOD
+from crosstopic.models.options import ESTIMATORS
 from crosstopic.models.sizes import start_rows
-from crosstopic.models.topic_model import (
-    TopicFit,
-    TopicModel,
-    check_prior,
-    default_alpha,
-    reordered,
-    size_order,
-)
+from crosstopic.models.topic_model import TopicFit, TopicModel, check_prior, default_alpha, reordered, size_order
 from crosstopic.runtime.keepers import with_workers
 from crosstopic.runtime.memory import check_memory
 from crosstopic.runtime.progress import Progress, progress_between
@@ -65,8 +53,7 @@ class LDA(TopicModel):
         η. By default 0.2 when collapsed and 0.01 when variational.
     n_jobs : int, optional
         Threads, by default one for each core. It never changes the result.
-    method : int
-        As in `MTM`.
+
     """
 
     def __init__(
@@ -79,7 +66,6 @@ class LDA(TopicModel):
         doc_topic_prior: float | None = None,
         topic_term_prior: float | None = None,
         n_jobs: int | None = None,
-        method: int = NEWEST_METHOD,
     ) -> None:
         self.n_topics = n_topics
         self.per_corpus = per_corpus
@@ -88,7 +74,6 @@ class LDA(TopicModel):
         self.doc_topic_prior = doc_topic_prior
         self.topic_term_prior = topic_term_prior
         self.n_jobs = n_jobs
-        self.method = method
 
     def fit(
         self,
@@ -105,7 +90,7 @@ class LDA(TopicModel):
         self._check(counts)
         if self.per_corpus and start is not None:
             raise SettingError("start belongs to pooled topics. Leave it out, or set per_corpus=False.")
-        alpha = self.doc_topic_prior or default_alpha(counts, self.estimator, self.method)
+        alpha = self.doc_topic_prior or default_alpha(counts, self.estimator)
         given = None if start is None else given_clusters(start, counts.matrix)
 
         def work(run: ThreadMap, report: Progress) -> TopicFit:
@@ -131,20 +116,18 @@ class LDA(TopicModel):
     def _check(self, counts: Counts) -> None:
         check_fit(counts, self.n_topics, self.random_state)
         check_choice("estimator", self.estimator, list(ESTIMATORS))
-        check_integer("method", self.method, 1, NEWEST_METHOD)
+
         for name in ("doc_topic_prior", "topic_term_prior"):
             if getattr(self, name) is not None:
                 check_prior(name, getattr(self, name))
         n_first, shape = with_spares(self.n_topics), counts.matrix.shape
         tables = simd.padded(n_first) * ((16 * len(counts.corpora) + 80) * shape[1] + 20 * shape[0])
-        needed = token_bytes(counts.matrix.nnz, n_first, self.method) + 16 * counts.matrix.nnz + tables
+        needed = token_bytes(counts.matrix.nnz, n_first) + 16 * counts.matrix.nnz + tables
         check_memory(needed, "Lower the number of topics (n_topics).")
 
     def _clusters(self, matrix: sparse.csr_matrix) -> bool:
         """Whether the topics start from clusters, though none are given."""
-        return (
-            self.method > 1 and int(np.count_nonzero(np.diff(matrix.indptr))) >= DOCUMENTS_PER_CLUSTER * self.n_topics
-        )
+        return int(np.count_nonzero(np.diff(matrix.indptr))) >= DOCUMENTS_PER_CLUSTER * self.n_topics
 
     def _fit_rows(
         self,
@@ -157,11 +140,9 @@ class LDA(TopicModel):
     ) -> TopicFit:
         eta = self.topic_term_prior or _DEFAULT_ETA[self.estimator]
         if self.estimator == "collapsed":
-            fit = self._fit_collapsed(matrix, Recipe(alpha, eta, self.method, run), progress, given)
+            fit = self._fit_collapsed(matrix, Recipe(alpha, eta, run), progress, given)
         else:
-            start = self._fit_collapsed(
-                matrix, Recipe(PRIOR, PRIOR, self.method, run), progress_between(progress, 0, 0.3), given
-            )
+            start = self._fit_collapsed(matrix, Recipe(PRIOR, PRIOR, run), progress_between(progress, 0, 0.3), given)
             fit = fit_variational(
                 matrix, start, np.full(self.n_topics, alpha), eta, run, progress_between(progress, 0.3)
             )
@@ -170,7 +151,7 @@ class LDA(TopicModel):
     def _fit_collapsed(
         self, matrix: sparse.csr_matrix, recipe: Recipe, progress: Progress, given: np.ndarray | None
     ) -> TopicFit:
-        if self.method == 1 or (rows := start_rows(matrix, self.n_topics)) is None:
+        if (rows := start_rows(matrix, self.n_topics)) is None:
             return self._find_topics(matrix, recipe, progress, given)
         if given is not None:  # however small a cluster is, the sample has some of it
             rows = np.union1d(rows, pd.Series(given).groupby(given).head(100).index)

@@ -37,14 +37,14 @@ _TERMS_PER_SHARD = 1000
 
 
 def fit_collapsed(counts: Counts, problem: Problem, run: ThreadMap, progress: Progress) -> tuple[TopicFit, Field]:
-    tokens = Assignments(counts.matrix, counts.corpus_index, problem.alpha, run, problem.method)
+    tokens = Assignments(counts.matrix, counts.corpus_index, problem.alpha, run)
     tokens.start(problem.doc_topics, problem.topic_terms)
     topics = Topics(tokens.term_counts.shape, problem, burstiness(counts), run)
     scores: list[float] = []
     converged = False
     first_check = _LEARN_AFTER + 5 if problem.learn_edges else 10
     passes = 2 if tokens.keeps_tokens else 1  # without φ, one more pass comes first to recall it
-    tolerance = _TOLERANCE * (1 if problem.method == 1 else np.clip(counts.matrix.nnz / _USUAL_ENTRIES, 1, 5))
+    tolerance = _TOLERANCE * np.clip(counts.matrix.nnz / _USUAL_ENTRIES, 1, 5)
     while not converged and len(scores) < _MAX_ROUNDS:
         progress(1 - 0.1 ** (len(scores) / _USUAL_ROUNDS), "Fitting each corpus's wording")
         tables = topics.update_terms(tokens.term_counts, tokens.totals)
@@ -75,7 +75,7 @@ class Topics:
         self._shards = even_ranges(np.ones(n_terms), min(32, -(-n_terms // _TERMS_PER_SHARD)))
         self.deviation, self.weight, self.slope = simd.zeros(*shape), simd.zeros(*shape), simd.zeros(*shape)
         self.norms = np.ones((size, width))  # Z
-        self.edges, self._likeness, self._method = problem.edges, problem.likeness, problem.method
+        self.edges, self._likeness = problem.edges, problem.likeness
         self.covariance = np.tile(_START_VARIANCE * np.eye(size), (problem.n_fields, 1, 1))
         self.precision = np.linalg.inv(self.covariance)
 
@@ -84,7 +84,7 @@ class Topics:
         size, n_terms, width = counts.shape
         exposure, precision = simd.pad(totals / self.norms), _to_lanes(self.precision, width)
         band = structure.bandwidth(self.edges)
-        skips_rare = self._method > 1 and band >= _WIDE_FIELD
+        skips_rare = band >= _WIDE_FIELD
         variance = np.ones((size, width), np.float32)
         variance[:, : self._n_fields] = np.einsum("kvv->vk", self.covariance)
         shared = self._varies, PRIOR, self._tau, self.deviation, self.weight, self.slope
@@ -113,7 +113,7 @@ class Topics:
         terms = self.n_frequent + _PRIOR_TERMS
         # EM creeps when the posterior is mostly prior. Dividing its step by the largest share of variance that the
         # data explain keeps its fixed point, and keeps the matrix positive definite.
-        if self._method > 1 and size > _WIDE_FIELD:  # the same values, from a symmetric problem that is far quicker
+        if size > _WIDE_FIELD:  # the same values, from a symmetric problem that is far quicker
             root = np.linalg.cholesky(self.precision)
             explained = 1 - np.linalg.eigvalsh(root.mT @ self.uncertainty @ root / terms)[:, 0]
         else:

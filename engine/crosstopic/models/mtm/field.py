@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crosstopic.models.options import NEWEST_METHOD
-
 
 @dataclass(frozen=True)
 class Problem:
@@ -18,7 +16,7 @@ class Problem:
     edges: np.ndarray  # (corpora, corpora)
     learn_edges: bool
     likeness: np.ndarray  # (n_fields, corpora, corpora) the correlations that a field is shrunk toward
-    method: int = NEWEST_METHOD
+
     holds_documents: bool = False  # whether only the wordings are wanted, so that words may stay in their topics
 
 

@@ -1,6 +1,6 @@
 """Markov topic models (Wang, Thiesson, Meek and Blei, 2009): corpora share topics, and each words them its way."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from functools import partial
 from typing import Any, Self
 
@@ -10,32 +10,23 @@ import pandas as pd
 from scipy.special import entr
 
 from crosstopic.data.corpus import Counts
-from crosstopic.errors import SettingError, check_choice, check_integer
-from crosstopic.models.estimator import Documents, Estimator, Labels, as_counts, check_fit, chosen_start
-from crosstopic.models.evidence import corpus_cells, distinctive_terms, wording_rates
+from crosstopic.errors import SettingError, check_choice
+from crosstopic.models.estimator import Documents, Estimator, Labels, as_counts
+from crosstopic.models.evidence import distinctive_terms
 from crosstopic.models.lda.model import LDA
-from crosstopic.models.mtm import structure as structures
-from crosstopic.models.mtm.cautions import split_topics
-from crosstopic.models.mtm.cost import Cost
-from crosstopic.models.mtm.estimators import FieldEstimator, choose_estimator
-from crosstopic.models.mtm.field import Field, Problem
+from crosstopic.models.mtm.base import FieldModel
 from crosstopic.models.mtm.history import Repair
 from crosstopic.models.mtm.repair import repaired, with_seeds
 from crosstopic.models.naming import telling_phrases
-from crosstopic.models.options import MAX_TOPICS, NEWEST_METHOD
-from crosstopic.models.seeds import Seeds, check_seeds
-from crosstopic.models.sizes import evidence_rows
-from crosstopic.models.topic_model import TopicModel, corpus_priors, default_alpha, reordered, size_order
+from crosstopic.models.topic_model import reordered, size_order
 from crosstopic.runtime.keepers import with_workers
-from crosstopic.runtime.memory import check_memory
 from crosstopic.runtime.progress import Progress, progress_between
-from crosstopic.runtime.threads import serial_algebra
-from crosstopic.stats.attribution import attribute
-from crosstopic.stats.distances import measure
-from crosstopic.stats.likeness import correlation, field_priors
+from crosstopic.stats.likeness import correlation
+
+_SHARE_OF_START = {"collapsed": 0.6, "variational": 0.15}  # of the whole fit's time
 
 
-class MTM(TopicModel):
+class MTM(FieldModel):
     """A Markov topic model.
 
     Parameters
@@ -59,8 +50,6 @@ class MTM(TopicModel):
         Whether the variational estimator learns each corpus's α, starting from `doc_topic_prior`.
     scale_precision : bool
         False makes the variational estimator use g = 1 in place of equation 2.
-    method : int
-        Which release's way of fitting to use: by default the newest. An older one gives the topics that it gave then.
     seeds : dict, optional
         Topics to ask for, such as {"Fairness": ["fair", "fairness"]}. They count among `n_topics`.
 
@@ -95,39 +84,6 @@ class MTM(TopicModel):
     >>> mtm.top_terms(0), mtm.correlation(0)  # doctest: +SKIP
     """
 
-    # What holds for a saved model that lacks them.
-    seed_names_: Sequence[str] = ()
-    phrases_: Sequence[list[str]] = ()
-    repairs_: Sequence[str] = ()
-    origins_: Sequence[list[int]] = ()
-
-    def __init__(
-        self,
-        n_topics: int = 10,
-        estimator: str = "collapsed",
-        structure: str | nx.Graph = "dense",
-        n_background: int = 0,
-        random_state: int = 0,
-        n_jobs: int | None = None,
-        *,
-        doc_topic_prior: float | Mapping[str, float] | None = None,
-        learn_alpha: bool = False,
-        scale_precision: bool = True,
-        method: int = NEWEST_METHOD,
-        seeds: Seeds = None,
-    ) -> None:
-        self.n_topics = n_topics
-        self.estimator = estimator
-        self.structure = structure
-        self.n_background = n_background
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.doc_topic_prior = doc_topic_prior
-        self.learn_alpha = learn_alpha
-        self.scale_precision = scale_precision
-        self.method = method
-        self.seeds = seeds
-
     def fit(
         self,
         counts: Documents,
@@ -156,13 +112,12 @@ class MTM(TopicModel):
         client : distributed.Client, optional
             Keeps the documents on this Dask cluster's workers, which then do the work on them. The result is the same.
         """
-        counts, start = as_counts(counts, corpus), chosen_start(y, start)
-        self._cost(counts)
-        estimator = self._estimator()
-        share = 0.0 if isinstance(start, Estimator) else estimator.share_of_start
+        counts = as_counts(counts, corpus)
+        self.cost(counts)
+        share = 0.0 if isinstance(start, Estimator) else _SHARE_OF_START[self.estimator]
         if not isinstance(start, Estimator):
             report = progress_between(progress, 0, share)
-            start = self._unfitted_start().fit(
+            start = self.unfitted_start().fit(
                 counts, start=start, client=client, progress=lambda done, _: report(done, "Finding the shared topics")
             )
         _check_start(start, counts, self.n_topics + self.n_background)
@@ -170,7 +125,7 @@ class MTM(TopicModel):
         problem = self._problem(counts, start.doc_topics_[:, origin], start.shared_terms_[origin])
         began = start.start_
         del start
-        work = partial(estimator.fit, counts, problem)
+        work = partial(self._fit_fields, counts, problem)
         fit, field = with_workers(work, self.n_jobs, client, progress_between(progress, share, 1))
         del work, problem
         order = size_order(fit, counts.lengths, counts.corpus_index)
@@ -193,7 +148,7 @@ class MTM(TopicModel):
         `topic` None averages over the topics, weighted by their size in the two corpora. `kind` is "posterior"
         (the paper's Figure 4) or "field". With fewer than three corpora, the values say nothing.
         """
-        self._check_fitted()
+        self.check_fitted()
         check_choice("kind", kind, ("posterior", "field"))
         covariance = self.posterior_covariance_ if kind == "posterior" else self.covariance_
         values = self._of_topic(correlation(covariance), topic)
@@ -202,7 +157,7 @@ class MTM(TopicModel):
 
     def corpus_graph(self, topic: int | None = None) -> nx.Graph:
         """The field's links between corpora. An edge's weight is their partial correlation."""
-        self._check_fitted()
+        self.check_fitted()
         weight = self._of_topic(-correlation(self.precision_), topic)
         graph = nx.Graph()
         graph.add_nodes_from(self.corpora_)
@@ -215,7 +170,7 @@ class MTM(TopicModel):
 
         Columns: corpus, term, log_ratio, low, high (its 95% interval) and significant.
         """
-        self._check_topic(topic)
+        self.check_topic(topic)
         return distinctive_terms(self, topic)
 
     def merge(self, topics: Iterable[int]) -> "MTM":
@@ -239,62 +194,6 @@ class MTM(TopicModel):
             self, Repair("regroup", columns=tuple(map(str, by)) if pd.api.types.is_list_like(by) else (str(by),))
         )
 
-    def _estimator(self) -> FieldEstimator:
-        return choose_estimator(self.estimator, self.learn_alpha, self.scale_precision)
-
-    def _unfitted_start(self) -> LDA:
-        n_topics = self.n_topics + self.n_background
-        return LDA(n_topics, random_state=self.random_state, n_jobs=self.n_jobs, method=self.method)
-
-    def _cost(self, counts: Counts) -> Cost:
-        """The time and memory that the fit will take. Refuses one that is impossible, before any work is done."""
-        check_fit(counts, self.n_topics, self.random_state)
-        check_integer("method", self.method, 1, NEWEST_METHOD)
-        room = min(MAX_TOPICS, int((counts.lengths > 0).sum())) - self.n_topics
-        check_integer("The number of background topics (n_background)", self.n_background, 0, room)
-        cost = self._estimator().cost(counts, self.n_topics + self.n_background, self.method)
-        structures.adjacency(self.structure, counts.corpora)
-        self._priors(counts)
-        check_seeds(counts, self.seeds, self.n_topics)
-        check_memory(
-            cost.bytes,
-            "Lower the number of topics (n_topics), raise the minimum count of a term, or merge some corpora.",
-        )
-        return cost
-
-    def _priors(self, counts: Counts) -> np.ndarray:
-        return corpus_priors(self.doc_topic_prior, default_alpha(counts, self.estimator, self.method), counts.corpora)
-
-    def _problem(self, counts: Counts, doc_topics: np.ndarray, topic_terms: np.ndarray) -> Problem:
-        return Problem(
-            doc_topics,
-            topic_terms,
-            n_fields=self.n_topics,
-            alpha=self._priors(counts)[:, None].repeat(len(topic_terms), axis=1),
-            edges=structures.adjacency(self.structure, counts.corpora),
-            learn_edges=isinstance(self.structure, str) and self.structure == "learned",
-            likeness=self._likeness(counts, doc_topics, topic_terms),
-            method=self.method,
-        )
-
-    def _likeness(self, counts: Counts, doc_topics: np.ndarray, topic_terms: np.ndarray) -> np.ndarray:
-        """How alike the corpora word the start's topics, which were fitted without their labels."""
-        if self.method == 1 or len(counts.corpora) < 3:
-            return np.eye(len(counts.corpora))
-        if (rows := evidence_rows(counts)) is not None:
-            counts, doc_topics = counts._bare().take(rows), doc_topics[rows]
-        cells, topics = corpus_cells(counts), attribute(counts.matrix, doc_topics, topic_terms)[: self.n_topics]
-        with serial_algebra:
-            return field_priors([measure(wording_rates(words, cells), cells) for words in topics])
-
-    def _keep_field(self, field: Field, order: np.ndarray) -> None:
-        self.precision_, self.posterior_covariance_ = field.precision[order], field.posterior_covariance[order]
-        self.covariance_ = structures.symmetric(np.linalg.inv(self.precision_))
-        self.edges_ = np.tile(field.edges, (len(order), 1, 1))
-        self.warnings_ = split_topics(self.topic_terms_, self.topic_tokens_, self.corpora_)
-        if not self.converged_:
-            self.warnings_.append("The fit was still changing at its limit of rounds. Check it against another seed.")
-
     def _of_topic(self, matrices: np.ndarray, topic: int | None) -> np.ndarray:
         """One topic's (corpora, corpora) matrix, or the mean of all."""
         if topic is None:
@@ -302,7 +201,7 @@ class MTM(TopicModel):
             words = self.topic_tokens_.T[: len(matrices), :, None] + 1e-9
             weights = words * words.swapaxes(1, 2) / words.sum(axis=1, keepdims=True)
             return np.average(matrices, axis=0, weights=weights)
-        self._check_topic(topic)
+        self.check_topic(topic)
         if topic >= len(self.precision_):
             raise SettingError(
                 f"Topic {topic} is a background topic: all corpora word it alike, so it has no correlations. "
@@ -313,7 +212,7 @@ class MTM(TopicModel):
 
 def _check_start(start: object, counts: Counts, n_topics: int) -> None:
     if isinstance(start, LDA):
-        start._check_fitted()
+        start.check_fitted()
     if not (
         isinstance(start, LDA)
         and not start.per_corpus

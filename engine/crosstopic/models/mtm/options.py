@@ -1,16 +1,13 @@
 """The settings of a fit, as JSON values. Each is passed to `MTM` under its own name."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING
+from typing import Any
 
 import networkx as nx
 
-from crosstopic.data.settings import check_settings, setting
-from crosstopic.errors import check_integer
-from crosstopic.models.options import ESTIMATORS, MAX_TOPICS, NEWEST_METHOD
-
-if TYPE_CHECKING:
-    from crosstopic.models.mtm.model import MTM
+from crosstopic.data.settings import check_settings, declared, setting
+from crosstopic.models.options import ESTIMATORS, MAX_TOPICS
 
 _STRUCTURES = {
     "dense": "Any two may be related",
@@ -19,6 +16,15 @@ _STRUCTURES = {
     "custom": "The links that I list",
     "none": "No links",
 }
+
+
+STRUCTURE_CLAUSES = {
+    "dense": "any two corpora could be linked",
+    "chain": "the corpora formed a chain in their natural order",
+    "none": "no corpora were linked",
+    "learned": "the links between corpora were chosen from the data",
+}
+"""The same, as the methods text says them."""
 
 
 def _is_variational(options: "ModelOptions") -> bool:
@@ -71,17 +77,21 @@ class ModelOptions:
         "The paper's g: frequent terms are tied more tightly between corpora than rare ones. Off means 1.",
         when=_is_variational,
     )
-    method: int = NEWEST_METHOD
 
     def __post_init__(self) -> None:
         check_settings(self)
-        check_integer("method", self.method, 1, NEWEST_METHOD)
 
-    def unfitted(self, seed: int) -> "MTM":
-        from crosstopic.models.mtm.model import MTM  # here, so that reading settings does not wait for numba
 
-        settings = asdict(self)
-        edges = settings.pop("edges")
-        if self.structure == "custom":
-            settings["structure"] = nx.Graph(list(edges))
-        return MTM(**settings, random_state=seed)
+def mtm_arguments(options: ModelOptions, seed: int) -> dict[str, Any]:
+    """The arguments of `MTM` for these settings."""
+    arguments = asdict(options) | {"random_state": seed}
+    del arguments["edges"]
+    return arguments | {"structure": nx.Graph(list(options.edges))} if options.structure == "custom" else arguments
+
+
+def model_settings(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The other way: those arguments of `MTM` that are settings. A prior for each corpus is not one."""
+    settings: dict[str, Any] = {name: arguments[name] for name in declared(ModelOptions()) if name in arguments}
+    if isinstance(links := settings["structure"], nx.Graph):
+        settings |= {"structure": "custom", "edges": [[first, second] for first, second in links.edges()]}
+    return {name: value for name, value in settings.items() if not isinstance(value, Mapping)}

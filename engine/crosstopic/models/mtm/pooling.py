@@ -1,7 +1,6 @@
 """Which words each topic has after a repair. None of this sees the corpus labels, so it cannot make up a difference."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
@@ -12,14 +11,11 @@ from crosstopic.models.evidence import topic_usage
 from crosstopic.models.fold_in import fold_in
 from crosstopic.models.lda.clusters import NO_CLUSTER, cluster_documents
 from crosstopic.models.lda.collapsed import PRIOR, Recipe, fit_from_clusters
-from crosstopic.models.options import NEWEST_METHOD
+from crosstopic.models.mtm.base import FieldModel
 from crosstopic.models.shard import WordTables
 from crosstopic.models.topic_model import expected_tokens
 from crosstopic.runtime.progress import Progress
 from crosstopic.runtime.threads import ThreadMap, serially
-
-if TYPE_CHECKING:
-    from crosstopic.models.mtm.model import MTM
 
 _SEED_PASSES = 30
 _CORE_SHARE, _CORE_WORDS = 0.25, 20
@@ -39,7 +35,7 @@ class Pooled:
     is_new: bool = False
 
 
-def pooled_topics(model: "MTM") -> list[Pooled]:
+def pooled_topics(model: FieldModel) -> list[Pooled]:
     words = topic_usage(model).words
     return [Pooled(words[:, topic], terms, (topic,)) for topic, terms in enumerate(model.shared_terms_)]
 
@@ -51,33 +47,31 @@ def merged(parts: list[Pooled]) -> Pooled:
     )
 
 
-def core_documents(model: "MTM", topic: int) -> np.ndarray:
+def core_documents(model: FieldModel, topic: int) -> np.ndarray:
     """The rows that hold enough of the topic to be clustered by it."""
     words = topic_usage(model).words[:, topic]
     return np.flatnonzero((words > _CORE_SHARE * model.counts_.lengths) | (words >= _CORE_WORDS))
 
 
-def halves(model: "MTM", topics: list[Pooled], topic: int, run: ThreadMap, progress: Progress) -> list[Pooled]:
+def halves(model: FieldModel, topics: list[Pooled], topic: int, run: ThreadMap, progress: Progress) -> list[Pooled]:
     """Two topics fitted to the words of one, the larger first."""
     matrix, core = drawn_words(model.counts_.matrix, topics, [topic], model.random_state), core_documents(model, topic)
     clusters = np.full(matrix.shape[0], NO_CLUSTER)
     clusters[core] = cluster_documents(matrix[core], 2, model.random_state, lambda *_: progress(0, "Splitting"))
-    fit = fit_from_clusters(
-        matrix, clusters, 2, Recipe(min(model.alpha_.mean(), PRIOR), PRIOR, NEWEST_METHOD, run), progress
-    )
+    fit = fit_from_clusters(matrix, clusters, 2, Recipe(min(model.alpha_.mean(), PRIOR), PRIOR, run), progress)
     shares = expected_tokens(fit.doc_topics, np.asarray(matrix.sum(axis=1)).ravel(), fit.alpha) + 1e-6
     words = topics[topic].words[:, None] * shares / shares.sum(axis=1, keepdims=True)
     return [Pooled(words[:, half], fit.topic_terms[0, half], (topic,), True) for half in np.argsort(-words.sum(axis=0))]
 
 
-def sharing_out(model: "MTM", dropped: Pooled, kept: list[Pooled]) -> list[Pooled]:
+def sharing_out(model: FieldModel, dropped: Pooled, kept: list[Pooled]) -> list[Pooled]:
     """The kept topics, each with the words of the dropped one that it explains best. Their terms stay."""
     gains = np.maximum(_folded_in(model, kept) - np.column_stack([topic.words for topic in kept]), 0) + 1e-9
     gains *= (dropped.words / gains.sum(axis=1))[:, None]
     return [Pooled(topic.words + gain, topic.terms, topic.origins) for topic, gain in zip(kept, gains.T, strict=True)]
 
 
-def with_seeded(model: "MTM", topics: list[Pooled], columns: list[int]) -> list[Pooled]:
+def with_seeded(model: FieldModel, topics: list[Pooled], columns: list[int]) -> list[Pooled]:
     """The topics, less what they give up to a seeded one, which comes last."""
     matrix, lengths = model.counts_.matrix, model.counts_.lengths
     others = []
@@ -99,7 +93,7 @@ def _seeded_terms(matrix: sparse.csr_matrix, others: list[Pooled], alpha: float)
     n_topics, (n_documents, n_terms) = len(others) + 1, matrix.shape
     said = np.asarray(matrix.sum(axis=0)).ravel() + PRIOR
     weight = np.array([*(topic.terms * (topic.words.sum() + n_terms * PRIOR) for topic in others), said])
-    tokens = Assignments(matrix, np.zeros(n_documents, np.intp), np.full((1, n_topics), alpha), serially, NEWEST_METHOD)
+    tokens = Assignments(matrix, np.zeros(n_documents, np.intp), np.full((1, n_topics), alpha), serially)
     tokens.start(np.full((n_documents, n_topics), 1 / n_topics), weight / weight.sum(axis=1, keepdims=True))
     for _ in range(_SEED_PASSES):
         scale = simd.pad(1 / weight.sum(axis=1))
@@ -108,7 +102,7 @@ def _seeded_terms(matrix: sparse.csr_matrix, others: list[Pooled], alpha: float)
     return weight[-1] / weight[-1].sum()
 
 
-def _folded_in(model: "MTM", topics: list[Pooled]) -> np.ndarray:
+def _folded_in(model: FieldModel, topics: list[Pooled]) -> np.ndarray:
     """(documents, topics) the words that each document would give these topics, were they all there is."""
     counts, alpha = model.counts_, np.full(len(topics), model.alpha_.mean())
     terms = np.array([topic.terms for topic in topics])

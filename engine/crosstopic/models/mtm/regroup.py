@@ -2,29 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from crosstopic.data.columns import find_column
+from crosstopic.data.columns import ORIGINAL, find_column
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import SettingError
 from crosstopic.models.evidence import topic_usage
+from crosstopic.models.mtm.base import FieldModel, Model
 from crosstopic.readers.grouping import join_spellings
 from crosstopic.runtime.progress import Progress
 from crosstopic.runtime.threads import threads
 from crosstopic.text.documents import TooManyCorpora, check_corpora
 from crosstopic.text.options import MAX_CORPORA
 
-if TYPE_CHECKING:
-    from crosstopic.models.mtm.model import MTM
-
-ORIGINAL = "original corpus"
-"""The column that keeps the corpora which the topics were fitted to."""
-
-_KEPT = ("shared_terms_", "start_", "start_topics_", "seed_names_", "phrases_")
+_KEPT = ("shared_terms_", "start_", "start_topics_", "seed_names_", "phrases_", "software_")
 
 
 def regrouped_counts(counts: Counts, columns: Sequence[str]) -> Counts:
@@ -52,22 +46,35 @@ def _labels(column: pd.Series) -> pd.Series:
     return pd.Series(join_spellings(text.mask(text == "", "(blank)").tolist())[0], dtype="str")
 
 
-def regrouped(model: "MTM", columns: Sequence[str], progress: Progress) -> "MTM":
-    counts, result = regrouped_counts(model.counts_, columns), clone(model).set_params(seeds=None)
-    # These two may name the old corpora.
-    if isinstance(model.doc_topic_prior, Mapping):
-        result.set_params(doc_topic_prior=float(model.alpha_.mean()))
-    if not isinstance(model.structure, str):
-        result.set_params(structure="dense")
-    result._cost(counts)
-    problem = replace(result._problem(counts, model.doc_topics_, model.shared_terms_), holds_documents=True)
-    with threads(model.n_jobs) as run:
-        fit, field = result._estimator().fit(counts, problem, run, progress)
-    doc_topics = topic_usage(model).words + problem.alpha[counts.corpus_index]
-    doc_topics /= doc_topics.sum(axis=1, keepdims=True)
-    result._keep(counts, replace(fit, doc_topics=doc_topics, alpha=problem.alpha))
-    result._keep_field(field, np.arange(model.n_topics))
+def regrouped(model: Model, columns: Sequence[str], progress: Progress) -> Model:
+    counts, result = regrouped_counts(model.counts_, columns), for_other_corpora(model)
+    fit_wordings(result, counts, topic_usage(model).words, model.doc_topics_, model.shared_terms_, progress)
     for name in _KEPT:
         setattr(result, name, getattr(model, name))
     result.origins_ = [[topic] for topic in range(len(model.shared_terms_))]
     return result
+
+
+def for_other_corpora(model: Model) -> Model:
+    """An unfitted copy, without the settings that may name the model's corpora."""
+    result = clone(model).set_params(seeds=None)
+    if isinstance(model.doc_topic_prior, Mapping):
+        result.set_params(doc_topic_prior=float(model.alpha_.mean()))
+    return result if isinstance(model.structure, str) else result.set_params(structure="dense")
+
+
+def fit_wordings(
+    model: FieldModel, counts: Counts, words: np.ndarray, doc_topics: np.ndarray, terms: np.ndarray, progress: Progress
+) -> None:
+    """Give an unfitted model these pooled topics, and fit only each corpus's wording of them.
+
+    words, doc_topics: (documents, topics) expected words, and proportions. terms: (topics, terms).
+    """
+    model.cost(counts)
+    problem = replace(model._problem(counts, doc_topics, terms), holds_documents=True)
+    with threads(model.n_jobs) as run:
+        fit, field = model._fit_fields(counts, problem, run, progress)
+    weights = words + problem.alpha[counts.corpus_index]
+    weights /= weights.sum(axis=1, keepdims=True)
+    model._keep(counts, replace(fit, doc_topics=weights, alpha=problem.alpha))
+    model._keep_field(field, np.arange(model.n_topics))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 import numpy as np
 from sklearn.base import clone
@@ -11,33 +11,32 @@ from sklearn.base import clone
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import SettingError
 from crosstopic.models.mtm import pooling
+from crosstopic.models.mtm.base import FieldModel, Model
 from crosstopic.models.mtm.field import Field, Problem
 from crosstopic.models.mtm.history import Repair
 from crosstopic.models.mtm.pooling import Pooled
 from crosstopic.models.mtm.regroup import regrouped, regrouped_counts
 from crosstopic.models.naming import telling_phrases
 from crosstopic.models.options import MAX_TOPICS
-from crosstopic.models.ranking import relevant_terms
 from crosstopic.models.seeds import term_columns
-from crosstopic.models.topic_model import TopicFit
+from crosstopic.models.topic_model import TopicFit, relevant_terms
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import ThreadMap, threads
 
-if TYPE_CHECKING:
-    from crosstopic.models.mtm.model import MTM
+T = TypeVar("T")
 
 LEAST_TO_SPLIT = 10  # documents
 _ABOUT_TERMS, _RECOGNISED_AMONG = 3, 10
 
 
-def checked(model: "MTM", repair: Repair) -> Repair:
+def checked(model: FieldModel, repair: Repair) -> Repair:
     """The repair as the history will keep it. Refuses one that is impossible, before any work is done."""
-    model._check_fitted()
+    model.check_fitted()
     if repair.kind == "regroup":
         regrouped_counts(model.counts_, repair.columns)
         return repair
     for topic in repair.topics:
-        model._check_topic(topic)
+        model.check_topic(topic)
     leading = [[model.vocabulary_[term] for term in terms] for terms in relevant_terms(model, _RECOGNISED_AMONG)]
     for topic, about in zip(repair.topics, repair.about, strict=False):
         if 2 * len(set(about) & set(leading[topic])) <= len(about):
@@ -55,7 +54,7 @@ def checked(model: "MTM", repair: Repair) -> Repair:
     return repair
 
 
-def _obstacle(model: "MTM", repair: Repair) -> str | None:
+def _obstacle(model: FieldModel, repair: Repair) -> str | None:
     kind, topics = repair.kind, repair.topics
     if kind in ("merge", "split") and topics[-1] >= model.n_topics:
         return f"Topic {topics[-1]} is a background topic, which can only be dropped. Choose another."
@@ -76,14 +75,14 @@ def _obstacle(model: "MTM", repair: Repair) -> str | None:
     return None
 
 
-def repaired(model: "MTM", repair: Repair, progress: Progress | None = None) -> "MTM":
+def repaired(model: Model, repair: Repair, progress: Progress | None = None) -> Model:
     """A new fitted model. The one given is left as it was."""
     repair = checked(model, repair)
     if repair.kind == "regroup":
         result = regrouped(model, repair.columns, progress_between(progress))
         result.repairs_ = [*model.repairs_, repair.describe()]
         return result
-    counts = _without_terms(model.counts_, repair.words) if repair.kind == "remove" else model.counts_
+    counts = without_terms(model.counts_, repair.words) if repair.kind == "remove" else model.counts_
     with threads(model.n_jobs) as run:
         topics = _new_topics(model, repair, counts, run, progress_between(progress, 0, 0.4))
         dropped_background = repair.kind == "drop" and repair.topics[0] >= model.n_topics
@@ -94,7 +93,7 @@ def repaired(model: "MTM", repair: Repair, progress: Progress | None = None) -> 
     return result
 
 
-def with_seeds(model: "MTM", seeds: Mapping[str, Iterable[str]], progress: Progress) -> "MTM":
+def with_seeds(model: Model, seeds: Mapping[str, Iterable[str]], progress: Progress) -> Model:
     """As many topics, with one for each seed: a topic that leads with its words already, or else a new one.
 
     Seeds that only start a topic off do not hold it: a rare theme soon gives way to a common one.
@@ -113,7 +112,7 @@ def with_seeds(model: "MTM", seeds: Mapping[str, Iterable[str]], progress: Progr
     return model
 
 
-def _making_room(model: "MTM") -> Repair:
+def _making_room(model: FieldModel) -> Repair:
     """Merge the two unseeded topics that are most alike, or drop the only one."""
     free, terms = [topic for topic in range(model.n_topics) if not model.seed_names_[topic]], model.shared_terms_
     if len(free) == 1:
@@ -121,14 +120,14 @@ def _making_room(model: "MTM") -> Repair:
     return Repair("merge", max(combinations(free, 2), key=lambda pair: np.minimum(*terms[list(pair)]).sum()))
 
 
-def _new_topics(model: "MTM", repair: Repair, counts: Counts, run: ThreadMap, progress: Progress) -> list[Pooled]:
+def _new_topics(model: FieldModel, repair: Repair, counts: Counts, run: ThreadMap, progress: Progress) -> list[Pooled]:
     """The new topics in order. A new one comes after the others, and the last fills a gap: so few numbers change."""
     topics, end = pooling.pooled_topics(model), model.n_topics
     if repair.kind == "merge":
         topics[repair.topics[0]] = pooling.merged([topics[topic] for topic in repair.topics])
-        return _closing_gaps(topics, repair.topics[1:], end)
+        return closing_gaps(topics, repair.topics[1:], end)
     if repair.kind == "drop":
-        return pooling.sharing_out(model, topics[repair.topics[0]], _closing_gaps(topics, repair.topics, end))
+        return pooling.sharing_out(model, topics[repair.topics[0]], closing_gaps(topics, repair.topics, end))
     if repair.kind == "split":
         topics[repair.topics[0]], added = pooling.halves(model, topics, repair.topics[0], run, progress)
     elif repair.kind == "seed":
@@ -142,7 +141,7 @@ def _new_topics(model: "MTM", repair: Repair, counts: Counts, run: ThreadMap, pr
     return [*topics[:end], added, *topics[end:]]
 
 
-def _closing_gaps(topics: list[Pooled], gone: tuple[int, ...], n_fields: int) -> list[Pooled]:
+def closing_gaps(topics: list[T], gone: tuple[int, ...], n_fields: int) -> list[T]:
     fields = topics[:n_fields]
     for gap in sorted((topic for topic in gone if topic < n_fields), reverse=True):
         fields[gap] = fields[-1]
@@ -150,13 +149,13 @@ def _closing_gaps(topics: list[Pooled], gone: tuple[int, ...], n_fields: int) ->
     return fields + [topics[topic] for topic in range(n_fields, len(topics)) if topic not in gone]
 
 
-def _without_terms(counts: Counts, terms: tuple[str, ...]) -> Counts:
+def without_terms(counts: Counts, terms: tuple[str, ...]) -> Counts:
     vocabulary = [term for term in counts.vocabulary if term not in terms]
     return replace(counts, matrix=counts.matrix_over(vocabulary), vocabulary=vocabulary)
 
 
 def _word(
-    result: "MTM", model: "MTM", counts: Counts, topics: list[Pooled], run: ThreadMap, progress: Progress
+    result: FieldModel, model: FieldModel, counts: Counts, topics: list[Pooled], run: ThreadMap, progress: Progress
 ) -> None:
     """Give `result` each corpus's wording and the fields: those of the fit in hand, and fitted ones for new topics."""
     sources = np.array([topic.origins[0] if topic.origins else 0 for topic in topics])
@@ -187,7 +186,7 @@ def _word(
         own = replace(counts, matrix=pooling.drawn_words(counts.matrix, topics, new, model.random_state))
         if own.matrix.nnz == 0:
             raise SettingError("The new topic would hold no words. Choose other topics, or commoner words.")
-        fit, fitted = model._estimator().fit(own, problem, run, progress)
+        fit, fitted = model._fit_fields(own, problem, run, progress)
         wording[:, new], converged = fit.topic_terms, converged and fit.converged
         field.precision[new], field.posterior_covariance[new] = fitted.precision, fitted.posterior_covariance
     wording /= wording.sum(axis=2, keepdims=True)
@@ -199,8 +198,9 @@ def _word(
     )
 
 
-def _name(result: "MTM", model: "MTM", repair: Repair, topics: list[Pooled]) -> None:
+def _name(result: FieldModel, model: FieldModel, repair: Repair, topics: list[Pooled]) -> None:
     """Record the repair, and carry the labels."""
+    result.software_, result.field_prior_ = model.software_, model.field_prior_
     result.origins_ = [list(topic.origins) for topic in topics]
     result.repairs_ = [*model.repairs_, repair.describe()]
     earlier, names = dict(enumerate(model.seed_names_)), list[str]()
@@ -214,7 +214,7 @@ def _name(result: "MTM", model: "MTM", repair: Repair, topics: list[Pooled]) -> 
     result.phrases_ = [phrases.get(place) or model.phrases_[topic.origins[0]] for place, topic in enumerate(topics)]
 
 
-def _label_holds(model: "MTM", topic: Pooled, repair: Repair) -> bool:
+def _label_holds(model: FieldModel, topic: Pooled, repair: Repair) -> bool:
     if not model.phrases_:
         return False
     forms, phrases = model.counts_.preparation.get("forms", {}), model.phrases_[topic.origins[0]]

@@ -1,0 +1,205 @@
+"""A project's files with one choice of settings: those that its next fit will use, or those that a fit was made from.
+
+An edit changes only what it names, in the newest record. So a tab that shows an older state undoes nothing.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from itertools import chain
+from pathlib import PurePosixPath
+from typing import Any, Self
+
+import crosstopic
+from crosstopic.data.settings import Setting, declared, without_idle
+from crosstopic.errors import InputError
+from crosstopic.project.project import Project, Record
+from crosstopic.project.store import Store
+from crosstopic.readers import Source
+from crosstopic.storage.project_file import StoredFile
+from crosstopic.storage.records import build, digest
+from crosstopic.subjects.results import name_after
+from crosstopic.subjects.settings import FIT_GROUPS, Settings
+
+# The settings that each step depends on, besides the files. The curves do not depend on the number of topics.
+_USED = {
+    "collection": ("read",),
+    "counts": ("read", "text"),
+    "fit": FIT_GROUPS,
+    "sweep": ("read", "text", "model", "seed", "sweep"),
+}
+# Lists to which two tabs may both add. Any other setting has one value, and the later choice wins.
+_MERGED = ("text.stop_words", "text.keep_words", "read.leave_out", "read.rename")
+_MOST_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Draft:
+    """documents: for a project that came without its files, the paths of the stored counts that stand in for them."""
+
+    project: Project
+    files: tuple[StoredFile, ...]
+    settings: Settings
+    documents: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def create(
+        cls,
+        store: Store,
+        name: str,
+        sources: Iterable[Source],
+        settings: Settings | None = None,
+        owner: str | None = None,
+    ) -> Self:
+        """Make a project. `owner` is a visitor of a shared server."""
+        sources = list(sources)
+        store.check_room(owner, sum(len(source.data) for source in sources), new_project=True)
+        store.check_unpacked(owner, sources)
+        draft = cls(store.unused_project(), (), settings or Settings())._with_sources(sources)
+        draft.project.create(name or name_after([file.name for file in draft.files]), owner, draft.snapshot())
+        return draft
+
+    @classmethod
+    def of(cls, project: Project, snapshot: Record | None = None) -> Self:
+        """The project's own draft, or the one in a snapshot."""
+        snapshot = snapshot or project.record()["draft"]
+        files = build(tuple[StoredFile, ...], snapshot["files"], "files")
+        return cls(project, files, build(Settings, snapshot["settings"], "settings"), snapshot["documents"])
+
+    def snapshot(self) -> Record:
+        return {"files": list(map(asdict, self.files)), "settings": asdict(self.settings), "documents": self.documents}
+
+    @property
+    def store(self) -> Store:
+        return Store.of(self.project)
+
+    @property
+    def came_without_files(self) -> bool:
+        return bool(self.documents) and not self.files
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.files or self.documents)
+
+    def sources(self) -> list[Source]:
+        return [self.project.source(file) for file in self.files]
+
+    def key(self, step: str, without: str = "") -> str:
+        """A hash of all that the step depends on, but for the group of settings `without`.
+
+        It holds Crosstopic's version, so a cached result is never that of other code. No record keeps such a key.
+        """
+        settings = self.settings.changed(model={"n_topics": 1}) if step == "sweep" else self.settings
+        used = {name: value for name, value in asdict(settings).items() if name in _USED[step] and name != without}
+        return digest(step, crosstopic.__version__, list(map(asdict, self.files)) or self.documents, used)
+
+    def with_settings(self, **changes: Any) -> Self:
+        """As `Settings.changed`. The project's own draft stays as it is."""
+        old, new = self.settings, self.settings.changed(**changes)
+        if self.came_without_files and (new.read, new.text) != (old.read, old.text):
+            raise InputError(
+                "This project came without its original files, so its documents cannot be read or prepared anew. "
+                "Start a new project from those files."
+            )
+        return replace(self, settings=new)
+
+    def with_files(self, sources: Iterable[Source]) -> Self:
+        """Store more uploads. One with a known name replaces the earlier one."""
+        sources, owner = list(sources), self.project.record()["owner"]
+        self.store.check_room(owner, sum(len(source.data) for source in sources))
+        self.store.check_unpacked(owner, chain(map(self.project.source, self.files), sources))
+        return self._with_sources(sources)
+
+    def _with_sources(self, sources: list[Source]) -> Self:
+        files = {file.name: file for file in [*self.files, *map(self.project.keep, sources)]}
+        return replace(self, files=tuple(files[name] for name in sorted(files)))
+
+
+def edit_draft(project: Project, change: Callable[[Draft], Draft]) -> None:
+    with project.editing() as record:
+        record["draft"] = change(Draft.of(project, record["draft"])).snapshot()
+
+
+def change_settings(seen: Draft, changes: Mapping[str, Any]) -> None:
+    """Change settings, given by their paths. `seen` is the draft as the user saw it."""
+
+    def change(draft: Draft) -> Draft:
+        for path, value in changes.items():
+            if path in _MERGED:
+                before, after = seen.settings.at(path)[1], _with_setting(seen, path, value).settings.at(path)[1]
+                kept = [entry for entry in draft.settings.at(path)[1] if entry in after or entry not in before]
+                value = kept + [entry for entry in after if entry not in before]
+            draft = _with_setting(draft, path, value)
+        return draft
+
+    edit_draft(seen.project, change)
+
+
+def _with_setting(draft: Draft, path: str, value: Any) -> Draft:
+    group, _, name = path.rpartition(".")
+    if not group:
+        return draft.with_settings(**{name: value})
+    return draft.with_settings(**{group: without_idle(replace(getattr(draft.settings, group), **{name: value}))})
+
+
+def add_files(project: Project, sources: Iterable[Source]) -> dict[str, str]:
+    """Add uploads to the draft. Returns the new name and the old of each that had to be renamed."""
+    renamed: dict[str, str] = {}
+
+    def add(draft: Draft) -> Draft:
+        named, clashes = named_apart(sources, draft.files)
+        renamed.update(clashes)
+        return draft.with_files(named)
+
+    edit_draft(project, add)
+    return renamed
+
+
+def named_apart(sources: Iterable[Source], others: Iterable[StoredFile] = ()) -> tuple[list[Source], dict[str, str]]:
+    """Databases give every export the same name, so another file of a known name becomes "name (2)"."""
+    taken = {file.name: file.digest for file in others}
+    named, renamed = [], {}
+    for source in sources:
+        name, copy = source.name, 1
+        digest, suffix = StoredFile.of(source).digest, PurePosixPath(name).suffix
+        while taken.setdefault(name, digest) != digest:
+            copy += 1
+            name = f"{source.name.removesuffix(suffix)} ({copy}){suffix}"
+        if copy > 1:
+            renamed[name] = source.name
+        named.append(replace(source, name=name))
+    return named, renamed
+
+
+def changes_since(before: Draft, after: Draft) -> list[str]:
+    """How the files, the reading and the preparing differ, and if they do, the model too."""
+    added = [file.name for file in after.files if file not in before.files]
+    removed = [file.name for file in before.files if file not in after.files]
+    old, new = before.settings, after.settings
+    changes = _list_changes("Files", added, removed) + _changes(old.read, new.read) + _changes(old.text, new.text)
+    # Trying other models is how the page is used, and needs no notice by itself.
+    return changes and changes + _changes(old.model, new.model) + _changes(old, new)
+
+
+def _changes(before: Any, after: Any) -> list[str]:
+    settings = declared(after).items()
+    return [
+        line for name, one in settings for line in _setting_changes(one, getattr(before, name), getattr(after, name))
+    ]
+
+
+def _setting_changes(setting: Setting, before: Any, after: Any) -> list[str]:
+    if before == after:
+        return []
+    if setting.kind is not tuple:
+        return [f"{setting.label}: {setting.describe(after)}, was {setting.describe(before)}"]
+    old, new = ([entry if isinstance(entry, str) else " as ".join(entry) for entry in side] for side in (before, after))
+    return _list_changes(setting.label, sorted(set(new) - set(old)), sorted(set(old) - set(new)))
+
+
+def _list_changes(label: str, added: list[str], removed: list[str]) -> list[str]:
+    parts = []
+    for verb, names in (("added", added), ("removed", removed)):
+        if names:
+            more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+            parts.append(f"{verb} {', '.join(names[:_MOST_NAMED])}{more}")
+    return [f"{label}: {' and '.join(parts)}"] if parts else []

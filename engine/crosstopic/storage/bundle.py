@@ -1,0 +1,159 @@
+"""One file format for everything stored: a ZIP of one JSON manifest, .npy arrays and Parquet tables.
+
+Nothing is pickled, so reading runs no code. The ZIP's checksums reveal damage.
+"""
+
+import dataclasses
+import json
+import os
+import uuid
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import IO, Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy import sparse
+
+from crosstopic.data.corpus import Collection, Counts
+from crosstopic.errors import CrosstopicError, Damaged, StoreError
+from crosstopic.runtime.files import patiently
+
+FORMAT_VERSION = 3
+PathOrFile = str | os.PathLike[str] | IO[bytes]
+_ROWS_AT_ONCE = 100_000
+_RECORDS = {"Collection": Collection, "Counts": Counts}
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str], durable: bool = False) -> Iterator[IO[bytes]]:
+    """Write beside `path`, then rename, so that a crash leaves the old file or the new one, never half.
+
+    durable: for the user's own work, which must outlast a power cut too.
+    """
+    target = Path(path)
+    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            yield file
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        patiently(lambda: draft.replace(target))
+    except OSError as error:
+        raise StoreError(
+            f"Could not write {target.name} in {target.parent}: {error.strerror or error}. "
+            "Free some disk space or choose a folder that you may write to, then try again."
+        ) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink(missing_ok=True)
+
+
+def write_bundle(path: PathOrFile, kind: str, value: Any, durable: bool = False) -> None:
+    """Store JSON values, bytes, arrays, sparse matrices, tables, graphs, collections and counts, nested freely."""
+    target = replacing(path, durable) if isinstance(path, str | os.PathLike) else nullcontext(path)
+    with target as file, zipfile.ZipFile(file, "w") as archive:
+        manifest = {"format": "crosstopic", "version": FORMAT_VERSION, "kind": kind}
+        manifest["value"] = _pack(value, archive)
+        archive.writestr(zipfile.ZipInfo("manifest.json"), json.dumps(manifest))
+
+
+def read_bundle(path: PathOrFile, kind: str) -> Any:
+    """The value that `write_bundle` stored under this kind. Tuples come back as lists."""
+    name = file_name(path)
+    try:
+        with patiently(lambda: zipfile.ZipFile(path)) as archive:
+            manifest = json.loads(archive.read("manifest.json"))
+            if manifest["version"] > FORMAT_VERSION:
+                raise StoreError(f"{name} was saved by a newer Crosstopic. Update Crosstopic to open it.")
+            if manifest["kind"] != kind:
+                raise Damaged(f"{name} holds a saved {manifest['kind']}, not {kind}. Choose another file.")
+            return _unpack(manifest["value"], archive)
+    except (CrosstopicError, MemoryError):
+        raise
+    except FileNotFoundError as error:
+        raise Damaged(f"There is no file {path}. Check the path.") from error
+    except PermissionError as error:
+        raise StoreError(f"Could not read {path}: {error.strerror}. Check its permissions.") from error
+    except Exception as error:  # each of the four parsers has its own ways to fail on foreign bytes
+        raise Damaged(f"{name} is damaged or is not a Crosstopic file. Get a fresh copy of it.") from error
+
+
+def file_name(path: PathOrFile) -> str:
+    """For messages."""
+    return Path(path if isinstance(path, str | os.PathLike) else str(getattr(path, "name", "The file"))).name
+
+
+def _pack(value: Any, archive: zipfile.ZipFile) -> Any:
+    """JSON for `value`. Whatever is not a scalar or a list becomes {type: content}."""
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, list | tuple):
+        return [_pack(item, archive) for item in value]
+    if isinstance(value, dict):
+        return {"dict": {key: _pack(item, archive) for key, item in value.items()}}
+    if isinstance(value, Collection | Counts):
+        fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        return {type(value).__name__: _pack(fields, archive)}
+    if isinstance(value, nx.Graph):
+        return {"graph": _pack([list(value.nodes), list(value.edges)], archive)}
+    if sparse.issparse(value):
+        rows = value.tocsr()
+        return {"csr": _pack([rows.data, rows.indices, rows.indptr, rows.shape], archive)}
+    if isinstance(value, np.ndarray | pd.DataFrame | bytes):
+        return _write_member(value, archive)
+    return value
+
+
+def _write_member(value: np.ndarray | pd.DataFrame | bytes, archive: zipfile.ZipFile) -> dict[str, str]:
+    form = "npy" if isinstance(value, np.ndarray) else "bytes" if isinstance(value, bytes) else "parquet"
+    name = f"{len(archive.filelist)}.{form}"
+    with archive.open(zipfile.ZipInfo(name), "w", force_zip64=True) as member:
+        if isinstance(value, np.ndarray):
+            np.lib.format.write_array(member, value, allow_pickle=False)
+        elif isinstance(value, bytes):
+            member.write(value)
+        else:
+            value.to_parquet(member, row_group_size=_ROWS_AT_ONCE)
+    return {form: name}
+
+
+def _unpack(packed: Any, archive: zipfile.ZipFile) -> Any:
+    if isinstance(packed, list):
+        return [_unpack(item, archive) for item in packed]
+    if not isinstance(packed, dict):
+        return packed
+    ((form, content),) = packed.items()
+    if form == "dict":
+        return {key: _unpack(item, archive) for key, item in content.items()}
+    if form in ("npy", "parquet", "bytes"):
+        with archive.open(content) as member:
+            return _read_member(form, member)
+    parts = _unpack(content, archive)
+    if form == "graph":
+        graph = nx.Graph()
+        graph.add_nodes_from(parts[0])
+        graph.add_edges_from(parts[1])
+        return graph
+    if form == "csr":
+        matrix = sparse.csr_matrix(tuple(parts[:3]), shape=tuple(parts[3]))
+        matrix.check_format()  # kernels trust the indices
+        return matrix
+    return _RECORDS[form](**parts)
+
+
+def _read_member(form: str, member: IO[bytes]) -> Any:
+    if form == "npy":
+        array = np.lib.format.read_array(member, allow_pickle=False)
+        member.read()  # the checksum is compared at the end
+        return array
+    if form == "bytes":
+        return member.read()
+    # Threads would unpack several parts at once, which for a moment takes twice the memory.
+    return pd.read_parquet(pa.BufferReader(member.read()), use_threads=False, pre_buffer=False)

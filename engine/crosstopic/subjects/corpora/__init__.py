@@ -1,0 +1,1 @@
+"""What was read, what was left out, and which words count."""

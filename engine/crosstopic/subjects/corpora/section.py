@@ -1,0 +1,65 @@
+"""The corpora and their preparation, in the tables and the methods text."""
+
+import pandas as pd
+
+from crosstopic.data.full_text import dropped_without_text
+from crosstopic.errors import counted, listing
+from crosstopic.subjects.corpora.tables import corpus_table, language_summary, vocabulary_table
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.section import Section, Tables
+
+
+def _tables(results: Results, full_text: bool) -> Tables:
+    counts = results.counts
+    tables = {"corpora": corpus_table(counts), "vocabulary": vocabulary_table(counts), "preparation": counts.steps}
+    tables["dropped_documents"] = counts.dropped if full_text else dropped_without_text(counts)
+    return tables if results.collection is None else tables | {"skipped_records": results.collection.skipped}
+
+
+def _methods(results: Results) -> list[str]:
+    counts, sentences = results.counts, []
+    if (collection := results.collection) is not None:
+        skipped = f", skipping {len(collection.skipped):,}" if len(collection.skipped) else ""
+        sentences.append(f"We read {counted(len(collection.documents) + len(collection.skipped), 'record')}{skipped}.")
+    if "options" in counts.preparation:
+        sentences += _preparation(results)
+    for reason, size in _losses(counts.steps).items():
+        sentences.append(f"We left out {counted(size, 'document')} {reason}.")
+    sizes = counts.documents["corpus"].value_counts()
+    corpora = listing([f"{name} ({sizes[name]:,})" for name in counts.corpora])
+    return [
+        *sentences,
+        f"The analysis covers {counted(len(counts.documents), 'document')}, "
+        f"with {counted(counts.lengths.sum(), 'word')} of {counted(len(counts.vocabulary), 'term')}, "
+        f"in {counted(len(sizes), 'corpus', 'corpora')}: {corpora}.",
+    ]
+
+
+def _preparation(results: Results) -> list[str]:
+    options = results.counts.preparation["options"]
+    removed = ["markup", "publishers' notices", "numbers", f"stop words ({language_summary(results.counts)})"]
+    removed += ["academic filler words"] * options["drop_filler"] + ["duplicate documents"] * options["drop_duplicates"]
+    limits = [
+        f"at least {counted(options['min_count'], 'time')} in at least {counted(options['min_documents'], 'document')}"
+    ]
+    limits += [f"in at most {options['max_share']:.0%} of documents"] * (options["max_share"] < 1)
+    optional = {
+        f"We also removed {listing(options['stop_words'])}.": options["stop_words"],
+        f"We kept {listing(options['keep_words'])} regardless.": options["keep_words"],
+        "The singular and plural of a word were counted as one term.": options["merge_plurals"],
+        "Frequent pairs of words were counted as one term.": options["phrases"],
+    }
+    return [
+        f"We removed {listing(removed)}, and kept the terms that occur {listing(limits)}.",
+        *(sentence for sentence, applies in optional.items() if applies),
+    ]
+
+
+def _losses(steps: pd.DataFrame) -> dict[str, int]:
+    lost = -steps["documents"].diff().fillna(0).astype(int)
+    repeated = int(lost[steps["step"] == "Duplicates"].sum())
+    sizes = {"as duplicates": repeated, "in which no term was left": int(lost.sum()) - repeated}
+    return {reason: size for reason, size in sizes.items() if size}
+
+
+SECTION = Section(10, tables=_tables, methods=_methods)

@@ -1,0 +1,218 @@
+"""Tables and remarks that describe prepared corpora, for the Corpora page and `crosstopic inspect`."""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from crosstopic.data.columns import PASSAGE_OF, propose_unit, unit_numbers
+from crosstopic.data.corpus import Collection, Counts
+from crosstopic.data.rows import take_rows
+from crosstopic.errors import counted
+from crosstopic.models.sizes import evidence_rows, has_short_texts
+from crosstopic.readers.grouping import are_flags, crowded_column
+from crosstopic.runtime.memo import remembered
+from crosstopic.stats.units import MIN_UNITS
+from crosstopic.text.options import MAX_CORPORA
+from crosstopic.text.stop_words import LANGUAGES
+
+_FEW_DOCUMENTS = 20
+_SMALL_SHARE = 1 / 50
+_LONG_DOCUMENT = 1000
+
+
+def headline(collection: Collection, counts: Counts | None = None) -> str:
+    """Such as "2,598 documents in 6 corpora · 4,513 terms · 3 documents left out". Without counts, what was read."""
+    documents = (collection if counts is None else counts).documents
+    corpora = documents["corpus"].nunique()
+    parts = [f"{counted(len(documents), 'document')} in {counted(corpora, 'corpus', 'corpora')}"]
+    left_out = int(collection.skipped["record"].count())
+    if counts is not None:
+        parts.append(f"{len(counts.vocabulary):,} terms")
+        left_out += len(counts.dropped)
+    return " · ".join(parts + [f"{counted(left_out, 'document')} left out"] * (left_out > 0))
+
+
+def first_documents(collection: Collection, n: int) -> pd.DataFrame:
+    """The first of each corpus, then the second of each, and so on."""
+    documents = collection.documents
+    return take_rows(documents, documents.groupby("corpus").cumcount().argsort(kind="stable").to_numpy()[:n])
+
+
+def steps_table(collection: Collection, counts: Counts) -> pd.DataFrame:
+    """step, and the documents and terms left after it, from the records in the files to the matrix."""
+    first = pd.DataFrame({"step": ["Records in the files"], "documents": [collection.sources["records"].sum()]})
+    return pd.concat([first, counts.steps], ignore_index=True)
+
+
+def dropped_table(collection: Collection, counts: Counts) -> pd.DataFrame:
+    """id, corpus and reason of each dropped document, with its title or else its first words."""
+    documents = take_rows(collection.documents, collection.documents["id"].isin(counts.dropped["id"]))
+    opening = documents["text"].str[:100]
+    shown = documents["title"].where(documents["title"] != "", opening) if "title" in documents else opening
+    return counts.dropped.merge(pd.DataFrame({"id": documents["id"], "document": shown}), on="id")
+
+
+@remembered
+def corpus_table(counts: Counts) -> pd.DataFrame:
+    """corpus, documents, units, words, mean_length and terms: Table 1 of the paper. Years too, where known."""
+    members = sparse.csr_matrix(counts.corpus_index == np.arange(len(counts.corpora))[:, None], dtype=np.int64)
+    documents, words = members.getnnz(axis=1), members @ counts.lengths
+    table = pd.DataFrame({"corpus": counts.corpora, "documents": documents, "units": _units(counts), "words": words})
+    table = table.assign(mean_length=words / documents, terms=(members @ counts.matrix).getnnz(axis=1))
+    if np.isfinite(counts.years).any():
+        years = pd.Series(counts.years).groupby(counts.corpus_index)
+        table.insert(1, "years", [_period(first, last) for first, last in zip(years.min(), years.max(), strict=True)])
+    return table
+
+
+def _units(counts: Counts) -> np.ndarray:
+    return pd.Series(counts.unit_index).groupby(counts.corpus_index).nunique().to_numpy()
+
+
+def has_units(counts: Counts) -> bool:
+    """Whether some documents share a unit."""
+    return bool(counts.unit_index.max(initial=-1) + 1 < len(counts.unit_index))
+
+
+def describe_units(counts: Counts) -> str:
+    """What was taken as the unit, to follow "by" or "are"."""
+    size = counts.unit_index.max(initial=-1) + 1
+    if counts.unit is not None:
+        return f"the {size:,} values of “{counts.unit}”"
+    return f"the {size:,} documents" + " that the passages were cut from" * has_units(counts)
+
+
+def unit_sentence(counts: Counts) -> str:
+    units = f"The units of evidence are {describe_units(counts)}: every test and interval takes these as independent."
+    return f"{units} {sample_sentence(counts)}".strip()
+
+
+def sample_sentence(counts: Counts) -> str:
+    """Empty, unless the collection is so large that some views take a sample."""
+    if (rows := evidence_rows(counts)) is None:
+        return ""
+    return (
+        f"Findings, tests of terms, distances and word graphs rest on a random sample of whole units: {len(rows):,} of "
+        f"the {len(counts.lengths):,} documents. Topics, shares, trends and effects rest on all."
+    )
+
+
+@remembered
+def proposed_unit(counts: Counts) -> tuple[str, int] | None:
+    """A column that looks like a unit, with its number of values. None if the user has named one."""
+    column = propose_unit(counts.documents) if counts.unit is None else None
+    size = int(unit_numbers(counts.documents, column).max()) + 1
+    return (column, size) if column and size <= counts.unit_index.max() else None
+
+
+@remembered
+def vocabulary_table(counts: Counts) -> pd.DataFrame:
+    """term, count, documents and the other forms counted under it, commonest first."""
+    others = defaultdict(list)
+    for word, term in counts.preparation.get("forms", {}).items():
+        if word != term:
+            others[term].append(word)
+    table = pd.DataFrame(
+        {
+            "term": counts.vocabulary,
+            "count": np.asarray(counts.matrix.sum(axis=0)).ravel(),
+            "documents": counts.matrix.getnnz(axis=0),
+            "forms": [", ".join(others[term]) for term in counts.vocabulary],
+        }
+    )
+    return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
+
+
+def language_summary(counts: Counts) -> str:
+    """Such as "English", or with documents "English (950), German (50)"."""
+    languages = counts.preparation.get("languages", {})
+    if len(languages) == 1:
+        return LANGUAGES[next(iter(languages))]
+    return ", ".join(f"{LANGUAGES[code]} ({size:,})" for code, size in languages.items())
+
+
+@remembered
+def cautions(counts: Counts) -> list[str]:
+    """What cannot be concluded from these corpora."""
+    sizes = pd.Series(np.bincount(counts.corpus_index), counts.corpora)
+    small = sizes.index[(sizes < _FEW_DOCUMENTS) | (sizes < _SMALL_SHARE * sizes.max())]
+    lost = sorted(set(counts.dropped["corpus"]) - set(counts.corpora))
+    languages = list(counts.preparation.get("languages", {}).values())
+    remarks = _doubtful_guesses(counts)
+    if len(sizes) == 1:
+        remarks.append(
+            "There is one corpus: you get topics, and the effects of any other columns on them. "
+            "To compare wordings, add files or group by a column."
+        )
+    if len(sizes) == 2:
+        remarks.append("With two corpora you can compare wording, but correlations need at least three.")
+    if len(small):
+        remarks.append(
+            f"Few documents in {_some(list(small))}. A small corpus borrows its topics from the others, "
+            "so finding no difference says little."
+        )
+    if has_units(counts) and (few := sizes.index[_units(counts) < MIN_UNITS]).size:
+        remarks.append(
+            f"Fewer than {MIN_UNITS} units in {_some(list(few))}: too few to test anything, so views are grey."
+        )
+    if _units(counts).sum() > counts.unit_index.max() + 1:
+        remarks.append("Some units lie in several corpora. The tests allow for that, and err toward finding nothing.")
+    if counts.parsed_dates.note:
+        remarks.append(counts.parsed_dates.note)
+    if lost:
+        remarks.append(f"No document is left in {_some(lost)}. The list of dropped documents says why.")
+    if sum(languages[1:]) > 0.05 * sum(languages):
+        remarks.append(f"The texts mix languages: {language_summary(counts)}. Topics will tend to follow language.")
+    if any("\uac00" <= term[0] <= "\ud7a3" for term in counts.vocabulary[-1:]):  # Hangul sorts last
+        remarks.append("Korean particles stay joined to their nouns, so one noun can be several terms.")
+    if np.median(counts.lengths) > _LONG_DOCUMENT:
+        remarks.append("These documents are long. Splitting them into passages usually gives sharper topics.")
+    return remarks
+
+
+def _doubtful_guesses(counts: Counts) -> list[str]:
+    """Signs that a file was not read as it was meant."""
+    remarks, lengths = [], counts.lengths
+    if are_flags(counts.corpora):
+        remarks.append("The corpora are named True and False. If that is not meant, take them from another column.")
+    if (repeats := counts.dropped["reason"].str.startswith("duplicate").sum()) and has_short_texts(counts):
+        remarks.append(
+            f"Short texts that repeat another are left out: {repeats:,}. If they are different people's answers, "
+            "turn off Drop duplicates."
+        )
+    if len(lengths) and lengths.max() > _LONG_DOCUMENT and (len(lengths) < 3 or lengths.max() > lengths.sum() / 2):
+        remarks.append(
+            f"One document, {counts.documents['id'].iloc[lengths.argmax()]}, holds much of the text. If it is many "
+            "articles or answers, save them as a table with a row for each. If it is a book, split it into passages."
+        )
+    if crowded := crowded_corpus_column(counts):
+        remarks.append(f"“{crowded[0]}” has {crowded[1]:,} values, too many to be guessed as the corpora.")
+    return remarks
+
+
+@remembered
+def crowded_corpus_column(counts: Counts) -> tuple[str, int] | None:
+    """A column that may be meant as the corpus, with its number of values. None if it is the corpus already."""
+    found = crowded_column(counts.documents)
+    is_used = found and not set(counts.corpora).isdisjoint(counts.documents[found[0]].unique())
+    return None if is_used else found
+
+
+def _period(first: float, last: float) -> str:
+    if pd.isna(first):
+        return ""
+    return f"{first:.0f}" if first == last else f"{first:.0f}–{last:.0f}"
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
+
+
+@remembered
+def grouping_columns(counts: Counts) -> list[str]:
+    """The columns that could give the corpora, alone or as one of a pair."""
+    names = counts.documents.columns.difference(["id", "text", "title", "doi", PASSAGE_OF], sort=False)
+    most = min(MAX_CORPORA, len(counts.documents) // 2)
+    return [name for name in names if 1 < counts.documents[name].astype("str").nunique() <= most]

@@ -1,0 +1,1 @@
+"""The documents behind a number, and where a new text belongs."""

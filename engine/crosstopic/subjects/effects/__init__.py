@@ -1,0 +1,1 @@
+"""How topics depend on the documents' other columns."""

@@ -1,0 +1,95 @@
+"""What a column changes, in the pages and the report."""
+
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from crosstopic.errors import CrosstopicError, listing
+from crosstopic.subjects.effects import figures, tables as effects
+from crosstopic.subjects.effects.figures import MOST_PANELS, predicted_shares
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.section import NEW_PARAGRAPH, Exhibit, Section, Tables, View
+
+_COVARIATE_EFFECTS = (
+    "How many points a topic's share of a document changes, with the other columns held fixed, and its 95% "
+    "interval. Orange: beyond chance, allowing for all topics and effects. The intervals leave out doubt "
+    "about the topics themselves, and an effect is a cause only if the column was assigned at random."
+)
+
+
+def _effects(on: Exhibit) -> pd.DataFrame:
+    """The chosen effect comes first if it would otherwise not be drawn."""
+    table = on.shown(effects.effects_of(on.model, on.results.settings.effects))
+    chosen = np.array([effect == on.effect for effect in zip(table["covariate"], table["change"], strict=True)])
+    is_drawn = chosen.argmax() < MOST_PANELS * len(on.results.topics)
+    return table if is_drawn else pd.concat([table[chosen], table[~chosen]])
+
+
+def _effects_reading(on: Exhibit) -> str:
+    n = len(_effects(on)) // len(on.results.topics)
+    return _COVARIATE_EFFECTS + f" Of {n} effects, {MOST_PANELS} are drawn." * (n > MOST_PANELS)
+
+
+def _predicted(on: Exhibit) -> pd.DataFrame:
+    covariate = (
+        on.effect[0]
+        if on.effect
+        else _effects(on)["covariate"].iloc[-1 if on.results.settings.effects.interactions else 0]
+    )
+    return effects.predicted_shares(on.model, on.results.settings.effects, covariate, on.of_topic[1])
+
+
+def _estimated(results: Results) -> pd.DataFrame | None:
+    """None if none were asked for, or they do not suit this fit's documents. The methods text then says why."""
+    with suppress(CrosstopicError):
+        return effects.effects_of(results.model, results.settings.effects)
+    return None
+
+
+def _tables(results: Results, full_text: bool) -> Tables:
+    return {} if (table := _estimated(results)) is None else {"covariate_effects": table}
+
+
+def _methods(results: Results) -> list[str]:
+    if not (options := results.settings.effects).covariates:
+        return []
+    try:
+        notes = effects.effects_of(results.model, options).attrs["notes"]
+    except CrosstopicError as error:
+        return [NEW_PARAGRAPH, f"The chosen effects could not be estimated: {error}"]
+    terms = [f"a cubic spline of {name}" if name in options.smooth else name for name in options.covariates]
+    terms += [f"the interaction of {first} with {second}" for first, second in options.interactions]
+    return [
+        NEW_PARAGRAPH,
+        f"We regressed each topic's share of a document on {listing(terms)} by least squares, with errors clustered "
+        "by unit (Bell and McCaffrey, 2002). Effects are averages over the documents, tested together at a false "
+        "discovery rate of 5% (Benjamini and Hochberg, 1995).",
+        *notes,
+    ]
+
+
+_VIEWS = [
+    View(
+        "covariate_effects",
+        "What a column changes",
+        "all",
+        "effects",
+        lambda on: figures.covariate_effects(_effects(on), on.results.labels),
+        _effects,
+        _effects_reading,
+        applies=lambda on: _estimated(on.results) is not None,
+    ),
+    View(
+        "predicted_shares",
+        "Predicted share",
+        "topic",
+        "effects/predicted",
+        lambda on: predicted_shares(_predicted(on)),
+        _predicted,
+        "The mean share if all documents had this value and kept their others, with 95% intervals.",
+        applies=lambda on: _estimated(on.results) is not None,
+    ),
+]
+
+SECTION = Section(80, _VIEWS, _tables, _methods)

@@ -1,0 +1,1 @@
+"""The strongest results of a fit, in sentences."""

@@ -1,0 +1,213 @@
+"""The few strongest results of a fit, in plain sentences.
+
+Picking the strongest of thousands of comparisons would always find something. So each finding must lie beyond all that
+shuffled labels give in comparisons of its kind. They are then ranked by the cautious end of their effect.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+
+from crosstopic.errors import listing
+from crosstopic.models.evidence import (
+    compared_cells,
+    compared_lengths,
+    few_units,
+    term_tests,
+    tested_terms,
+    topic_counts,
+    topic_usage,
+)
+from crosstopic.models.mtm.model import MTM
+from crosstopic.runtime.memo import remembered
+from crosstopic.stats.distinctive import Table, contrasts
+from crosstopic.stats.units import MIN_UNITS, make_cells, membership
+from crosstopic.subjects.findings.own_names import is_own_name
+from crosstopic.subjects.shares.tables import corpus_shares, shares_in
+from crosstopic.subjects.terms.tables import corpus_counts
+from crosstopic.subjects.topics.labels import topic_labels
+from crosstopic.subjects.wording.correlations import corpus_correlations
+
+NO_FINDINGS = (
+    "Too little evidence: no difference between the corpora is strong enough to rule out chance. "
+    "That does not show that they are the same."
+)
+_MOST_FINDINGS = 6
+_MOST_TERMS = 3
+_NOTABLE_RATIO = 1.25
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A sentence, and where its evidence lies. `topic` is None for all topics together."""
+
+    kind: Literal["usage", "wording", "likeness"]
+    sentence: str
+    topic: int | None
+    corpora: tuple[str, ...]
+    terms: tuple[str, ...] = ()
+
+
+def strongest_findings(
+    model: MTM,
+    labels: Sequence[str] | None = None,
+    topics: Sequence[int] | None = None,
+) -> list[Finding]:
+    """Up to six findings: on the use of topics, on their wording, and on which corpora are alike.
+
+    Each has a `sentence`. `labels` names all topics, and `topics` chooses those to speak of.
+    """
+    model.check_fitted()
+    labels = labels or topic_labels(model)
+    if len(model.corpora_) < 2:
+        return []
+    return list(_findings(model, tuple(labels), tuple(range(len(labels)) if topics is None else topics)))
+
+
+@remembered
+def _findings(model: MTM, labels: tuple[str, ...], shown: tuple[int, ...]) -> list[Finding]:
+    kinds = [_varied(_usage(model, labels, shown)), _varied(_wording(model, labels, shown))]
+    if len(model.corpora_) > 2:
+        kinds.append(_likeness(model, labels, shown))
+    chosen: list[list[Finding]] = [[] for _ in kinds]
+    for _ in range(_MOST_FINDINGS):  # the kinds take turns, for as long as each has more to say
+        for found, kind in zip(chosen, kinds, strict=True):
+            if sum(map(len, chosen)) < _MOST_FINDINGS and (finding := next(kind, None)):
+                found.append(finding)
+    return [finding for found in chosen for finding in found]
+
+
+def _varied(ranked: list[tuple[float, Finding]]) -> Iterator[Finding]:
+    """Strongest first. Each is on another topic and other terms and, as far as possible, on another corpus."""
+    left = [finding for _, finding in sorted(ranked, key=lambda pair: -pair[0])]
+    told: set[tuple[str, ...]] = set()
+    while left:
+        best = next((finding for finding in left if finding.corpora not in told), left[0])
+        yield best
+        told.add(best.corpora)
+        left = [other for other in left if other.topic != best.topic and not set(other.terms) & set(best.terms)]
+
+
+def _others(model: MTM, corpus: int) -> str:
+    return model.corpora_[1 - corpus] if len(model.corpora_) == 2 else "the other corpora"
+
+
+@remembered
+def _sure_usage(model: MTM) -> list[tuple[float, int, int, float, float]]:
+    """For each corpus that surely uses a topic more: the least gap, the corpus, the topic, its share and the rest's."""
+    counts, usage = model.counts_, topic_usage(model)
+    enough = ~few_units(model)
+    compared = np.flatnonzero(compared_lengths(model))
+    lengths = counts.lengths[compared]
+    table = Table(sparse.csr_matrix(usage.words[compared]), lengths, enough & (enough.sum() > 1))
+    (result,) = contrasts([table], counts.unit_index[compared], counts.corpus_index[compared], lengths)
+    sure = result.sure & (result.log_ratio > np.log(_NOTABLE_RATIO)) & ~usage.thin
+    share, low, _ = corpus_shares(model)
+    rows = []
+    for corpus in np.flatnonzero(sure.any(axis=1)).tolist():
+        others = make_cells(counts.unit_index, (counts.corpus_index != corpus) - 1, compared_lengths(model), 1)
+        (rest,), _, (high,) = shares_in(model, others)
+        for topic in np.flatnonzero(sure[corpus] & (low[corpus] > high)).tolist():
+            rows.append((low[corpus, topic] - high[topic], corpus, topic, share[corpus, topic], rest[topic]))
+    return rows
+
+
+def _usage(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> list[tuple[float, Finding]]:
+    found = []
+    for gap, corpus, topic, share, rest in _sure_usage(model):
+        name = model.corpora_[corpus]
+        sentence = (
+            f"{name} gives {percent(share)} of its words to topic “{labels[topic]}”, "
+            f"against {percent(rest)} in {_others(model, corpus)}."
+        )
+        if topic in topics:
+            found.append((gap, Finding("usage", sentence, topic, (name,))))
+    return found
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.095 else f"{share:.1%}"
+
+
+@remembered
+def _sure_terms(model: MTM) -> list[tuple[float, int, int, list[int]]]:
+    """For each corpus and topic with a sure term: its least log ratio, the corpus, the topic, and terms to name.
+
+    The sure term comes first, and significant ones go with it. They are places among the topic's tested terms.
+    """
+    rows = []
+    for topic, result in enumerate(term_tests(model)):
+        notable = result.significant & (result.low > np.log(_NOTABLE_RATIO))
+        for corpus in np.flatnonzero((notable & result.sure).any(axis=1)).tolist():
+            order = np.lexsort((-result.low[corpus], ~result.sure[corpus]))
+            worth = (place for place in order[notable[corpus, order]] if _worth_naming(model, corpus, topic, place))
+            places = list(islice(worth, _MOST_TERMS))
+            if places and result.sure[corpus, places[0]]:
+                rows.append((float(result.low[corpus, places[0]]), corpus, topic, places))
+    return rows
+
+
+@remembered
+def _units_saying(model: MTM, topic: int) -> np.ndarray:
+    """(corpora, tested terms)"""
+    cells = compared_cells(model)
+    said = cells.members @ topic_counts(model)[topic][:, tested_terms(model)[topic]]
+    return (membership(cells.group, cells.n_groups) @ (said >= 0.5)).toarray()
+
+
+def _worth_naming(model: MTM, corpus: int, topic: int, place: int) -> bool:
+    """Several of the corpus's units say the term, and it is not the corpus's name."""
+    cells, term = compared_cells(model), tested_terms(model)[topic][place]
+    units = _units_saying(model, topic)[corpus, place]
+    enough = np.clip(np.count_nonzero(cells.group == corpus) / 50, MIN_UNITS, 10)  # or it may be one much-quoted post
+    return bool(units >= enough) and not is_own_name(model, corpus, model.vocabulary_[term])
+
+
+def _wording(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> list[tuple[float, Finding]]:
+    found = []
+    for strength, corpus, topic, places in _sure_terms(model):
+        if topic in topics:
+            terms, claim = _wording_claim(model, corpus, topic, places)
+            name = model.corpora_[corpus]
+            sentence = f"Within topic “{labels[topic]}”, {name} says {claim}."
+            found.append((strength, Finding("wording", sentence, topic, (name,), terms)))
+    return found
+
+
+def _wording_claim(model: MTM, corpus: int, topic: int, places: list[int]) -> tuple[tuple[str, ...], str]:
+    """A ratio means nothing for a term that the others never say, so such terms are told by their counts."""
+    said, _ = corpus_counts(model, topic)
+    others = said.sum(axis=0) - said[corpus]
+    never = others < 0.5
+    places = [place for place in places if never[place] == never[places[0]]]
+    terms = tuple(model.vocabulary_[term] for term in tested_terms(model)[topic][places])
+    if never[places[0]]:
+        counted = [f"“{term}” {times:.0f} times" for term, times in zip(terms, said[corpus, places], strict=True)]
+        return terms, f"{listing(counted)}, and {_others(model, corpus)} never"
+    ratios = np.exp(term_tests(model)[topic].log_ratio[corpus, places])  # the chart's, in which rare terms are shrunk
+    times = [f"“{term}” {ratio:,.{0 if ratio >= 10 else 1}f} times" for term, ratio in zip(terms, ratios, strict=True)]
+    return terms, f"{listing(times)} as often as {_others(model, corpus)}"
+
+
+def _likeness(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> Iterator[Finding]:
+    """Pairs that are alike over all topics, then those alike within one. A pair is told once."""
+    told: set[tuple[str, str]] = set()
+    for group in ([None], [topic for topic in topics if topic < model.n_topics]):
+        cells = [
+            (topic, pair)
+            for topic in group
+            for pair in corpus_correlations(model, topic).query("stands_out and correlation > 0").itertuples()
+        ]
+        for topic, pair in sorted(cells, key=lambda cell: -cell[1].low):
+            if (pair.first, pair.second) not in told:
+                told.add((pair.first, pair.second))
+                where = "Over all topics" if topic is None else f"Within topic “{labels[topic]}”"
+                sentence = (
+                    f"{where}, {pair.first} and {pair.second} are alike in wording: they correlate at "
+                    f"{pair.correlation:.2f} ({pair.low:.2f} to {pair.high:.2f})."
+                )
+                yield Finding("likeness", sentence, topic, (pair.first, pair.second))

@@ -1,0 +1,1 @@
+"""The words that depend on each other within a topic."""

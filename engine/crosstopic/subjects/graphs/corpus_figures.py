@@ -1,0 +1,46 @@
+"""A topic's word graph as one corpus uses it, or as two do, side by side on one layout."""
+
+from dataclasses import replace
+
+import networkx as nx
+import pandas as pd
+import plotly.graph_objects as go
+
+from crosstopic.drawing import theme
+from crosstopic.drawing.graph_layout import extent
+from crosstopic.stats.units import MIN_UNITS
+from crosstopic.subjects.graphs.figures import placed, word_dots
+
+HOW_TO_READ = (
+    "A corpus has the edges that three or more of its units hold, and a coloured one it holds significantly more often "
+    "than the other does. Wider lines are in more of its documents on this topic. A missing or thinner grey line may "
+    "be chance."
+)
+_WIDTH = 520
+
+
+def corpus_graphs(graph: nx.Graph, use: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
+    """Takes `drawn_graph` and `edges_by_corpus`."""
+    use = use[list(map(graph.has_edge, use["source"], use["target"]))]
+    places, radii, labels = placed(graph, _WIDTH)
+    (left, right), (bottom, top) = extent(places.values(), _WIDTH)
+    figure, panels = theme.blank(), use.groupby("corpus", sort=False)
+    for number, (corpus, edges) in enumerate(panels):
+        at = {word: replace(place, x=place.x + number * (right - left)) for word, place in places.items()}
+        for edge in edges[edges["units"] >= MIN_UNITS].itertuples():
+            ink = colours[corpus] if edge.more else theme.fade(theme.GREY, 0.4)
+            line = {"width": 1 + 7 * (edge.rate / use["rate"].max()) ** 0.5, "color": ink}
+            ends = at[edge.source], at[edge.target]
+            figure.add_scatter(
+                x=[end.x for end in ends], y=[end.y for end in ends], mode="lines", line=line, hoverinfo="skip"
+            )
+        figure.add_trace(word_dots(graph, at, radii, labels))
+        heading = {"x": left + (number + 0.5) * (right - left), "y": top + 10, "showarrow": False}
+        figure.add_annotation(text=f"<b>{theme.escape(corpus[:60])}</b>", **heading)
+    width = len(panels) * (right - left)
+    axes = {
+        "xaxis": {"visible": False, "range": [left, left + width]},
+        "yaxis": {"visible": False, "range": [bottom, top + 24]},
+    }
+    theme.style(figure, round(top - bottom) + 24, showlegend=False, margin={"l": 0, "r": 0, "t": 0, "b": 0}, **axes)
+    return theme.at_least(figure, width - 40)

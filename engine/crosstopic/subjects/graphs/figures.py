@@ -1,0 +1,205 @@
+"""A topic's word graph, and the corpora behind one of its words or edges."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import plotly.graph_objects as go
+
+from crosstopic.drawing.graph_layout import FONT_SIZE, Place, extent, lay_out, text_width
+from crosstopic.drawing.theme import MUTED, at_least, blank, corpus_colours, escape, fade, name_axis, short_names, style
+from crosstopic.models.apm.model import APM
+from crosstopic.subjects.graphs.tables import corpus_support, drawn_graph
+
+HOW_TO_READ = (
+    "A line joins two words that depend on each other within this topic, given all the other words. Wider lines are "
+    "stronger, and larger dots are more frequent in the topic. A coloured line belongs mostly to that corpus; a "
+    "dotted one joins words that avoid each other. Distances mean nothing."
+)
+HOW_TO_READ_SUPPORT = "Bars divide the support among the corpora. A tick is the corpus's share of the whole topic."
+
+WIDTH = 640  # pixels that the layout needs; on a wider page it stretches
+_DOT = "#5F7A99"
+_SHARED = "#8A94A3"
+_CHOSEN = "#F2B705"
+_STEADY = {"selected": {"marker": {"opacity": 1}}, "unselected": {"marker": {"opacity": 1}}}
+
+
+def topic_graph(apm: APM, topic: int, n_edges: int | None = None) -> go.Figure:
+    """The best edges of a topic's word graph: at most 30 by default."""
+    return word_graph_figure(drawn_graph(apm, topic, n_edges), apm.corpora_)
+
+
+def word_graph_figure(graph: nx.Graph, corpora: Sequence[str]) -> go.Figure:
+    """Draw what `drawn_graph` returns. A point's custom data is its word, or the two words of its edge."""
+    figure, hidden = blank(), {"visible": False, "fixedrange": True}
+    if not graph:
+        figure.add_annotation(text="No edge passes the test of evidence.", showarrow=False)
+        return style(figure, 120, xaxis=hidden, yaxis=hidden)
+    places, radii, labels = placed(graph, WIDTH)
+    lines = _lines(graph, places, corpora)
+    figure.add_traces([*lines, word_dots(graph, places, radii, labels), _click_targets(graph, places)])
+    across, (bottom, top) = extent(places.values(), WIDTH)
+    # The legend has a margin of its own: were it to squeeze the drawing, labels would collide.
+    legend_height = 24 * -(-sum(len(line.name) + 8 for line in lines if line.showlegend) // 80)
+    return style(
+        at_least(figure, WIDTH - 40),
+        round(top - bottom) + legend_height,
+        margin={"l": 0, "r": 0, "t": 0, "b": legend_height},
+        legend={"x": 0.5, "xanchor": "center", "y": 0, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
+        showlegend=legend_height > 0,
+        xaxis={**hidden, "range": across},
+        yaxis={**hidden, "range": [bottom, top]},
+    )
+
+
+def placed(graph: nx.Graph, width: int) -> tuple[dict[str, Place], dict[str, float], dict[str, str]]:
+    """Each word's place, radius and label."""
+    shares = dict(graph.nodes(data="share"))
+    radii = {word: 3 + 11 * (share / max(shares.values())) ** 0.6 for word, share in shares.items()}
+    labels = dict(zip(graph, short_names(graph, 24), strict=True))
+    return lay_out(graph, radii, {word: text_width(label) for word, label in labels.items()}, width), radii, labels
+
+
+def with_choice(figure: go.Figure, terms: Sequence[str]) -> go.Figure:
+    """A copy of a word graph with a glow behind one word or edge, if it is drawn."""
+    dots = next((trace for trace in figure.data if trace.meta == "words"), None)
+    words = [word for (word,) in dots.customdata] if dots else []
+    if not dots or not terms or not set(terms) <= set(words):
+        return figure
+    chosen = [words.index(term) for term in terms]
+    glow = go.Scatter(
+        x=[dots.x[place] for place in chosen],
+        y=[dots.y[place] for place in chosen],
+        mode="lines+markers",
+        marker={"size": [dots.marker.size[place] + 10 for place in chosen], "color": _CHOSEN, "line": {"width": 0}},
+        line={"width": 14, "color": _CHOSEN},
+        opacity=0.45,
+        hoverinfo="skip",
+        showlegend=False,
+    )
+    return go.Figure([glow, *figure.data], figure.layout)
+
+
+def support_bars(apm: APM, topic: int, terms: Sequence[str]) -> go.Figure:
+    """How the support of a word or an edge divides among the corpora, beside their shares of the topic."""
+    table = corpus_support(apm, topic, terms)
+    rows, names = list(range(len(table))), [escape(name) for name in table["corpus"]]
+    bars = go.Bar(
+        x=table["share"],
+        y=rows,
+        orientation="h",
+        marker={"color": list(corpus_colours(apm.corpora_).values())},
+        hovertext=[f"{name}: {count:,} documents" for name, count in zip(names, table["documents"], strict=True)],
+        hovertemplate="%{hovertext}<br>%{x:.0%} of the support<extra></extra>",
+    )
+    ticks = go.Scatter(
+        x=table["topic_share"],
+        y=rows,
+        mode="markers",
+        marker={"symbol": "line-ns", "size": 16, "line": {"width": 2, "color": MUTED}},
+        hovertemplate="%{x:.0%} of the topic<extra></extra>",
+    )
+    return style(
+        blank().add_traces([bars, ticks]),
+        40 + (26 if len(rows) <= 12 else 17) * len(rows),
+        margin={"l": 0, "r": 10, "t": 0, "b": 30},
+        showlegend=False,
+        xaxis={"tickformat": ".0%", "rangemode": "tozero", "nticks": 3, "tickangle": 0},
+        yaxis={**name_axis(table["corpus"], 23), "range": [len(rows) - 0.5, -0.5]},
+    )
+
+
+def _lines(graph: nx.Graph, places: dict[str, Place], corpora: Sequence[str]) -> list[go.Scatter]:
+    """A trace for each look of line, and one more for each corpus in the legend."""
+    strongest = max(abs(weight) for *_, weight in graph.edges(data="weight"))
+    looks: dict[tuple[str, bool, float], list[Place | None]] = defaultdict(list)
+    for a, b, edge in graph.edges(data=True):
+        width = round(2 * (1.2 + 5 * abs(edge["weight"]) / strongest)) / 2
+        looks[edge["belongs_to"], edge["weight"] < 0, width] += [places[a], places[b], None]
+    colours = {name: fade(colour, 0.9) for name, colour in corpus_colours(corpora).items()}
+    traces = [
+        go.Scatter(
+            x=[at and at.x for at in ends],
+            y=[at and at.y for at in ends],
+            mode="lines",
+            line={
+                "width": width,
+                "color": colours[corpus] if corpus else fade(_SHARED, 0.5),
+                "dash": "dot" if negative else "solid",
+            },
+            hoverinfo="skip",
+            showlegend=False,
+        )
+        for (corpus, negative, width), ends in looks.items()
+    ]
+    owners = {corpus for corpus, *_ in looks if corpus}
+    return traces + [
+        go.Scatter(
+            x=[None],
+            y=[None],
+            mode="lines",
+            line={"width": 4, "color": colours[corpus]},
+            name=escape(name),
+            showlegend=True,
+        )
+        for corpus, name in zip(corpora, short_names(corpora), strict=True)
+        if corpus in owners
+    ]
+
+
+def word_dots(graph: nx.Graph, places: dict[str, Place], radii: dict[str, float], labels: dict[str, str]) -> go.Scatter:
+    return go.Scatter(
+        x=[places[word].x for word in graph],
+        y=[places[word].y for word in graph],
+        mode="markers+text",
+        marker={"size": [2 * radii[word] for word in graph], "color": _DOT, "opacity": 1, "line": {"width": 0}},
+        text=[escape(labels[word]) for word in graph],
+        textposition=[places[word].side for word in graph],
+        textfont={"size": FONT_SIZE},
+        customdata=[[word] for word in graph],
+        hovertext=[_about_word(graph, word) for word in graph],
+        hoverinfo="text",
+        meta="words",
+        showlegend=False,
+        cliponaxis=False,
+        **_STEADY,
+    )
+
+
+def _click_targets(graph: nx.Graph, places: dict[str, Place]) -> go.Scatter:
+    """Plotly reports clicks only on markers, so invisible ones lie on the edges and under the labels."""
+    targets: list[tuple[float, float, list[str], str]] = []
+    for a, b, edge in graph.edges(data=True):
+        for part in (0.5, 0.33, 0.67):
+            x, y = places[a].x + part * (places[b].x - places[a].x), places[a].y + part * (places[b].y - places[a].y)
+            targets.append((x, y, [a, b], _about_edge(a, b, edge)))
+    for word, at in places.items():
+        left, bottom, right, top = at.label
+        targets += [
+            (x, (bottom + top) / 2, [word], _about_word(graph, word)) for x in np.linspace(left + 10, right - 10, 3)
+        ]
+    xs, ys, terms, about = zip(*targets, strict=True)
+    return go.Scatter(
+        x=xs,
+        y=ys,
+        mode="markers",
+        marker={"size": 10, "color": fade(_DOT, 0)},
+        customdata=terms,
+        hovertext=about,
+        hoverinfo="text",
+        hoverlabel={"bgcolor": _DOT, "font": {"color": "white"}},
+        meta="clicks",
+        showlegend=False,
+    )
+
+
+def _about_word(graph: nx.Graph, word: str) -> str:
+    return f"<b>{escape(word)}</b><br>{graph.nodes[word]['share']:.1%} of the topic's words"
+
+
+def _about_edge(a: str, b: str, edge: dict[str, Any]) -> str:
+    about = f"<b>{escape(a)} + {escape(b)}</b><br>strength {edge['weight']:.2f}<br>{edge['documents']:,} documents"
+    return about + (f"<br>mostly {escape(edge['belongs_to'])}" if edge["belongs_to"] else "")

@@ -1,0 +1,116 @@
+"""The word graphs, in the pages and the report."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from crosstopic.drawing.theme import corpus_colours
+from crosstopic.errors import counted
+from crosstopic.models.apm.model import APM
+from crosstopic.runtime.memo import remembered
+from crosstopic.subjects.graphs import corpus_figures as corpus_graphs, figures, tables as word_graph
+from crosstopic.subjects.graphs.figures import (
+    HOW_TO_READ as GRAPH_CAPTION,
+    HOW_TO_READ_SUPPORT,
+    support_bars,
+    with_choice,
+)
+from crosstopic.subjects.graphs.tables import edges_by_corpus
+from crosstopic.subjects.results import Results
+from crosstopic.subjects.section import NEW_PARAGRAPH, Exhibit, Section, Tables, View
+
+
+def _has_graph(on: Exhibit) -> bool:
+    return on.results.graphs is not None and not word_graph.empty_reason(on.graphs, on.of_topic[1])
+
+
+def _edge(on: Exhibit) -> tuple[str, ...]:
+    return on.terms or word_graph.best_edge(on.graphs, on.of_topic[1])
+
+
+@remembered
+def _drawing(apm: APM, topic: int, n_edges: int | None) -> go.Figure:
+    """Laying a graph out is slow, and choosing a word in it changes only the glow."""
+    return figures.topic_graph(apm, topic, n_edges)
+
+
+def _word_graph(on: Exhibit) -> go.Figure:
+    return with_choice(_drawing(on.graphs, on.of_topic[1], on.n_edges), on.terms)
+
+
+def _drawn_edges(on: Exhibit) -> pd.DataFrame:
+    _, topic = on.of_topic
+    drawn = word_graph.drawn_graph(on.graphs, topic, on.n_edges)
+    edges = word_graph.edge_table(on.graphs, topic)
+    return edges[list(map(drawn.has_edge, edges["source"], edges["target"]))]
+
+
+def _use(on: Exhibit) -> pd.DataFrame:
+    return edges_by_corpus(on.model, on.graphs, on.of_topic[1], on.pair)
+
+
+def _tables(results: Results, full_text: bool) -> Tables:
+    if (graphs := results.graphs) is None:
+        return {}
+    return {"word_edges": word_graph.edge_table(graphs), "word_edge_support": word_graph.support_table(graphs)}
+
+
+def _methods(results: Results) -> list[str]:
+    if (graphs := results.graphs) is None:
+        return []
+    sentences = [
+        f"Word graphs come from an admixture of Poisson Markov random fields (Inouye et al., 2014) over "
+        f"{counted(len(graphs.terms_), 'frequent term')}, started from the topics above and fitted by proximal Newton "
+        f"steps in place of proximal gradient, with an L1 penalty of {graphs.penalty_:.3g} on the edges."
+    ]
+    if graphs.objective == "published":
+        sentences.append(f"The objective is the published one (β = {graphs.pseudo_counts:g}).")
+    else:
+        length = "a term accounts for document length, " * graphs.adjust_length
+        sentences.append(
+            "We depart from the published objective: a prior holds each document's weights near those topics, counts "
+            f"are capped at 3 and enter as logarithms, {length}the intercepts have a ridge penalty, "
+            "and the L1 penalty is standardised for each edge."
+        )
+    return [
+        NEW_PARAGRAPH,
+        *sentences,
+        "An edge is shown only if it also passes a test of co-occurrence within its topic.",
+    ]
+
+
+_VIEWS = [
+    View(
+        "word_graph",
+        "Word graph",
+        "topic",
+        "word_graphs/graph",
+        _word_graph,
+        _drawn_edges,
+        GRAPH_CAPTION,
+        applies=_has_graph,
+    ),
+    View(
+        "corpus_word_graphs",
+        "Word graph by corpus",
+        "topic",
+        "word_graphs/corpora",
+        lambda on: corpus_graphs.corpus_graphs(
+            word_graph.drawn_graph(on.graphs, on.of_topic[1], on.n_edges), _use(on), corpus_colours(on.model.corpora_)
+        ),
+        _use,
+        corpus_graphs.HOW_TO_READ,
+        applies=lambda on: bool(on.pair) and _has_graph(on),
+    ),
+    View(
+        "word_support",
+        "The corpora behind an edge",
+        "topic",
+        "word_graphs/support",
+        lambda on: support_bars(on.graphs, on.of_topic[1], _edge(on)),
+        lambda on: word_graph.corpus_support(on.graphs, on.of_topic[1], _edge(on)),
+        lambda on: f"{' + '.join(_edge(on))}. {HOW_TO_READ_SUPPORT}",
+        applies=lambda on: on.n_corpora > 1 and _has_graph(on),
+    ),
+]
+
+SECTION = Section(90, _VIEWS, _tables, _methods)

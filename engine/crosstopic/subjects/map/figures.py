@@ -1,0 +1,153 @@
+"""The map of the documents."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from crosstopic.data.rows import take_rows
+from crosstopic.drawing import theme
+from crosstopic.drawing.graph_layout import text_width
+from crosstopic.errors import check_choice
+from crosstopic.models.mtm.model import MTM
+from crosstopic.subjects.map import tables
+from crosstopic.subjects.topics.labels import topic_labels
+
+COLOURINGS = {"topic": "Topic", "corpus": "Corpus", "time": "Time", "panels": "Each corpus"}
+
+_WIDTH, _HEIGHT = 600, 540  # pixels that the labels are laid out for
+_PERIODS = 6
+_BEHIND = 600  # grey dots in each small map
+_HIDDEN = {"visible": False, "range": [-0.03, 1.03], "fixedrange": True}
+
+
+def document_map(
+    model: MTM,
+    colour: str = "topic",
+    labels: Sequence[str] | None = None,
+    topics: Sequence[int] | None = None,
+    corpora: Sequence[str] = (),
+    places: pd.DataFrame | None = None,
+) -> go.Figure:
+    """A dot for each document, coloured by "topic", "corpus" or "time", or with "panels" a small map for each corpus.
+
+    `topics` and `corpora` choose those that are not grey. `places` is what `analysis.document_map` returned.
+    """
+    check_choice("colour", colour, list(COLOURINGS))
+    labels = labels or topic_labels(model)
+    dots = tables.mapped_documents(model, tables.document_map(model) if places is None else places)
+    dots[["x", "y"]] = ((xy := dots[["x", "y"]]) - xy.min()).div((xy.max() - xy.min()).clip(1e-9)).round(3)
+    dots["hover"] = _hovers(model, dots)
+    is_shown = dots["topic"].isin(range(len(labels)) if topics is None else topics)
+    is_shown &= dots["corpus"].isin(corpora or model.corpora_)
+    if colour == "panels":
+        return _panels(model, dots, dots[is_shown])
+    size = float(np.clip(260 / np.sqrt(len(dots)), 4, 9))
+    figure = theme.blank().add_trace(_faint(dots[~is_shown], size))
+    groups = _groups(model, dots[is_shown], colour)
+    figure.add_traces([_dots(own, ink, size) | {"name": theme.escape(name)} for name, ink, own in groups])
+    legend = {"y": 0, "yanchor": "top", "itemsizing": "constant"}
+    room = 0 if colour == "topic" else 24 * -(-sum(len(name) + 8 for name, *_ in groups) // 80)
+    layout = {"xaxis": _HIDDEN, "yaxis": _HIDDEN, "margin": {"l": 0, "r": 0, "t": 0, "b": room}, "dragmode": "lasso"}
+    notes = _labels(dots[is_shown], labels)
+    theme.style(figure, _HEIGHT + room, annotations=notes, showlegend=room > 0, legend=legend, **layout)
+    return theme.at_least(figure, _WIDTH - 60)
+
+
+def _hovers(model: MTM, dots: pd.DataFrame) -> list[str]:
+    """Never the text itself: a report may have to do without it."""
+    documents = take_rows(model.counts_.documents, dots.index)
+    titles = documents["title"].astype("str").fillna("") if "title" in documents else [""] * len(dots)
+    return [
+        f"{theme.wrapped(title[:100], 50)}{'<br>' * bool(title)}<i>{theme.escape(corpus[:40])}</i>"
+        for title, corpus in zip(titles, dots["corpus"], strict=True)
+    ]
+
+
+def _groups(model: MTM, dots: pd.DataFrame, colour: str) -> list[tuple[str, str, pd.DataFrame]]:
+    """The name, colour and dots of each."""
+    if colour == "topic":
+        return [(str(topic), theme.topic_colour(topic), own) for topic, own in dots.groupby("topic")]
+    if colour == "corpus":
+        inks = zip(theme.short_names(model.corpora_), theme.corpus_colours(model.corpora_).items(), strict=True)
+        return [(short, ink, dots[dots["corpus"] == name]) for short, (name, ink) in inks]
+    days = pd.Series(model.counts_.parsed_dates.days[dots.index], dots.index)
+    names = days.dt.strftime("%Y" if days.dt.year.nunique() >= 3 else "%Y-%m-%d").dropna()
+    periods = names.groupby((names.rank(method="min") - 1) * _PERIODS // max(len(names), 1))
+    groups = [
+        (
+            "–".join(dict.fromkeys([own.min(), own.max()])),
+            theme.ramp(place / max(len(periods) - 1, 1)),
+            dots.loc[own.index],
+        )
+        for place, (_, own) in enumerate(periods)
+    ]
+    return groups + [("No date", theme.GREY, dots[days.isna()])] * bool(days.isna().any())
+
+
+def _dots(dots: pd.DataFrame, colour: str, size: float) -> dict[str, Any]:
+    return {
+        "x": dots["x"].tolist(),
+        "y": dots["y"].tolist(),
+        "mode": "markers",
+        "marker": {"color": colour, "size": size, "opacity": 0.7},
+        "hovertext": dots["hover"].tolist(),
+        "hoverinfo": "text",
+        "hoverlabel": theme.HOVER_LABEL,
+        "customdata": [[row] for row in dots.index.tolist()],
+    }
+
+
+def _faint(dots: pd.DataFrame, size: float) -> dict[str, Any]:
+    look = {"mode": "markers", "marker": {"color": theme.GRID, "size": size}, "hoverinfo": "skip", "showlegend": False}
+    return {"x": dots["x"].tolist(), "y": dots["y"].tolist(), **look}
+
+
+def _labels(dots: pd.DataFrame, labels: Sequence[str]) -> list[dict[str, Any]]:
+    """Each where its topic's dots are densest, or near it. Where there is no room, only its number."""
+    notes, taken = [], np.zeros((0, 4))
+    shifts = [np.array(shift) for shift in [(0, 0), (0, 20), (0, -20), (0, 38), (0, -38), (45, 0), (-45, 0)]]
+    for topic in dots["topic"].value_counts().index:
+        points = dots.loc[dots["topic"] == topic, ["x", "y"]].to_numpy()[:400] * (_WIDTH, _HEIGHT)
+        centre = points[np.exp(-np.square((points[:, None] - points) / 40).sum(axis=2)).sum(axis=1).argmax()]
+        wordings = [textwrap.wrap(labels[topic], 21, max_lines=n, placeholder="…") for n in (2, 1)] + [[str(topic)]]
+        for lines, shift in ((lines, shift) for lines in wordings for shift in shifts):
+            half = np.array([max(map(text_width, lines)) / 2 + 5, 8 * len(lines) + 2])
+            at = np.clip(centre + shift, half, (_WIDTH, _HEIGHT) - half)
+            if not (np.abs(taken[:, :2] - at) < taken[:, 2:] + half).all(axis=1).any():
+                taken = np.vstack([taken, [*at, *half]])
+                look = {
+                    "showarrow": False,
+                    "bgcolor": "rgba(255,255,255,0.82)",
+                    "font": {"size": 12, "color": "#1F2328"},
+                }
+                notes.append(
+                    {"text": "<br>".join(map(theme.escape, lines)), "x": at[0] / _WIDTH, "y": at[1] / _HEIGHT, **look}
+                )
+                break
+    return notes
+
+
+def _panels(model: MTM, every: pd.DataFrame, dots: pd.DataFrame) -> go.Figure:
+    """All on one pair of axes, side by side, so that the lasso works as on the large map."""
+    names = [name for name in model.corpora_ if name in set(dots["corpus"])]
+    across = max(min(int(np.ceil(np.sqrt(len(names)))), 4), 1)
+    inks, behind = theme.corpus_colours(model.corpora_), every.iloc[:: 1 + len(every) * len(names) // (6 * _BEHIND)]
+    figure, notes = theme.blank(), []
+    for place, (name, short) in enumerate(zip(names, theme.short_names(names, 72 // across), strict=True)):
+        left, bottom = 1.08 * (place % across), -1.2 * (place // across)
+        grey, own = (
+            part.assign(x=part["x"] + left, y=part["y"] + bottom) for part in (behind, dots[dots["corpus"] == name])
+        )
+        figure.add_traces([_faint(grey, 4), _dots(own, inks[name], 4)])
+        notes.append({"text": theme.escape(short), "x": left + 0.5, "y": bottom + 1.08, "showarrow": False})
+    down = -(-len(names) // across)
+    axes = {
+        "xaxis": _HIDDEN | {"range": [-0.04, 1.08 * across - 0.04]},
+        "yaxis": _HIDDEN | {"range": [1.16 - 1.2 * down, 1.16]},
+    }
+    layout = {"margin": {"l": 0, "r": 0, "t": 0, "b": 0}, "showlegend": False, "dragmode": "lasso", **axes}
+    return theme.style(figure, max(down, 1) * min(_HEIGHT, 680 // across), annotations=notes, **layout)

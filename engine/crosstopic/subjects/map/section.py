@@ -1,0 +1,39 @@
+"""The map, in the pages and the report."""
+
+import pandas as pd
+
+from crosstopic.subjects.map import figures
+from crosstopic.subjects.map.tables import document_map, mapped_documents
+from crosstopic.subjects.section import NEW_PARAGRAPH, Exhibit, Section, View
+
+
+def _places(on: Exhibit) -> pd.DataFrame:
+    return document_map(on.model) if on.results.map is None else on.results.map
+
+
+def _mapped(on: Exhibit) -> pd.DataFrame:
+    return on.shown(mapped_documents(on.model, _places(on)).reset_index(names="row"))
+
+
+def _map_reading(on: Exhibit) -> str:
+    size, total = len(_places(on)), int((on.model.counts_.lengths > 0).sum())
+    dots = "Each dot is a document" if size == total else f"The dots are a random {size:,} of the {total:,} documents"
+    return f"{dots}, near those with like topics. Distances between far clusters mean little."
+
+
+_VIEWS = [
+    View(
+        "document_map",
+        "Map of the documents",
+        "all",
+        "overview/map",
+        lambda on: figures.document_map(
+            on.model, on.colour, on.results.labels, on.results.topics, on.corpora, _places(on)
+        ),
+        _mapped,
+        _map_reading,
+        chooses=("topics", "corpora"),
+    ),
+]
+_METHOD = "The map is a t-SNE (van der Maaten and Hinton, 2008) of the roots of the documents' topic weights."
+SECTION = Section(30, _VIEWS, methods=lambda results: [NEW_PARAGRAPH, _METHOD])

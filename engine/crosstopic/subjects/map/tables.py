@@ -1,0 +1,71 @@
+"""A map on which documents with like topics lie near each other, and what a part of it holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import special
+from threadpoolctl import threadpool_limits
+
+from crosstopic.models.mtm.model import MTM
+from crosstopic.models.topic_model import largest
+from crosstopic.runtime.memo import remembered
+
+MOST_DOCUMENTS = 4000  # that a browser draws and lassoes smoothly
+_PERPLEXITY = 20
+# Far quicker than scikit-learn's defaults. benchmarks/map_quality.py checks that the neighbours stay true.
+_QUICK = {"max_iter": 300, "angle": 1.0, "early_exaggeration": 4}
+_TELLING_TERMS = 12
+
+
+def document_map(model: MTM) -> pd.DataFrame:
+    """x and y of the documents, by t-SNE of their topic weights. Distances between far clusters mean little.
+
+    The index is the row of `counts.documents`. Beyond 4,000 documents, a random sample is laid out.
+    """
+    return _document_map(model).copy()
+
+
+@remembered
+def _document_map(model: MTM) -> pd.DataFrame:
+    from sklearn.manifold import TSNE
+
+    random = np.random.default_rng(model.random_state)
+    rows = np.flatnonzero(model.counts_.lengths)
+    if len(rows) > MOST_DOCUMENTS:
+        rows = np.sort(random.choice(rows, MOST_DOCUMENTS, replace=False))
+    # Roots make the distance Hellinger's. The noise parts documents of equal weights, and gives one topic two axes.
+    points = random.normal(0, 1e-3, (len(rows), max(model.doc_topics_.shape[1], 2)))
+    points[:, : model.doc_topics_.shape[1]] += np.sqrt(model.doc_topics_[rows])
+    if len(rows) > 3:
+        layout = TSNE(perplexity=min(_PERPLEXITY, (len(rows) - 1) / 3), random_state=0, **_QUICK)
+        with threadpool_limits(1):  # or the sums, and so the map, would depend on the number of cores
+            points = layout.fit_transform(points)
+    return pd.DataFrame(points[:, :2].astype(float), index=rows, columns=["x", "y"])
+
+
+def mapped_documents(model: MTM, places: pd.DataFrame) -> pd.DataFrame:
+    """`places` with each document's corpus and largest topic."""
+    corpora = np.array(model.corpora_, object)[model.counts_.corpus_index[places.index]]
+    return places.assign(corpus=corpora, topic=model.doc_topics_[places.index].argmax(axis=1))
+
+
+@dataclass(frozen=True)
+class Selection:
+    """rows: the most typical of the selection first. corpora: documents by name. terms: frequent here, rare outside."""
+
+    rows: np.ndarray
+    corpora: pd.Series
+    terms: list[str]
+
+
+def describe_selection(model: MTM, rows: Sequence[int]) -> Selection:
+    counts, chosen = model.counts_, np.asarray(rows)
+    matrix, weights = counts.matrix[chosen], np.sqrt(model.doc_topics_[chosen])
+    here = np.asarray(matrix.sum(axis=0)).ravel() / max(matrix.sum(), 1)
+    overall = model.topic_tokens_.sum(axis=0) @ model.shared_terms_ / model.topic_tokens_.sum()
+    score = special.rel_entr(here, overall) * (matrix.getnnz(axis=0) >= min(2, len(chosen)))
+    terms = [model.vocabulary_[term] for term in largest(score, _TELLING_TERMS) if score[term] > 0]
+    order = np.argsort(-weights @ weights.mean(axis=0), kind="stable")
+    return Selection(chosen[order], counts.documents["corpus"].iloc[chosen].value_counts(), terms)

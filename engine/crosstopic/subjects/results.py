@@ -1,0 +1,273 @@
+"""One fit with all that belongs to it. The app, the report, the command line and a notebook all hold this."""
+
+import os
+from collections.abc import Collection as Group, Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import PurePosixPath
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from crosstopic.data.corpus import Collection, Counts
+from crosstopic.data.full_text import counts_without_text
+from crosstopic.errors import InputError, SettingError, check_choice
+from crosstopic.models.apm.model import APM
+from crosstopic.models.mtm.history import Repair
+from crosstopic.models.mtm.model import MTM
+from crosstopic.models.mtm.options import model_settings
+from crosstopic.models.mtm.repair import checked, repaired
+from crosstopic.readers import Source, gather, read_sources
+from crosstopic.runtime.memo import remember
+from crosstopic.runtime.memory import release_memory
+from crosstopic.runtime.progress import Progress, progress_between
+from crosstopic.runtime.tasks import Cache
+from crosstopic.storage import parts
+from crosstopic.storage.bundle import PathOrFile, file_name
+from crosstopic.storage.project_file import read_project_file, refusing_damage, write_project_file
+from crosstopic.storage.records import build
+from crosstopic.subjects.settings import FIT_GROUPS, Settings, read_settings
+from crosstopic.subjects.steps import PARTS, Work, fit_topics
+from crosstopic.subjects.topics.labels import match_topics, topic_labels
+from crosstopic.subjects.topics.notes import TopicNote, notes_as_json, notes_from_json, through_repair
+from crosstopic.text import prepare_with
+
+MOST_COPIED = 200_000  # documents
+GivenSettings = Settings | Mapping[str, Any] | str | os.PathLike[str] | None
+_FROM_THE_MODEL = Settings()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """A fitted MTM, with whatever else has been computed. Methods return new results, and leave these as they are.
+
+    graphs: an APM started from the model.
+    sweep: the table of `perplexity_curve`.
+    stability: (topics,) how much of each topic comes back from other seeds.
+    names, notes: the user's words for each topic, by its number.
+    hidden: topics to leave out of the report and the figures. The tables keep them.
+    collection: what was read, for the account of skipped records.
+    settings: every choice that was made. By default, those that the model can tell.
+    map: the table of `document_map`, which is otherwise made when first needed.
+    prepared: the counts before any repair, where they are known.
+    files: the files that were read, for a project file to carry.
+    """
+
+    model: MTM
+    graphs: APM | None = None
+    sweep: pd.DataFrame | None = None
+    stability: np.ndarray | None = None
+    names: Mapping[int, str] = field(default_factory=dict)
+    notes: Mapping[int, str] = field(default_factory=dict)
+    hidden: Group[int] = frozenset()
+    collection: Collection | None = None
+    settings: Settings = _FROM_THE_MODEL
+    title: str = ""
+    map: pd.DataFrame | None = None
+    prepared: Counts | None = None
+    files: Sequence[Source] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.model, MTM):
+            raise SettingError(f"Results need a fitted MTM, not a {type(self.model).__name__}. Fit one first.")
+        self.model.check_fitted()
+        for topic in [*self.names, *self.notes, *self.hidden]:
+            self.model.check_topic(topic)
+        given = self.settings
+        object.__setattr__(
+            self, "settings", _settings_of(self.model) if given is _FROM_THE_MODEL else read_settings(given)
+        )
+
+    @classmethod
+    def fit(
+        cls,
+        files: Any,
+        settings: GivenSettings = None,
+        progress: Progress | None = None,
+        executor: Executor | None = None,
+    ) -> Self:
+        """Read files, folders or ZIPs, prepare them, and fit the topics.
+
+        settings: the path of a settings file, or a dict of its groups, such as {"model": {"n_topics": 20}}.
+        """
+        chosen = read_settings(settings)
+        is_loaded = isinstance(files, list | tuple) and files and isinstance(files[0], Source)
+        sources = sorted(files if is_loaded else gather(files), key=lambda source: source.name)
+        collection = read_sources(sources, chosen.read, progress_between(progress, 0, 0.1))
+        title = name_after([source.name for source in sources])
+        sources = sources if len(collection.documents) <= MOST_COPIED else []
+        counts = prepare_with(collection, chosen.text, progress_between(progress, 0.1, 0.3))
+        collection = parts.account_of(collection)
+        release_memory()
+        model = fit_topics(counts, Work(chosen, progress_between(progress, 0.3), executor))
+        return cls(model, collection=collection, settings=chosen, title=title, prepared=counts, files=sources)
+
+    def with_settings(
+        self, settings: GivenSettings, progress: Progress | None = None, executor: Executor | None = None
+    ) -> Self:
+        """These results under other settings. A dict changes only those that it names.
+
+        A part that depends on a changed setting is left out. If the topics do, they are fitted again, and names and
+        notes move to those that clearly match. With a dict, such a fit starts without repairs.
+        """
+        chosen = self.settings.changed(**settings) if isinstance(settings, Mapping) else read_settings(settings)
+        changed = {name for name, value in vars(chosen).items() if value != getattr(self.settings, name)}
+        if changed.isdisjoint(FIT_GROUPS):
+            stale: dict[str, Any] = {name: None for name, part in PARTS.items() if part.group in changed}
+            return replace(self, settings=chosen, **stale)
+        if isinstance(settings, Mapping) and "repairs" not in settings:
+            chosen = replace(chosen, repairs=())
+        if self.files:
+            new = replace(self.fit(self.files, chosen, progress, executor), title=self.title)
+        else:
+            work = Work(chosen, progress_between(progress), executor)
+            new = self._with_model(fit_topics(self.counts_for(chosen), work), chosen)
+        old, notes = self.model, self.topic_notes
+        matches = match_topics(old.shared_terms_, old.vocabulary_, new.model.shared_terms_, new.model.vocabulary_)
+        return new.with_notes({matches[topic]: note for topic, note in notes.items() if topic in matches})
+
+    def counts_for(self, settings: Settings) -> Counts:
+        """The counts before any repair. Refuses settings that would read or prepare the documents otherwise."""
+        if (settings.read, settings.text) != (self.settings.read, self.settings.text):
+            raise InputError(
+                "These results came without their original files, so the documents cannot be read or prepared anew. "
+                "Keep the settings that they came with, or start from the original files."
+            )
+        return self.prepared or self.counts
+
+    def repair(self, kind: str, progress: Progress | None = None, **details: Any) -> Self:
+        """With one more repair, as a settings file lists it. Names and notes follow their topics.
+
+        kind: "merge", "split" or "drop" with `topics`; "seed" with `name` and `words`; "remove" with `words`; or
+            "regroup" with `columns`.
+        """
+        listed = {key: [one] if key != "name" and np.isscalar(one) else one for key, one in details.items()}
+        repair: Repair = checked(self.model, Settings().changed(repairs=[{"kind": kind, **listed}]).repairs[0])
+        settings = self.settings.changed(repairs=[*self.settings.repairs, repair])
+        new = replace(self._with_model(repaired(self.model, repair, progress), settings), sweep=self.sweep)
+        return new.with_notes(through_repair(self.topic_notes, new.model.origins_))
+
+    def _with_model(self, model: MTM, settings: Settings) -> Self:
+        kept = {name: getattr(self, name) for name in ("collection", "title", "files")}
+        return type(self)(model, settings=settings, prepared=self.prepared or self.counts, **kept)
+
+    def compute(
+        self,
+        part: str,
+        progress: Progress | None = None,
+        executor: Executor | None = None,
+        cache: Cache | None = None,
+        **options: Any,
+    ) -> Self:
+        """With the "graphs", the "map", the "stability" or the "sweep". `options` change that part's own settings."""
+        check_choice("part", part, list(PARTS))
+        settings = self.settings.changed(**{PARTS[part].group or part: options}) if options else self.settings
+        work = Work(settings, progress_between(progress), executor, {} if cache is None else cache)
+        given = (self.prepared or self.counts) if part == "sweep" else self.model
+        return replace(self, settings=settings, **{part: PARTS[part].compute(given, work)})
+
+    def save(self, path: PathOrFile, full_text: bool = True) -> None:
+        """Write a project file, which `load` and the app's Projects page open."""
+        manifest = {"name": self.title, "settings": asdict(self.settings), "topics": notes_as_json(self.topic_notes)}
+        values = self.stored(full_text)
+        del values["outline"]
+        write_project_file(path, manifest, self.files if full_text else (), values)
+
+    @classmethod
+    def load(cls, path: PathOrFile) -> Self:
+        """Read a project file of any release. This fits nothing, and runs no code from the file."""
+        with refusing_damage(path):
+            manifest, files, values = read_project_file(path)
+            settings = build(Settings, manifest["settings"], f"{file_name(path)}: settings")
+            notes = notes_from_json(manifest["topics"], f"{file_name(path)}: topics")
+            fitted = cls.from_stored(values)
+            if not isinstance(manifest["name"], str) or not set(notes) <= set(range(len(fitted.model.shared_terms_))):
+                raise ValueError("the manifest does not belong to these topics")
+            more = {name: part.unpack(values[name]) for name, part in PARTS.items() if name in values}
+            return replace(fitted, settings=settings, title=manifest["name"], files=files, **more).with_notes(notes)
+
+    def stored(self, full_text: bool = True) -> parts.Values:
+        """The parts that a project or a project file keeps."""
+        prepared = self.prepared or self.counts
+        values = parts.document_parts(prepared if full_text else counts_without_text(prepared), self.collection)
+        values |= parts.model_parts(self.model.saved())
+        return values | {
+            name: part.pack(one) for name, part in PARTS.items() if (one := getattr(self, name)) is not None
+        }
+
+    @classmethod
+    def from_stored(cls, values: parts.Values) -> Self:
+        """The model with its documents, and no more."""
+        prepared, collection = parts.joined_documents(values)
+        model = MTM.from_saved(parts.joined_model(values["model"], prepared))
+        return cls(model, collection=collection, prepared=prepared)
+
+    @property
+    def topic_notes(self) -> dict[int, TopicNote]:
+        written = sorted({*self.names, *self.notes, *self.hidden})
+        return {k: TopicNote(self.names.get(k, ""), self.notes.get(k, ""), k in self.hidden) for k in written}
+
+    def with_notes(self, notes: Mapping[int, TopicNote]) -> Self:
+        return replace(
+            self,
+            names={topic: note.name for topic, note in notes.items() if note.name},
+            notes={topic: note.note for topic, note in notes.items() if note.note},
+            hidden={topic for topic, note in notes.items() if note.hidden},
+        )
+
+    @property
+    def counts(self) -> Counts:
+        return self.model.counts_
+
+    @property
+    def is_huge(self) -> bool:
+        """Whether there is so much text that the exports do not copy it."""
+        return len(self.counts.lengths) > MOST_COPIED
+
+    @property
+    def labels(self) -> list[str]:
+        return remember(self.model, "labels", tuple(self.names.items()), lambda: topic_labels(self.model, self.names))
+
+    @property
+    def topics(self) -> list[int]:
+        """The topics to show. Hiding all of them hides none."""
+        every = range(len(self.model.shared_terms_))
+        return [topic for topic in every if topic not in self.hidden] or list(every)
+
+    def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table with each topic's label beside its number."""
+        if "topic" not in table or "label" in table:
+            return table
+        table, labels = table.copy(), self.labels
+        named = ["All topics" if pd.isna(topic) else labels[int(topic)] for topic in table["topic"]]
+        table.insert(list(table).index("topic") + 1, "label", named)
+        return table
+
+    def __repr__(self) -> str:
+        computed = [part.title for name, part in PARTS.items() if getattr(self, name) is not None]
+        sizes = f"{len(self.labels)} topics, {len(self.model.corpora_)} corpora"
+        return f"<Results: {', '.join([sizes, *computed])}>"
+
+
+def name_after(files: Sequence[str]) -> str:
+    """A title from the names of the files."""
+    if not files:
+        return ""
+    first = PurePosixPath(files[0])
+    if len(first.parts) > 1:
+        return first.parts[0]
+    return first.stem if len(files) == 1 else f"{first.stem} and {len(files) - 1} more"
+
+
+def _settings_of(model: MTM) -> Settings:
+    counts = model.counts_
+    with suppress(SettingError):  # Python allows some values that a settings file does not
+        return Settings().changed(
+            read={"unit": counts.unit, "time": counts.time},
+            text=counts.preparation.get("options", {}),
+            model=model_settings(model.get_params()),
+            seed=model.random_state,
+        )
+    return Settings()

@@ -1,0 +1,169 @@
+"""What a subject adds to the pages, the report and the exports: its views, its tables and its methods sentences."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from crosstopic.models.apm.model import APM
+from crosstopic.models.mtm.model import MTM
+from crosstopic.subjects.references import Work
+from crosstopic.subjects.results import Results
+
+Tables = dict[str, pd.DataFrame]
+NEW_PARAGRAPH = "\n\n"
+
+
+@dataclass(frozen=True)
+class View:
+    """A figure with its numbers and its caption.
+
+    name: the stem of its files.
+    of: whether it is drawn for all topics together, for each topic, for both, or for a sweep.
+    place: the page, or page and tab, that shows it.
+    documents: given a clicked point's custom data too, the topic, corpora and terms of the documents behind it, and
+        perhaps their period and phrase.
+    chooses: whether it can be drawn for some of the "topics", or of the "corpora".
+    """
+
+    name: str
+    title: str
+    of: Literal["all", "topic", "both", "sweep"]
+    place: str
+    figure: Callable[["Exhibit"], go.Figure]
+    table: Callable[["Exhibit"], pd.DataFrame]
+    caption: str | Callable[["Exhibit"], str]
+    applies: Callable[["Exhibit"], bool] = lambda exhibit: True
+    documents: Callable[["Exhibit", Any], tuple[Any, ...]] | None = None
+    chooses: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Section:
+    """A subject's `section.py` defines one of these as SECTION, and the report finds it there.
+
+    order: its place among the subjects, in the report, the workbook and the methods text.
+    tables: by their file names, given the results and whether the full text may be shown.
+    methods: its sentences in the methods text. They go on in the paragraph before, until a `NEW_PARAGRAPH`.
+    references: works that those sentences cite, and that `references.py` does not list.
+    """
+
+    order: int
+    views: Sequence[View] = ()
+    tables: Callable[[Results, bool], Tables] = lambda results, full_text: {}
+    methods: Callable[[Results], list[str]] = lambda results: []
+
+    references: Sequence[Work] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    """A view of some results, with what the user chose. A view reads only the choices that it needs.
+
+    source: the results, or for a view of a sweep its table, which needs no fit.
+    topic: None means all topics together.
+    pair, terms, n_edges: the two corpora, the word or edge, and the size of graph.
+    effect: the covariate and change of one row of the effects.
+    corpora: those to show, or none for all. colour: what the map is coloured by.
+    """
+
+    view: View
+    source: Results | pd.DataFrame
+    topic: int | None = None
+    pair: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()
+    n_edges: int | None = None
+    effect: tuple[str, ...] = ()
+    corpora: tuple[str, ...] = ()
+    colour: str = "topic"
+
+    @property
+    def choices(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, choice.name) for choice in fields(self)[2:])
+
+    @property
+    def results(self) -> Results:
+        assert isinstance(self.source, Results)
+        return self.source
+
+    @property
+    def points(self) -> pd.DataFrame:
+        assert isinstance(self.source, pd.DataFrame)
+        return self.source
+
+    @property
+    def model(self) -> MTM:
+        return self.results.model
+
+    @property
+    def graphs(self) -> APM:
+        assert self.results.graphs is not None
+        return self.results.graphs
+
+    @property
+    def of_topic(self) -> tuple[MTM, int]:
+        assert self.topic is not None
+        return self.model, self.topic
+
+    @property
+    def n_corpora(self) -> int:
+        return len(self.model.corpora_)
+
+    @property
+    def has_wordings(self) -> bool:
+        """Whether corpora can differ in wording here, as they cannot in a background topic."""
+        return self.n_corpora > 1 and (self.topic is None or self.topic < self.model.n_topics)
+
+    def shown(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The rows of the topics that are not hidden, with their labels."""
+        return self.results.labelled(table[table["topic"].isin(self.results.topics)])
+
+    @property
+    def name(self) -> str:
+        return self.view.name if self.topic is None else f"topic_{self.topic}_{self.view.name}"
+
+    @property
+    def title(self) -> str:
+        return self.view.title + ", over all topics" * (self.view.of == "both" and self.topic is None)
+
+    @property
+    def chapter(self) -> int | str:
+        """A topic's number, or the part of the report that it belongs to."""
+        if self.topic is not None:
+            return self.topic
+        return "sweep" if self.view.of == "sweep" else "overview"
+
+    @cached_property
+    def how_to_read(self) -> str:
+        return self.view.caption if isinstance(self.view.caption, str) else self.view.caption(self)
+
+    @cached_property
+    def figure(self) -> go.Figure:
+        return self.view.figure(self)
+
+    def numbers(self) -> pd.DataFrame:
+        table = self.view.table(self)
+        if "corpora" in self.view.chooses and self.corpora:
+            table = table[table.filter(["corpus", "first", "second"]).isin(self.corpora).all(axis=1)]
+        if self.topic is None:
+            return table
+        table = table.assign(topic=self.topic, label=self.results.labels[self.topic])
+        return table[list(dict.fromkeys(["topic", "label", *table]))]
+
+    def narrowed(self, topics: Sequence[int], corpora: Sequence[str]) -> "Exhibit":
+        """The same view of these topics and corpora alone. With none, those that it had."""
+        results, named = self.results, tuple(corpora) or self.corpora
+        hidden = set(range(len(results.labels))) - set(topics) if topics else results.hidden
+        results = replace(results, hidden=hidden).with_settings({"time": {"corpora": named}} if named else {})
+        return replace(self, source=results, corpora=named)
+
+
+def by_topic(topics: Iterable[int | None], table_of: Callable[..., pd.DataFrame]) -> pd.DataFrame:
+    """The topics' tables one under another. The topic is missing on the rows for all topics together."""
+    parts = [table_of(topic).assign(topic=topic) for topic in topics]
+    table = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+    table.insert(0, "topic", table.pop("topic").astype("Int64"))
+    return table

@@ -1,0 +1,1 @@
+"""How much of each topic each corpus has."""

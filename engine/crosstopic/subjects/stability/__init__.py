@@ -1,0 +1,1 @@
+"""Whether the topics come back from other seeds."""

@@ -1,0 +1,1 @@
+"""Which number of topics to choose."""

@@ -1,0 +1,138 @@
+"""Perplexity and coherence against the number of topics: the paper's Figures 2 and 3.
+
+Each figure takes the table of `perplexity_curve` or of a sweep, finished or not.
+"""
+
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from crosstopic.drawing.theme import ACCENT, GRID, MUTED, PALETTE, WARM, blank, escape, short_names, style
+from crosstopic.errors import InputError
+from crosstopic.evaluation.options import MODEL_NAMES
+from crosstopic.evaluation.verdicts import by_corpus, overall, summarise
+
+HOW_TO_READ = {
+    "perplexity_curves": "How surprised each model is by documents that it never saw. Lower is better. "
+    "Bars are standard errors over the folds.",
+    "perplexity_ratios": "Each model's perplexity over pooled LDA's on the same fold. Below 1, it predicts better "
+    "than pooled LDA. Bars are standard errors over the folds.",
+    "corpus_perplexity_curves": "The same held-out scores, corpus by corpus. Lower is better. Each panel has its "
+    "own scale.",
+    "quality_curves": "Coherence is high when a topic's top ten words occur in the same documents, and exclusivity "
+    "when other topics do not use them. Higher is better in all three. Bars are standard errors over the folds.",
+}
+
+# Markers and dashes tell the models apart in black and white too.
+_LOOKS = {
+    "mtm": (ACCENT, "circle", "solid"),
+    "mtm-bg": (PALETTE[2], "diamond", "dot"),
+    "lda": (WARM, "square", "dash"),
+    "lda-per-corpus": (MUTED, "triangle-up", "dashdot"),
+    "mtm-no-edges": (PALETTE[3], "triangle-down", "longdash"),
+}
+_QUALITY = {"npmi": "Coherence (NPMI)", "umass": "Coherence (UMass)", "exclusivity": "Exclusivity"}
+_X_TITLE = "Number of topics (K)"
+
+
+def perplexity_curves(points: pd.DataFrame, relative: bool = False, band: tuple[int, int] | None = None) -> go.Figure:
+    """Perplexity over all corpora. `relative` divides it by pooled LDA's, and `band` shades a range of K."""
+    summary = summarise(points)
+    figure = blank().add_traces(_lines(overall(summary), _measure(relative)))
+    if band is not None:
+        shade = {"fillcolor": GRID, "line_width": 0, "layer": "below", "name": "screen"}
+        figure.add_shape(type="rect", x0=band[0] - 0.3, x1=band[1] + 0.3, y0=0, y1=1, yref="paper", **shade)
+        note = {"text": "suggested", "showarrow": False, "yanchor": "top", "font_size": 12, "name": "screen"}
+        figure.add_annotation(x=sum(band) / 2, y=1, yref="paper", **note)
+    figure.update_xaxes(_k_axis(summary), title=_X_TITLE).update_yaxes(
+        _y_axis(relative), title=_y_title(points, relative)
+    )
+    return style(figure, 400)
+
+
+def corpus_perplexity_curves(points: pd.DataFrame, relative: bool = False) -> go.Figure:
+    """A panel of perplexity curves for each corpus."""
+    summary = by_corpus(summarise(points))
+    corpora = list(summary["corpus"].unique())
+    columns = 2 if len(corpora) == 4 else min(len(corpora), 3 if len(corpora) <= 12 else 4)
+    rows = -(-len(corpora) // columns)
+    height = 110 + 230 * rows
+    figure = _panels([escape(name) for name in short_names(corpora, 84 // columns)], rows, columns, height)
+    for place, corpus in enumerate(corpora):
+        lines = _lines(summary[summary["corpus"] == corpus], _measure(relative), legend=place == 0)
+        figure.add_traces(lines, rows=place // columns + 1, cols=place % columns + 1)
+    figure.update_xaxes(_k_axis(summary, most=7)).update_yaxes(_y_axis(relative))
+    figure.update_xaxes(title=_X_TITLE, row=rows).update_yaxes(title=_y_title(points, relative), col=1)
+    return _finish_panels(figure, height)
+
+
+def quality_curves(points: pd.DataFrame) -> go.Figure:
+    """NPMI, UMass and exclusivity, averaged over each model's topics."""
+    summary = summarise(points)
+    if "npmi" not in summary:
+        raise InputError("The table holds no coherence. Make it with perplexity_curve(..., coherence=True).")
+    summary = summary.dropna(subset="exclusivity")
+    figure = _panels(list(_QUALITY.values()), 1, 3, 340)
+    for place, measure in enumerate(_QUALITY):
+        figure.add_traces(_lines(summary, measure, legend=place == 0), rows=1, cols=place + 1)
+    figure.update_xaxes(_k_axis(summary, most=7), title=_X_TITLE).update_yaxes(zeroline=False)
+    return _finish_panels(figure, 340)
+
+
+def _measure(relative: bool) -> str:
+    return "ratio" if relative else "perplexity"
+
+
+def _y_title(points: pd.DataFrame, relative: bool) -> str:
+    if relative:
+        return "Ratio to pooled LDA"
+    return "Bound on perplexity" if points.attrs.get("measure") == "bound" else "Held-out perplexity"
+
+
+def _y_axis(relative: bool) -> dict[str, Any]:
+    return {"zeroline": False, "tickformat": "" if relative else ",~f"}
+
+
+def _k_axis(summary: pd.DataFrame, most: int = 14) -> dict[str, Any]:
+    """Ticks at the numbers that were tried, leaving out those that would touch the one before."""
+    tried = sorted(set(summary["n_topics"]))
+    ticks: list[int] = []
+    for k in tried:
+        if not ticks or k - ticks[-1] >= (tried[-1] - tried[0]) / (2 * most):
+            ticks.append(k)
+    return {"tickvals": ticks, "showgrid": False, "zeroline": False, "ticks": "outside", "tickangle": 0}
+
+
+def _lines(summary: pd.DataFrame, measure: str, legend: bool = True) -> list[go.Scatter]:
+    lines = []
+    for model, (colour, symbol, dash) in _LOOKS.items():
+        rows = summary[summary["model"] == model].sort_values("n_topics")
+        if len(rows):
+            errors = rows[f"{measure}_se"].fillna(0).tolist()
+            line = go.Scatter(
+                x=rows["n_topics"].tolist(),
+                y=rows[measure].tolist(),
+                error_y={"array": errors, "thickness": 1, "width": 3, "color": colour},
+                mode="lines+markers",
+                name=MODEL_NAMES[model],
+                legendgroup=model,
+                showlegend=legend,
+                line={"color": colour, "dash": dash, "width": 2},
+                marker={"color": colour, "symbol": symbol, "size": 7},
+                hovertemplate=f"{MODEL_NAMES[model]}<br>K = %{{x}}: %{{y:,.4~r}}<extra></extra>",
+            )
+            lines.append(line)
+    return lines
+
+
+def _panels(titles: list[str], rows: int, columns: int, height: int) -> go.Figure:
+    spacing = {"horizontal_spacing": 0.08, "vertical_spacing": 70 / (height - 110)}
+    figure = make_subplots(rows, columns, subplot_titles=titles, figure=blank(), **spacing)
+    return figure.update_annotations(font_size=14)
+
+
+def _finish_panels(figure: go.Figure, height: int) -> go.Figure:
+    """The legend goes above the panels' titles."""
+    return style(figure, height, margin={"t": 60}, legend={"y": 1 + 28 / (height - 110)}, showlegend=True)

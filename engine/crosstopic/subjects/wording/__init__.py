@@ -1,0 +1,1 @@
+"""How alike the corpora's wordings are, and how far apart."""
