@@ -53,7 +53,7 @@ def upload_to_heatmap(app: App, file: Path) -> None:
     app.page.locator("input[type=file]").first.set_input_files(file)
     appearance(app, ".st-key-fit button").click()
     appearance(app, "[data-testid=stSidebar] a[href*=correlations][href*='fit=']").click()
-    appearance(app, ".st-key-heatmap .hm")
+    appearance(app, ".st-key-correlation_overview .hm")
     app.settle()
 
 

@@ -6,6 +6,7 @@ The folder holds conferences.csv, conferences_large.csv.gz and 20news.csv.gz. Wi
 import argparse
 import sys
 from collections.abc import Iterator
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +14,11 @@ import pandas as pd
 
 import crosstopic as ct
 from crosstopic.analysis import corpus_correlations, corpus_distances, first_movers, strongest_findings
-from crosstopic.models.mtm.simulate import simulate
-from crosstopic.subjects.wording.compared import KINDS
+from crosstopic.models.comparison import KINDS
 from harness import demo_counts, print_table
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
+import wording_checks as checks
 from dealing import coverage, deal, of_one_venue, significant_terms, unequal_pairs
 from planted_time import claims, covered, planted_model, topic_of, with_dates_shuffled
 
@@ -30,7 +31,7 @@ def real_and_dealt(name: str, counts: ct.Counts, deals: int, n_groups: int | Non
     start = ct.LDA(K).fit(counts)
     real = ct.MTM(K).fit(counts, start=start)
     dealt = [ct.MTM(K).fit(deal(counts, seed, n_groups), start=start) for seed in range(deals)]
-    cells = [np.abs(np.triu(model.correlation(), 1)).max() for model in dealt if len(model.corpora_) > 2]
+    cells = [model.correlation().min(axis=None) for model in dealt]
     return {
         "Corpora": name,
         "Terms": significant_terms(real),
@@ -38,7 +39,8 @@ def real_and_dealt(name: str, counts: ct.Counts, deals: int, n_groups: int | Non
         "Dealt: terms": np.mean([significant_terms(model) for model in dealt]),
         "Dealt: with a finding": f"{sum(bool(strongest_findings(model)) for model in dealt)} of {deals}",
         "Dealt: intervals that cover": np.mean([coverage(model) for model in dealt]),
-        "Dealt: largest cell": max(cells, default=None),
+        "Dealt: least cell": min(cells),
+        "Dealt: with a significant cell": f"{sum(map(has_significant_cell, dealt))} of {deals}",
     }
 
 
@@ -66,22 +68,37 @@ def unequal_sizes(documents: pd.DataFrame, venues: list[str], seed: int) -> Iter
     yield {
         "Venues": ", ".join(venues),
         "Seed": seed,
-        "One venue": f"{values[own].min():.2f} to {values[own].max():.2f}",
+        "One venue": f"{values[own].min():.3f} to {values[own].max():.3f}",
         "Best other pair": values[~own].max(),
         "Told apart": sum(corpus_distances(model, kind=kind)["significant"][own].sum() for kind in KINDS),
     }
 
 
-def planted_camps() -> dict[str, object]:
-    planted = simulate(n_documents=300)
-    model, stars = ct.MTM(6).fit(planted.counts), []
-    for topic in range(6):
-        camps = planted.camps[(planted.topic_terms.mean(axis=0) @ model.shared_terms_[topic]).argmax()]
-        cells = corpus_correlations(model, topic)
-        together = (camps[:, None] == camps)[np.triu_indices(6, 1)]
-        stars.append(pd.DataFrame({"together": together, "star": cells["stands_out"] & (cells["correlation"] > 0)}))
-    found = pd.concat(stars).groupby("together")["star"].agg(lambda starred: f"{starred.sum()} of {len(starred)}")
-    return {"Called alike: pairs within a planted camp": found[True], "Pairs across camps": found[False]}
+def has_significant_cell(model: ct.MTM) -> bool:
+    return any(corpus_correlations(model, topic)["significant"].any() for topic in [None, *range(model.n_topics)])
+
+
+def heatmap_checks(folder: Path, recent: pd.DataFrame, deals: int) -> Iterator[dict[str, object]]:
+    def row(check: str, *values: float) -> dict[str, object]:
+        return {"Check": check, "Least": min(values), "Mean": np.mean(values), "Most": max(values)}
+
+    runs = [checks.planted_camps(pd.read_csv(folder / "20news.csv.gz"), seed) for seed in range(3)]
+    for name, themes in {"with camps": ["sport", "vehicles"], "without camps": ["hardware"]}.items():
+        cells = pd.concat([run[theme] for run in runs for theme in themes])
+        for within, values in cells.groupby("within")["correlation"]:
+            yield row(f"Posts, a topic {name}: {'within' if within else 'across'}", *values)
+    abstracts, triples = ct.read(folder / "conferences.csv").documents, combinations(checks.SIX_VENUES, 3)
+    yield row("Three venues alone: largest move", *(checks.moved_by_others(abstracts, list(one)) for one in triples))
+    exact = [ct.MTM(4).fit(checks.one_wording(seed)) for seed in range(deals)]
+    yield row("One wording, unlike use: fits with a significant cell", sum(map(has_significant_cell, exact)))
+    yield row("One wording, unlike use: significant terms", *map(significant_terms, exact))
+    whole = ct.MTM(K).fit(checks.six_venues(recent))
+    for refit, how in ((False, "the same topics"), (True, "each its own fit")):
+        halves = np.array([checks.agreement_of_halves(whole, seed, refit) for seed in range(5)])
+        yield row(f"Two halves, {how}: agreement on what is particular to a topic", *halves[:, 1])
+    overall, by_topic = zip(*(checks.covered_by_a_sample(whole, seed, 0.15) for seed in range(10)), strict=True)
+    yield row("Intervals that cover: over all topics", *map(np.mean, overall))
+    yield row("Intervals that cover: topic by topic", *map(np.mean, by_topic))
 
 
 def planted_time(runs: int = 100) -> dict[str, object]:
@@ -102,13 +119,13 @@ def main() -> None:
     parser.add_argument("--deals", type=int, default=20)
     args = parser.parse_args()
     print_table([real_and_dealt(name, counts, args.deals, groups) for name, counts, groups in data_sets(args.folder)])
-    print_table([planted_camps()])
     print_table([planted_time()])
     dated = {"Demo by party": ct.MTM(K).fit(demo_counts()).regroup("party")}
     if args.folder:
         large = ct.read(args.folder / "conferences_large.csv.gz").documents
         recent = large[large["year"] >= 2020]
         print_table([row for venues in VENUE_SETS for seed in (0, 1) for row in unequal_sizes(recent, venues, seed)])
+        print_table(list(heatmap_checks(args.folder, recent, args.deals)))
         dated["The large file"] = ct.MTM(K).fit(ct.prepare(large))
     print_table([shuffled_dates(name, model, args.deals) for name, model in dated.items()])
 

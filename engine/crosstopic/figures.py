@@ -15,7 +15,12 @@ from crosstopic.subjects.time.figures import (
     term_timeline,
     topic_timelines,
 )
-from crosstopic.subjects.wording.correlation_figures import corpus_graph, correlation_heatmap
-from crosstopic.subjects.wording.distance_figures import corpus_distances, distances_by_topic
+from crosstopic.subjects.wording.correlation_figures import (
+    correlation_heatmap,
+    correlation_overview,
+    distances_by_topic,
+)
+from crosstopic.subjects.wording.distance_figures import corpus_distances
+from crosstopic.subjects.wording.field_figure import corpus_graph
 
 __all__ = [name for name in dir() if not name.startswith("_")]

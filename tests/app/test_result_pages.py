@@ -26,12 +26,13 @@ def test_a_chain_shows_trends_and_marks_its_background_topic():
     tab = Tab("topic", fit, topic=farm, view="trends")
     assert {"<b>tractor</b>", "<b>horse</b>"} <= {note["text"] for note in tab.charts()[0]["layout"]["annotations"]}
     assert "all corpora word it alike" in tab.choose("Topic", "3 (background)").text()
+    tab.test.query_params["view"] = "topic"
     assert "has no correlations" in tab.go("correlations").text()
 
 
 def test_one_and_two_corpora_get_no_heatmap_but_a_way_on():
     tab = Tab("correlations", planted(["a", "b"])[0])
-    assert "how far apart" in tab.text()
+    assert "a and b word the topics" in tab.text()
     assert "heatmap" not in {trace["type"] for chart in tab.charts() for trace in chart["data"]}
     assert "kraken" in [term for part in tab.markup() for term in part.xpath("//*[@class='chip strong']/text()")]
     tab = Tab("overview", planted(["only"])[0])

@@ -90,17 +90,19 @@ def test_cells_lead_to_terms_and_documents_and_the_check_gives_stability(app, op
     assert (app.query["topic"], app.query["corpus"]) == (str(sea), HOSTILE[3])
 
     app.go("Correlations")
+    assert app.page.locator(".annotation-text").count() == 4  # all topics, and each, though the address names one
+    box = app.page.locator(".annotation-text", has_text=f"{sea} ·").bounding_box()
+    app.click_point(box["x"] + 40, box["y"] + box["height"] + 30, f"{sea} ·")
+    shown(app, "Each cell is the correlation")
+    assert (app.query["topic"], app.query["view"]) == (str(sea), "topic")
     assert set(HOSTILE) <= set(app.page.locator(".ytick text").all_text_contents())
     for row, column, term in ((0, 1, "harbour"), (3, 2, "port")):
         click_cell(app, row, column, (4, 4))
         shown(app, f"Of the two, more in {HOSTILE[row]}")
         assert app.page.locator(".chip.strong").first.inner_text() == term
-    assert re.search(r"They correlate at \S+ \(\S+ to \S+\)", app.text())
-    app.page.get_by_role("tab", name="All topics at once").click()
-    shown(app, "Orange marks the topics")
-    click_cell(app, 5, sea, (6, 3))
-    shown(app, "Their distance is")
-    assert (app.query["topic"], "view" in app.query) == (str(sea), False)
+    assert re.search(r"word this topic.* \(correlation \S+, 95% interval \S+ to \S+\)", app.text())
+    app.tab("One pair")
+    assert app.page.locator(".ytick text").first.text_content().startswith(f"{sea} ·")
     app.go("Overview")
     app.button("Check stability").click()
     shown(app, "Stability is how much")
@@ -133,7 +135,7 @@ def test_a_name_a_note_and_hiding_show_on_other_pages(app, open_planted):
 def test_a_tap_counts_at_once_and_one_press_of_back_returns(browser, server, tmp_path):
     planted_documents().to_csv(tmp_path / "planted.csv", index=False)
     with App(browser, server, width=820, touch=True) as app:
-        app.open_fitted(tmp_path / "planted.csv", "correlations", n_topics=3)
+        app.open_fitted(tmp_path / "planted.csv", "correlations", n_topics=3, view="topic")
         for row, column in ((0, 1), (3, 2)):
             box = app.page.locator(".hm image").first.bounding_box()
             x, y = box["x"] + box["width"] * (column + 0.5) / 4, box["y"] + box["height"] * (row + 0.5) / 4

@@ -27,6 +27,7 @@ def test_from_an_upload_to_the_heatmap_a_word_graph_and_the_curves(app, real_dat
 
     app.go("Correlations")
     assert app.query["topic"] == "3"
+    app.tab("One topic")
     app.choose("Topic", "All topics")
     heatmap = app.page.locator(".st-key-heatmap")
     column, row = (

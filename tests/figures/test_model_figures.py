@@ -27,12 +27,12 @@ def names(axis):
 
 
 def test_the_heatmap_holds_the_correlations_without_the_diagonal(model):
-    for kind in ("posterior", "field"):
+    for kind in ("wording", "posterior", "field"):
         figure = figures.correlation_heatmap(model, theme(model, "sea"), kind)
         order, cells = names(figure.layout.yaxis), figure.data[0]
         expected = model.correlation(theme(model, "sea"), kind).loc[order, order].mask(np.eye(4, dtype=bool))
         np.testing.assert_allclose(cells.z, expected)
-        assert -cells.zmin == cells.zmax < 1
+        assert cells.zmax == 1 if kind == "wording" else -cells.zmin == cells.zmax < 1
     clicks = figure.data[-1]
     for x, y, (first, second) in zip(clicks.x, clicks.y, clicks.customdata, strict=True):
         assert (order[y], order[x]) == (model.corpora_[first], model.corpora_[second])
@@ -52,35 +52,41 @@ def test_the_heatmap_puts_like_beside_like_and_greys_a_tiny_corpus():
 
 def test_the_papers_heatmap_is_rescaled_to_its_own_range():
     model = ct.MTM(3, estimator="variational", n_jobs=1).fit(planted_counts(n=40))
-    cells = figures.correlation_heatmap(model).data[0]
+    cells = figures.correlation_heatmap(model, kind="posterior").data[0]
     assert (cells.zmin, cells.zmax) == (np.nanmin(cells.z), np.nanmax(cells.z))
 
 
-def test_only_a_cell_beyond_chance_gets_a_star(model):
+def test_only_a_cell_beyond_chance_gets_a_dot(model):
     sea = theme(model, "sea")
     text = figures.correlation_heatmap(model, sea).data[2]
     starred = {
         (HOSTILE[min(x, y)], HOSTILE[max(x, y)])
         for x, y, label in zip(text.x, text.y, text.text, strict=True)
-        if "*" in label
+        if "•" in label
     }
     cells = ct.analysis.corpus_correlations(model, sea)
-    assert starred == set(cells.query("stands_out")[["first", "second"]].itertuples(index=False, name=None))
-    borrowed = figures.correlation_heatmap(model, theme(model, "city"))
-    assert (np.isnan(borrowed.data[0].z).all(), np.nansum(borrowed.data[1].z)) == (True, 12)
+    assert starred == set(cells.query("significant")[["first", "second"]].itertuples(index=False, name=None))
+    alike = figures.correlation_heatmap(model, theme(model, "city"))
+    assert (np.nanmin(alike.data[0].z) > 0.98, np.nansum(alike.data[1].z)) == (True, 0)  # pale, and not grey
+
+
+def test_the_overview_holds_every_heatmap_on_one_scale_with_the_most_dividing_first(model):
+    figure = figures.correlation_overview(model, labels=["a", "b", "<c>"])
+    cells, targets = figure.data[0], figure.data[-1]
+    panels = list(dict.fromkeys(topic for (topic,) in targets.customdata))
+    assert (panels[:2], sorted(panels)) == ([-1, theme(model, "sea")], [-1, 0, 1, 2])
+    for topic, title in zip(panels, figure.layout.annotations, strict=True):
+        one = figures.correlation_heatmap(model, None if topic < 0 else topic)
+        left, top = round(title.x + 0.5), round(title.y + 0.5)
+        np.testing.assert_allclose(cells.z[top : top + 4, left : left + 4], one.data[0].z, atol=1e-3)
+        assert (cells.zmin, cells.zmax) == (one.data[0].zmin, 1)
+        assert html.unescape(title.text) == ["a", "b", "<c>", "All topics"][topic]
+    assert len(figures.correlation_overview(model, topics=[1]).layout.annotations) == 2
 
 
 def test_distance_figures_hold_their_tables(model):
-    figure = figures.distances_by_topic(model)
-    for x, y, (topic, first, second) in zip(
-        figure.data[-1].x, figure.data[-1].y, figure.data[-1].customdata, strict=True
-    ):
-        row = (
-            ct.analysis.corpus_distances(model, topic)
-            .set_index(["first", "second"])
-            .loc[HOSTILE[first], HOSTILE[second]]
-        )
-        np.testing.assert_equal(figure.data[0].z[y][x], row["distance"] if row["significant"] else np.nan)
+    dots = figures.distances_by_topic(model, pair=HOSTILE[1::-1]).data[0]
+    assert list(dots.x) == [model.correlation(topic).iloc[0, 1] for (topic,) in dots.customdata]
     for dots, kind in zip(figures.corpus_distances(model).data, ("wording", "use", "total"), strict=True):
         table = ct.analysis.corpus_distances(model, kind=kind).set_index(["first", "second"])
         expected = table.loc[[(HOSTILE[first], HOSTILE[second]) for first, second in dots.customdata]]
@@ -153,9 +159,10 @@ def test_a_figure_that_makes_no_sense_says_why(model):
         figures.topic_shares(ct.MTM())
     pair = ct.MTM(3, n_jobs=1).fit(planted_counts(n=40, names=["a", "b"]))
     with pytest.raises(ct.CrosstopicError, match="three corpora"):
-        figures.correlation_heatmap(pair)
-    expected = [ct.analysis.corpus_distances(pair, topic)["distance"].item() for topic in range(3)]
-    np.testing.assert_allclose(figures.distances_by_topic(pair).data[0].x, sorted(expected, reverse=True))
+        figures.correlation_heatmap(pair, kind="posterior")
+    assert figures.correlation_heatmap(pair).data[0].z[0][1] == pair.correlation().iloc[0, 1]
+    expected = [pair.correlation(topic).iloc[0, 1] for topic in range(3)]
+    np.testing.assert_allclose(figures.distances_by_topic(pair).data[0].x, sorted(expected))
 
 
 def test_many_long_names_stay_apart():

@@ -11,13 +11,14 @@ def start(conferences):
     return ct.LDA(10).fit(conferences)
 
 
-def pairs(model):
-    correlation = model.correlation()
+def pairs(model, kind="posterior"):
+    correlation = model.correlation(kind=kind)
     return correlation.mask(np.eye(len(correlation), dtype=bool))
 
 
 def test_icml_and_nips_are_the_most_alike(conference_model):
-    assert set(pairs(conference_model).stack().idxmax()) == {"ICML", "NIPS"}
+    for kind in ("wording", "posterior"):
+        assert set(pairs(conference_model, kind).stack().idxmax()) == {"ICML", "NIPS"}
 
 
 @pytest.mark.parametrize("seed", range(3))

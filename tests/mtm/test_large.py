@@ -27,7 +27,7 @@ def test_the_cheap_step_for_rare_terms_ends_where_the_exact_one_does(monkeypatch
     monkeypatch.setattr(collapsed, "_WIDE_FIELD", 99)
     exact = ct.MTM(3, n_jobs=1).fit(counts)
     assert 0 < np.abs(cheap.topic_terms_ - exact.topic_terms_).sum(axis=2).max() < 0.05
-    np.testing.assert_allclose(cheap.correlation(), exact.correlation(), atol=0.05)
+    np.testing.assert_allclose(cheap.correlation(kind="posterior"), exact.correlation(kind="posterior"), atol=0.05)
 
 
 @pytest.mark.slow

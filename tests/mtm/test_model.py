@@ -104,7 +104,8 @@ def test_degenerate_counts_give_finite_results(X, corpus, n_topics, structure, e
     model = ct.MTM(n_topics, estimator, structure, n_jobs=1).fit(counts)
     np.testing.assert_allclose(model.topic_terms_.sum(axis=2), 1)
     np.testing.assert_allclose(model.doc_topics_.sum(axis=1), 1)
-    assert (model.correlation().abs() <= 1 + 1e-9).all(axis=None)
+    assert (model.correlation(kind="posterior").abs() <= 1 + 1e-9).all(axis=None)
+    assert not (model.correlation().abs() > 1).any(axis=None)
 
 
 @pytest.mark.parametrize(

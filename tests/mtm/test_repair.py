@@ -55,7 +55,8 @@ def test_untouched_topics_stay_and_every_view_is_of_the_new_ones(conference_mode
     for topic, origins in enumerate(new.origins_):
         if origins and origins[0] not in repair.topics:
             assert overlap(old, new)[origins[0], topic] > 0.95
-            np.testing.assert_allclose(new.correlation(topic), old.correlation(origins[0]))
+            np.testing.assert_allclose(new.correlation(topic, "posterior"), old.correlation(origins[0], "posterior"))
+            assert (new.correlation(topic) - old.correlation(origins[0])).abs().stack().median() < 0.03
     assert sum(origins not in ([], [topic]) for topic, origins in enumerate(new.origins_)) <= 2
     np.testing.assert_allclose(new.topic_tokens_.sum(), new.counts_.lengths.sum(), rtol=1e-4)
     np.testing.assert_allclose(topic_shares(new).groupby("corpus")["share"].sum(), 1)

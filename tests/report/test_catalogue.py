@@ -28,6 +28,7 @@ def every_kind():
         results,
         dated.with_settings({"time": {"phrase": "newba"}}),
         *(ct.report.Results(ct.MTM(2, n_jobs=1).fit(counts), hidden={1}) for counts in (two, years)),
+        ct.Results(ct.MTM(2, structure="chain", n_jobs=1).fit(years), hidden={1}),
     ]
 
 
@@ -50,7 +51,7 @@ def test_the_report_holds_every_view_that_has_something_to_show(every_kind):
     results = every_kind[0]
     in_report = re.findall(r'class="chart" id="(\w+)"', html_report(results))
     assert in_report == [exhibit.name for exhibit in all_exhibits(results) if exhibit.figure.data]
-    assert {"field_correlations", "topic_0_corpus_graph", "topic_0_compare_corpora"} <= set(in_report)
+    assert {"correlation_overview", "topic_0_posterior_correlations", "topic_0_compare_corpora"} <= set(in_report)
 
 
 NEW_SUBJECT = """

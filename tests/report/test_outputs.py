@@ -129,8 +129,14 @@ def test_latex_escapes_every_special_character(results, files):
 @pytest.mark.slow
 def test_each_kind_of_figure_is_drawn_with_names_as_typed_and_its_numbers(results):
     chosen = [exhibit for exhibit in all_exhibits(results) if exhibit.chapter in ("overview", 0, "sweep")]
-    files = figure_files([exhibit for exhibit in chosen if "field" not in exhibit.name and exhibit.figure.data])
-    for name in ("topic_shares", "correlations", "corpus_graph", "topic_0_share_intervals", "corpus_perplexity_curves"):
+    files = figure_files([exhibit for exhibit in chosen if "posterior" not in exhibit.name and exhibit.figure.data])
+    for name in (
+        "topic_shares",
+        "correlations",
+        "correlation_overview",
+        "topic_0_share_intervals",
+        "corpus_perplexity_curves",
+    ):
         assert not unshown(CORPORA, files[f"figures/{name}.svg"]), name
     for name in [name.removesuffix(".svg") for name in files if name.endswith(".svg")]:
         assert b"<image" not in files[f"{name}.svg"]
@@ -199,9 +205,9 @@ def test_any_number_of_corpora_exports_from_a_bare_matrix(n_corpora, settings, t
     results = Results(model, stability=check_stability(model, 1, n_jobs=1) if n_corpora == 2 else None)
     files = output_files(results, figures=False)
     assert "topic" in read(files[f"tables/{table}.csv"])
-    assert ("tables/correlations.csv" in files) == (n_corpora > 2)
+    assert ("tables/correlations.csv" in files) == (n_corpora > 1)
     assert said in files["methods.txt"].decode()
-    assert (b"posterior covariance," in files["methods.txt"]) == (n_corpora > 1)
+    assert (b"correlation of the whole wordings" in files["methods.txt"]) == (n_corpora > 1)
     assert latex_tables(results).count(r"\begin{table}") == len(results.labels) * (2 if n_corpora == 7 else 1)
     for exhibit in exhibits(results):
         if re.fullmatch("distances_by_topic|topic_0_term_trends", exhibit.name):

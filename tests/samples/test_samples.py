@@ -49,4 +49,4 @@ def test_the_demo_has_presidents_in_order_and_only_their_own_words(demo):
 
 def test_presidents_close_in_time_are_alike_in_wording(demo):
     first, second = np.triu_indices(len(demo.corpora_), 1)
-    assert spearmanr(second - first, demo.correlation().to_numpy()[first, second]).statistic < -0.5
+    assert spearmanr(second - first, demo.correlation().to_numpy()[first, second], nan_policy="omit").statistic < -0.5

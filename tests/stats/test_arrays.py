@@ -1,7 +1,6 @@
 """The statistics against plain NumPy, SciPy and brute force."""
 
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 import pytest
@@ -9,10 +8,11 @@ from scipy import sparse, stats
 
 from crosstopic.runtime.threads import threads
 from crosstopic.stats.attribution import LEAST_SHARE, attribute
-from crosstopic.stats.distances import Rates, measure, under_shuffles
+from crosstopic.stats.distances import Rates, measure
 from crosstopic.stats.distinctive import Table, contrasts, deviance_score
+from crosstopic.stats.mix import Mix
 from crosstopic.stats.shares import Z_95, share_intervals, wilson
-from crosstopic.stats.shuffles import discoveries, family_bounds, group_sums, labellings
+from crosstopic.stats.shuffles import discoveries, group_sums, labellings
 from crosstopic.stats.units import make_cells
 
 
@@ -49,7 +49,7 @@ def test_without_bursts_the_score_is_the_g_test_of_the_split():
     uses = sparse.csr_matrix(np.array([1.0] * 20 + [0] * 80 + [1] * 15 + [0] * 285)[:, None])
     (sums,) = group_sums(uses, np.full(400, 100.0), np.repeat([0, 1], [100, 300])[None].astype(np.int32), 2)
     expected = stats.power_divergence([20, 15], [35 / 4, 35 * 3 / 4], lambda_="log-likelihood").statistic
-    np.testing.assert_allclose(deviance_score(sums).ravel(), [expected, -expected])
+    np.testing.assert_allclose(deviance_score(sums, sums.y).ravel(), [expected, -expected])
 
 
 def test_wilson_and_the_false_discovery_rule_match_scipy():
@@ -90,14 +90,6 @@ def test_among_planted_terms_at_most_one_flag_in_twenty_is_false(sizes):
     assert np.mean(found) > 0.6
 
 
-def test_pure_noise_exceeds_the_family_bounds_in_about_one_check_of_twenty():
-    random, alarms = np.random.default_rng(0), []
-    for _ in range(1000):
-        values = random.standard_t(4, (100, 5, 6)) * np.arange(1, 6)[:, None]
-        alarms.append((values[0] > family_bounds(values[1:], np.ones((5, 6), bool))).any())
-    assert 0.035 < np.mean(alarms) < 0.07
-
-
 @pytest.mark.parametrize(("share", "documents"), [(0.3, 20), (0.3, 400), (0.02, 400)])
 def test_share_intervals_hold_for_rare_topics_and_uneven_lengths(share, documents):
     random, groups = np.random.default_rng(0), np.repeat(np.arange(1000), documents)
@@ -114,48 +106,51 @@ def test_little_evidence_gives_wide_intervals_inside_zero_to_one():
     assert 0.05 < high[1] < 0.5
 
 
-def brute_distances(rates, cells, kept):
-    residuals = rates.counts.toarray() - np.outer(rates.sizes, rates.common)
-    above, below = np.zeros((2, 3, 3))
-    for c, d in product(np.flatnonzero(kept), repeat=2):
-        if cells.unit[c] != cells.unit[d]:
-            above[cells.group[c], cells.group[d]] += residuals[c] * rates.weights @ residuals[d]
-            below[cells.group[c], cells.group[d]] += rates.sizes[c] * rates.sizes[d]
-    gram = above / below
-    return np.diag(gram)[:, None] + np.diag(gram) - 2 * gram
+def brute_distances(rates, cells, z):
+    """The plain regression, fitted again without each cell."""
+    kept = rates.sizes > 0
+    n, unit, X = rates.sizes[kept], cells.unit[kept], np.column_stack([np.eye(3)[cells.group[kept]], z])
+    u = rates.counts.toarray()[kept] - np.outer(n, rates.common)
+    ridge = np.diag([0, 0, 0, *[n @ n / n.sum()] * z.shape[1]])
+
+    def solver(rows):
+        return np.linalg.solve((X[rows].T * n[rows]) @ X[rows] + ridge, X[rows].T)
+
+    others = ~np.eye(len(n), dtype=bool)
+    surprises = np.array([u[c] - n[c] * X[c] @ solver(others[c]) @ u[others[c]] for c in range(len(n))])
+    A, noise = solver(slice(None))[:3], (u * rates.weights) @ surprises.T * (unit[:, None] == unit)
+    G = (A @ u * rates.weights) @ (A @ u).T - A @ noise @ A.T
+    return np.diag(G)[:, None] + np.diag(G) - G - G.T
 
 
+@pytest.mark.parametrize("with_mix", [False, True])
 @pytest.mark.parametrize("crossed", [False, True])
-def test_distances_and_their_jackknife_equal_brute_force(crossed):
-    counts, groups = random_counts(30), np.arange(30) % 3
-    cells = make_cells(np.arange(30) // 2 if crossed else np.arange(30), groups, lengths(counts), 3)
-    rates = Rates.of(counts, lengths(counts), cells)
-    found = measure(rates, cells)
+def test_distances_equal_brute_force_where_some_cells_lack_the_topic(crossed, with_mix):
+    groups, counts = np.arange(90) % 3, sparse.diags((np.arange(90) >= 6) * 1.0) @ random_counts(90)
+    cells = make_cells(np.arange(90) // 2 if crossed else np.arange(90), groups, np.ones(90), 3)
+    rates, z = Rates.of(counts, lengths(counts), cells), np.zeros((84, 0))
+    if with_mix:
+        mixes = np.random.default_rng(0).random((90, 2)) + groups[:, None] / 3
+        rates = replace(rates, mix=Mix.of(mixes, lengths(counts), cells))
+        n = rates.sizes[rates.sizes > 0]
+        z = rates.mix.take(np.flatnonzero(rates.sizes)).directions(n)
+        np.testing.assert_allclose((z.T * n) @ z / n.sum(), np.eye(2), atol=1e-9)
     assert rates.weights @ rates.common**2 == pytest.approx(1)
-    np.testing.assert_allclose(found.value, brute_distances(rates, cells, cells.unit >= 0), atol=1e-12)
-    if not crossed:
-        left_out = np.array([brute_distances(rates, cells, cells.unit != unit) for unit in range(30)])
-        variance = sum(9 * left_out[groups == group].var(axis=0) for group in range(3))
-        np.testing.assert_allclose(found.error, np.sqrt(variance), atol=1e-7)
-        np.testing.assert_allclose(
-            under_shuffles(rates, cells, groups[None].astype(np.int32))[0][0], found.value, atol=1e-12
-        )
+    np.testing.assert_allclose(measure(rates, cells).value, brute_distances(rates, cells, z), atol=1e-10)
 
 
-def test_distances_in_small_pieces_equal_brute_force_where_some_cells_lack_the_topic(monkeypatch):
-    monkeypatch.setattr("crosstopic.stats.shuffles._SUMS_AT_ONCE", 240)
-    monkeypatch.setattr("crosstopic.stats.distances._CHANGES_AT_ONCE", 20)
-    groups, has_topic = np.arange(30) % 3, np.arange(30) >= 6
-    counts = sparse.diags(has_topic * 1.0) @ random_counts(30)
-    cells = make_cells(np.arange(30), groups, np.ones(30), 3)
-    rates, labels = Rates.of(counts, lengths(counts), cells), labellings(cells.group, entries=10**9)
-    left_out = np.array([brute_distances(rates, cells, cells.unit != unit) for unit in range(30)])
-    variance = sum(7 * left_out[has_topic & (groups == group)].var(axis=0) for group in range(3))
-    np.testing.assert_allclose(measure(rates, cells).error, np.sqrt(variance), atol=1e-7)
-    for labelling, value, noise in zip(labels, *under_shuffles(rates, cells, labels), strict=True):
-        shuffled = replace(cells, group=labelling.astype(int))
-        np.testing.assert_allclose(value, brute_distances(rates, shuffled, has_topic), atol=1e-12)
-        np.testing.assert_allclose(noise, measure(rates, shuffled).noise)
+@pytest.mark.parametrize("sizes", [(3, 3, 3), (3, 5, 200), (10, 20, 400), (100, 100, 100)])
+@pytest.mark.parametrize("themes", [2, 30])
+def test_samples_of_one_source_are_told_apart_at_most_once_in_twenty(sizes, themes):
+    """Units differ in length and in their theme. With two themes the noise has one direction, and is most skewed."""
+    random, groups, alarms = np.random.default_rng(0), np.repeat([0, 1, 2], sizes), 0
+    sources = random.dirichlet(np.full(80, 0.5), themes)
+    for _ in range(100):
+        words = random.lognormal(4, 0.7, (len(groups), 1))
+        counts = sparse.csr_matrix(random.poisson(words * sources[random.integers(themes, size=len(groups))]) * 1.0)
+        cells = make_cells(np.arange(len(groups)), groups, lengths(counts), 3)
+        alarms += measure(Rates.of(counts, lengths(counts), cells), cells).are_apart(3).any()
+    assert alarms <= 5
 
 
 def test_tests_of_terms_do_not_depend_on_pieces_or_threads(monkeypatch):

@@ -41,7 +41,9 @@ def show_views(place: str, results: Results, topic: int | None = None, **choices
             open_documents(*leads_to(exhibit, point))
 
 
-def show_exhibit(exhibit: Exhibit, on_click: str | None = None, key: str | None = None) -> Any:
+def show_exhibit(
+    exhibit: Exhibit, on_click: str | None = None, key: str | None = None, caption_first: bool = False
+) -> Any:
     """`on_click` says what a click does. With it, this returns the custom data of a point that was clicked just now."""
     key = key or exhibit.view.name
     # A chart keeps its selection, so a second click on a point would undo the first. A new key starts afresh.
@@ -54,7 +56,7 @@ def show_exhibit(exhibit: Exhibit, on_click: str | None = None, key: str | None 
         st.session_state[f"{key}-click"] = points[0].get("customdata") if points else None
 
     selecting = {"on_select": "ignore" if on_click is None else note_click, "selection_mode": "points"}
-    _show(exhibit, key, on_click or "", key=widget, **selecting)
+    _show(exhibit, key, on_click or "", caption_first, key=widget, **selecting)
     return st.session_state.pop(f"{key}-click", None)
 
 
@@ -64,17 +66,18 @@ def select_in(exhibit: Exhibit, key: str, how: str) -> list[Any]:
     return [point["customdata"] for point in state["selection"]["points"] if point.get("customdata")]
 
 
-def _show(exhibit: Exhibit, name: str, action: str, **chart: Any) -> Any:
-    """`name` is this chart's alone on the page."""
+def _show(exhibit: Exhibit, name: str, action: str, caption_first: bool = False, **chart: Any) -> Any:
+    """`name` is this chart's alone on the page. A tall chart has its caption first."""
     figure, caption = _drawn(exhibit)
     least, frame = (figure.layout.meta or {}).get("least_width", 0), f"scroll-{name}"
     st.html(f"<style>{_CELL_TEXT} .st-key-{frame} > * {{ min-width: {least}px; }}</style>")
+    above = st.container() if caption_first else st
     with st.container(key=frame):
         state = st.plotly_chart(figure, config=_CONFIG, alt=caption, **chart)
     # A caption that was written for these results may hold a finding, so only a fixed one is cut.
     is_cut = isinstance(exhibit.view.caption, str) and len(caption) > _LONG_CAPTION
     first, *rest = re.split(r"(?<=\.) (?=[A-Z])", caption, maxsplit=1) if is_cut else [caption]
-    with st.container(horizontal=True, wrap=False, vertical_alignment="top"):
+    with above.container(horizontal=True, wrap=False, vertical_alignment="top"):
         st.caption(plain(f"{first} {action}".strip()), help=plain(rest[0]) if rest else None, width="stretch")
         if figure.data and st.button("Download", f"download-{name}", icon=":material/download:", type="tertiary"):
             figure_dialog(exhibit)

@@ -67,16 +67,18 @@ def show_leading_terms(terms: pd.DataFrame, evidence: pd.DataFrame, colours: dic
     show_links(table(["Corpus", "Says more", "Says less"], rows, "rows leading"), "leading-terms")
 
 
-def show_pair_terms(terms: pd.DataFrame, first: str, second: str, labels: Sequence[str], with_rest: bool) -> None:
+def show_pair_terms(terms: pd.DataFrame, first: str, second: str, labels: Sequence[str]) -> None:
     """What makes two corpora alike or different. Takes `pair_terms`."""
     sides = {
-        "both": ("Both say more than the rest", [first, second]),
-        "neither": ("Both say less than the rest", []),
         "first": (f"Of the two, more in {first}", [first]),
         "second": (f"Of the two, more in {second}", [second]),
+        "both": ("Both say more than the other corpora", [first, second]),
+        "neither": ("Both say less than the other corpora", []),
     }
     parts = []
-    for side, (heading, corpora) in list(sides.items())[0 if with_rest else 2 :]:
+    for side, (heading, corpora) in sides.items():
+        if side in ("both", "neither") and not terms["significant"][terms["side"] == side].any():
+            continue
         chips = "".join(
             term_link(
                 row.term, row.topic, corpora, "chip " + ("strong" if row.significant else "thin"), labels[row.topic]

@@ -37,7 +37,6 @@ def fade(colour: str, alpha: float) -> str:
 
 DIVERGING = [(0.0, fade(WARM, 0.75)), (0.5, fade(WARM, 0.0)), (0.5, fade(ACCENT, 0.0)), (1.0, fade(ACCENT, 0.8))]
 SEQUENTIAL = [(0.0, fade(ACCENT, 0.03)), (1.0, fade(ACCENT, 0.8))]
-APART = [(0.0, fade(WARM, 0.08)), (1.0, fade(WARM, 0.75))]
 
 
 def corpus_colours(corpora: Sequence[str]) -> dict[str, str]:

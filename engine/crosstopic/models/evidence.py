@@ -14,6 +14,7 @@ from crosstopic.runtime.threads import threads
 from crosstopic.stats.attribution import attribute
 from crosstopic.stats.distances import Rates
 from crosstopic.stats.distinctive import Contrast, Table, contrasts
+from crosstopic.stats.mix import Mix, mix_values
 from crosstopic.stats.units import MIN_UNITS, Cells, make_cells, membership
 
 MIN_TERM_WORDS = 15  # rarer terms can hardly pass a test, and each test raises the bar for the others
@@ -103,10 +104,16 @@ def row_sums(matrix: sparse.csr_matrix) -> np.ndarray:
     return matrix @ np.ones(matrix.shape[1])
 
 
-def wording_rates(counts: sparse.csr_matrix, cells: Cells) -> Rates:
-    """One topic's counts, over the terms that can occur in two units at all."""
-    rates = Rates.of(counts, row_sums(counts), cells)
+def wording_rates(counts: sparse.csr_matrix, cells: Cells, mixes: np.ndarray | None = None) -> Rates:
+    """One topic's counts, over the terms that can occur in two units at all. With `mixes`, those are held fixed."""
+    sizes = row_sums(counts)
+    rates = replace(Rates.of(counts, sizes, cells), mix=None if mixes is None else Mix.of(mixes, sizes, cells))
     return rates.part(np.flatnonzero(rates.common * rates.sizes.sum() >= 2))
+
+
+@remembered
+def topic_mixes(model: TopicModel) -> np.ndarray:
+    return mix_values(model.doc_topics_)
 
 
 @remembered
@@ -127,7 +134,8 @@ def term_tests(model: TopicModel, sides: tuple[int, ...] | None = None) -> list[
     tables = []
     for topic, (words, terms) in enumerate(zip(topic_counts(model), tested_terms(model), strict=True)):
         enough = in_group @ ~topic_usage(model).thin[:, topic]
-        tables.append(Table(words[:, terms], row_sums(words), enough & (enough.sum() > 1) & (topic < model.n_topics)))
+        tested = enough & (enough.sum() > 1) & (topic < model.n_topics)
+        tables.append(Table(words[:, terms], row_sums(words), tested, topic_mixes(model)))
     with threads(model.n_jobs) as run:
         return contrasts(tables, counts.unit_index, side[counts.corpus_index], compared_lengths(model), run)
 

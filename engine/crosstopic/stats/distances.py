@@ -1,30 +1,35 @@
-"""A distance between two groups' rates that does not depend on their sizes.
+"""A distance between two groups' rates that does not depend on their sizes, and the correlation that it stands for.
 
 The plain distance between two observed distributions is mostly sampling noise when a group is small (Gentzkow, Shapiro
-and Taddy, 2019). That bias comes from multiplying a unit with itself, so those products are left out. With π the rates
-of all groups together, a cell's residual r_c = y_c − n_c π, and ⟨a, b⟩ = Σ_w a_w b_w / √π_w scaled so that ⟨π, π⟩ = 1:
+and Taddy, 2019). That bias comes from multiplying a unit with itself, so it is estimated and taken out, as Kline,
+Saggio and Sølvsten (2020) do. With π the rates of all groups together, ⟨a, b⟩ = Σ_w a_w b_w / √π_w scaled so that
+⟨π, π⟩ = 1, and from the regression of `mix.py` the groups' rates β = A y, the residuals r and the leverages h:
 
-    G_ab = Σ ⟨r_c, r_d⟩ / Σ n_c n_d  over cells c of a and d of b that are not of one unit
+    G_ab = ⟨β_a − π, β_b − π⟩ − Σ A_ac A_bd ⟨y_c − n_c π, r_d⟩ / (1 − h_d)  over cells c and d of one unit
     distance_ab = G_aa + G_bb − 2 G_ab
+    correlation_ab = 1 / (1 + distance_ab / 2)
 
-It is a squared distance, and can fall below zero by chance.
+G is the covariance of the groups' departures from the shared rates. The correlation is that of their whole rates, the
+shared part included. The distance is a squared one, and its estimate can fall below zero by chance.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse, special
 
-from crosstopic.stats.shuffles import cell_sums, term_sums
-from crosstopic.stats.units import Cells, membership
+from crosstopic.stats.mix import Design, Mix
+from crosstopic.stats.units import Cells, membership, same_unit
 
 N_BLOCKS = 64
 """Units are dealt into this many blocks for the jackknife, so that its size does not grow with theirs."""
 
+_LEVEL = 0.025
+_PAIRS = 2000
 _TINY = 1e-12
 _NOISIEST = 10  # times the median group's noise
-_CHANGES_AT_ONCE = 100_000  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,7 @@ class Distances:
     presence: (groups,) how much of the group these counts are. Zero where it has fewer than two units.
     noise: (groups,) the variance that sampling adds to the group's rates.
     freedom: the degrees of freedom of the variance.
+    by_chance: (2, …) were all cells of one source, the noise taken out of `value`, and the variance left in it.
     """
 
     value: np.ndarray
@@ -42,6 +48,7 @@ class Distances:
     presence: np.ndarray
     noise: np.ndarray
     freedom: np.ndarray
+    by_chance: np.ndarray
 
     @property
     def error(self) -> np.ndarray:
@@ -55,6 +62,7 @@ class Distances:
             self.presence[groups],
             self.noise[groups],
             self.freedom[rows, columns],
+            self.by_chance[:, rows, columns],
         )
 
     def or_else(self, other: "Distances") -> "Distances":
@@ -67,7 +75,20 @@ class Distances:
             self.presence,
             self.noise,
             np.where(sound, self.freedom, other.freedom),
+            np.where(sound, self.by_chance, other.by_chance),
         )
+
+    def are_apart(self, n_tests: int) -> np.ndarray:
+        """Where the distance is beyond what chance gives anywhere among so many tests. It must pass two bounds.
+
+        The first is by the groups' own scatter. Between two samples of one source the jackknife's variance is twice
+        the true one, and more where the estimate is large. The second is by the scatter of all cells together, as a
+        scaled χ², since the few units of a small group may agree by luck.
+        """
+        level, (noise, variance) = _LEVEL / n_tests, np.maximum(self.by_chance, _TINY**2)
+        own = np.maximum(special.stdtrit(self.freedom, 1 - level) / np.sqrt(2), special.stdtrit(self.freedom, 0.975))
+        freedom = np.clip(2 * noise**2 / variance, 1, 1e6)
+        return self.value > np.maximum(own * self.error, noise * (special.chdtri(freedom, level) / freedom - 1)) + _TINY
 
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
         half = special.stdtrit(self.freedom, 0.975) * self.error
@@ -76,12 +97,13 @@ class Distances:
 
 @dataclass(frozen=True)
 class Rates:
-    """The cells' counts (cells, terms) and words (cells,), their common rates π, and each term's weight."""
+    """The cells' counts (cells, terms) and words (cells,), their common rates π, each term's weight, and any mix."""
 
     counts: sparse.csr_matrix
     sizes: np.ndarray
     common: np.ndarray
     weights: np.ndarray
+    mix: Mix | None = None
 
     @classmethod
     def of(
@@ -96,11 +118,13 @@ class Rates:
 
     def part(self, columns: np.ndarray) -> "Rates":
         """These terms alone, weighted as before, so that the parts of a distance add up to it."""
-        return Rates(self.counts[:, columns], self.sizes, self.common[columns], self.weights[columns])
+        return Rates(self.counts[:, columns], self.sizes, self.common[columns], self.weights[columns], self.mix)
 
     def take(self, cells: np.ndarray) -> "Rates":
         """These cells alone, weighted as before, so that distances among them are on the same scale."""
-        return Rates(self.counts[cells], self.sizes[cells], self.common, self.weights)
+        return Rates(
+            self.counts[cells], self.sizes[cells], self.common, self.weights, self.mix and self.mix.take(cells)
+        )
 
     def products(self, other: "Rates") -> np.ndarray:
         """(cells,) ⟨r_c, r_d⟩ of each cell here with the one in the same row of `other`, which is weighted alike."""
@@ -110,38 +134,64 @@ class Rates:
 
 
 def measure(rates: Rates, cells: Cells) -> Distances:
-    members, n = membership(cells.group, cells.n_groups), rates.sizes
-    words = members @ n
-    sums = (members @ rates.counts).toarray() - np.outer(words, rates.common)  # S, (groups, terms)
-    weighted = np.ascontiguousarray((sums * rates.weights).T)
-    same_products, same_words = _within_units(rates, cells)
-    above = sums @ weighted - (members @ same_products).toarray()
-    below = np.outer(words, words) - (members @ sparse.diags(n) @ same_words).toarray()
-    gram, of_common = _ratio(above, below), rates.common @ weighted
+    present, size = np.flatnonzero(rates.sizes > 0), cells.n_groups
+    rates, group, units = rates.take(present), cells.group[present], cells.unit[present]
+    n, design = rates.sizes, Design(rates.sizes, group, size, rates.mix)
+    plain, slopes = design.coefficients(rates.counts)
+    # Everything below lies in the span of these rows, so only products with them are needed.
+    rows = np.vstack([plain - rates.common, slopes])
+    weighted, to_groups = np.ascontiguousarray((rows * rates.weights).T), np.hstack([np.eye(size), -design.between])
+    gram, with_counts = rows @ weighted, rates.counts @ weighted - np.outer(n, rates.common @ weighted)
+    with_residuals = with_counts - n[:, None] * (gram[group] + design.within @ gram[size:])
 
-    def without(rows: np.ndarray) -> np.ndarray:
-        """(rows, groups) how leaving each of these cells out changes its group's distances."""
-        own, size = cells.group[rows], n[rows, None]
-        is_own = np.arange(len(rows)), own
-        # Each cell with the other units' cells of each group. Within its own group it is on both sides.
-        products = rates.counts[rows] @ weighted - size * of_common - same_products[rows].toarray()
-        pairs = size * (words - same_words[rows].toarray())
-        products[is_own] *= 2
-        pairs[is_own] *= 2
-        moved = _ratio(above[own] - products, below[own] - pairs, gram[own]) - gram[own]
-        change = moved[is_own][:, None] - 2 * moved
-        change[is_own] = 0
-        return change
+    def with_fitted(products: np.ndarray, own: np.ndarray, fitted: np.ndarray) -> np.ndarray:
+        along = np.einsum("cd,cd->c", products[own, size:], design.within[fitted])
+        return n[fitted] * (products[own, group[fitted]] + along)
 
-    kish = words**2 / np.maximum(members @ n**2, _TINY)  # the number of equal cells that these are worth
-    known = np.diag(below) > 1e-6 * words**2
-    return Distances(
-        value=_from_gram(gram),
-        influence=_by_block(without, np.flatnonzero(n > 0), cells),
-        presence=known * words / np.maximum(members @ (cells.weight * cells.lengths), _TINY),
-        noise=(members @ same_products).diagonal() / np.maximum(words, _TINY) ** 2,
-        freedom=np.clip(4 * _harmonic_sum(kish) - 2, 1, N_BLOCKS - 1),
+    first, second = same_unit(units)
+    left = 1 - design.leverage
+    undo = np.divide(1, left, out=np.zeros_like(left), where=left > 1e-6)  # a group's only cell has no residual
+    noisy = rates.take(first).products(rates.take(second)) - with_fitted(with_counts, first, second)
+    noise, squares = (
+        sparse.csr_matrix((values * undo[second], (first, second)), (len(n), len(n))) @ design.weights.T
+        for values in (noisy, noisy - with_fitted(with_residuals, second, first))
     )
+    # The product of each cell's residual with the groups' rates, as they would be without its unit.
+    moves = (with_residuals @ to_groups.T - squares) * np.sqrt(undo)[:, None]
+    members = membership(group, size)
+    moves -= n[:, None] * (members @ moves / np.maximum(design.words, _TINY)[:, None])[group]
+    block = (
+        cells.turn[present] % N_BLOCKS
+    )  # dealt group by group, so that a small group's units get blocks of their own
+    moved = np.array([design.weights[:, block == one] @ moves[block == one] for one in range(N_BLOCKS)], np.float32)
+
+    kish = design.words**2 / np.maximum(members @ n**2, _TINY)  # the number of equal cells that these are worth
+    all_words = np.bincount(cells.group, cells.weight * cells.lengths, size)
+    return Distances(
+        value=_from_gram(to_groups @ gram @ to_groups.T - design.weights @ noise),
+        influence=2 * _from_gram(moved),
+        presence=(kish > 1 + 1e-6) * design.words / np.maximum(all_words, _TINY),
+        noise=np.einsum("ac,ca->a", design.weights, squares),
+        freedom=np.clip(4 * _harmonic_sum(kish) - 2, 1, N_BLOCKS - 1),
+        by_chance=_by_chance(rates, kish),
+    )
+
+
+def _by_chance(rates: Rates, kish: np.ndarray) -> np.ndarray:
+    n, squares = rates.sizes, rates.products(rates)
+    if len(n) < 2:
+        return np.zeros((2, len(kish), len(kish)))
+    random = np.random.default_rng(0)
+    first = random.integers(len(n), size=min(_PAIRS, 5 * len(n) ** 2))
+    second = (first + random.integers(1, len(n), size=len(first))) % len(n)
+    # The share of the noise that lies along one direction: 1 over its degrees of freedom.
+    narrowness = np.mean(rates.take(first).products(rates.take(second)) ** 2) / max(squares.mean() ** 2, _TINY**3)
+    noise = squares.sum() / (n @ n) / np.maximum(_harmonic_sum(kish), _TINY)
+    return np.array([noise, 2 * noise**2 * min(narrowness, 1)])
+
+
+def as_correlation(distance: Any) -> Any:
+    return 1 / (1 + distance / 2)
 
 
 def by_term(first: Rates, second: Rates) -> tuple[np.ndarray, np.ndarray]:
@@ -158,21 +208,6 @@ def _rates_and_noise(rates: Rates) -> tuple[np.ndarray, np.ndarray]:
     return rate, np.maximum(scatter, 0) / max(n.sum() ** 2 - n @ n, _TINY)
 
 
-def under_shuffles(rates: Rates, cells: Cells, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`value` (labellings, groups, groups) and `noise` (labellings, groups), with each cell taken as a unit."""
-    y, n, common, weights, size = rates.counts, rates.sizes, rates.common, rates.weights, cells.n_groups
-    with_itself = np.maximum(rates.products(rates), 0)
-    words, squares, own = (cell_sums(values, labels, size) for values in (n, n**2, with_itself))
-    above, first = -own * np.eye(size), 0
-    for sums in term_sums(y, labels, size):
-        terms = slice(first, first + sums.shape[2])
-        residuals = sums - words * common[terms]
-        above += (residuals * weights[terms]) @ residuals.swapaxes(1, 2)
-        first = terms.stop
-    below = words * words.swapaxes(1, 2) - squares * np.eye(size)
-    return _from_gram(_ratio(above, below)), (own / np.maximum(words, _TINY) ** 2)[:, :, 0]
-
-
 def topic_weights(parts: Sequence[Distances]) -> np.ndarray:
     """(topics, groups, groups) summing to 1. A topic that either group barely uses says nothing of the pair."""
     weights = np.array([_harmonic_sum(part.presence) ** 2 for part in parts])
@@ -187,37 +222,13 @@ def mean_over_topics(parts: Sequence[Distances]) -> Distances:
         presence=np.sum([part.presence for part in parts], axis=0),
         noise=np.einsum("kaa,ka->a", weights, [part.noise for part in parts]),
         freedom=np.max([part.freedom for part in parts], axis=0),
+        by_chance=np.einsum("ikab,kiab->iab", [weights, weights**2], [part.by_chance for part in parts]),
     )
-
-
-def _within_units(rates: Rates, cells: Cells) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
-    """(cells, groups) ⟨r_c, r_d⟩ and n_d, where d is the cell of c's own unit in each group."""
-    (first, second), n = cells.of_one_unit, rates.sizes
-    values = rates.take(first).products(rates.take(second))
-    places, shape = (first, cells.group[second]), (len(n), cells.n_groups)
-    return sparse.csr_matrix((values, places), shape), sparse.csr_matrix((n[second], places), shape)
-
-
-def _by_block(without: Callable[[np.ndarray], np.ndarray], present: np.ndarray, cells: Cells) -> np.ndarray:
-    """(blocks, groups, groups) the jackknife's terms, from the change that each of the `present` cells makes."""
-    size = cells.n_groups
-    # Dealt group by group, so that the units of a small group all get blocks of their own.
-    place, sums = cells.turn % N_BLOCKS * size + cells.group, np.zeros((N_BLOCKS, size, size))
-    for rows in np.array_split(present, 1 + len(present) * size // _CHANGES_AT_ONCE):
-        sums += (membership(place[rows], N_BLOCKS * size) @ without(rows)).reshape(sums.shape)
-    in_block = np.bincount(place[present], minlength=N_BLOCKS * size).reshape(N_BLOCKS, size, 1)
-    in_group = np.maximum(in_block.sum(axis=0), 1)
-    sums = ((sums - in_block * sums.sum(axis=0) / in_group) * np.sqrt((in_group - 1) / in_group)).astype(np.float32)
-    return sums + sums.swapaxes(1, 2)
 
 
 def _from_gram(gram: np.ndarray) -> np.ndarray:
     own = np.einsum("...aa->...a", gram)
     return own[..., :, None] + own[..., None, :] - gram - gram.swapaxes(-1, -2)
-
-
-def _ratio(above: np.ndarray, below: np.ndarray, otherwise: np.ndarray | float = 0.0) -> np.ndarray:
-    return np.where(below > 1e-6, above / np.maximum(below, 1e-6), otherwise)
 
 
 def _harmonic_sum(values: np.ndarray) -> np.ndarray:

@@ -3,6 +3,9 @@
 If groups use a term at one rate, its occurrences split between them as all their words do. The statistic is the
 deviance of that split over the term's dispersion, so that twenty occurrences in one unit weigh about as much as one.
 No formula gives its distribution when units are few, so shuffles do.
+
+An excess can also leak in from another topic that the group uses more. So the ratios that are reported are of the part
+that remains with the documents' mix of topics held fixed (`mix.py`), and that part must pass a second test.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,8 +15,9 @@ import numpy as np
 from scipy import sparse, special
 
 from crosstopic.runtime.threads import ThreadMap, serially
+from crosstopic.stats.mix import Design, Mix
 from crosstopic.stats.shares import wilson
-from crosstopic.stats.shuffles import Sums, discovery_threshold, family_threshold, group_sums, labellings
+from crosstopic.stats.shuffles import Sums, discoveries, discovery_threshold, family_threshold, group_sums, labellings
 from crosstopic.stats.units import Cells, make_cells
 
 SURE_LEVEL = 0.05 / 3
@@ -21,6 +25,9 @@ SURE_LEVEL = 0.05 / 3
 
 _TINY = 1e-9
 _LEAST_WITNESSES = 1.5  # what the cells that say a term must be worth, in equal ones
+_REMAINING_RATE = (
+    0.01  # the second test's false discovery rate. It is low because noise helped its terms pass the first
+)
 _LEAST_SCORE = 4.0  # about two standard errors. Nothing below it is ever flagged
 
 
@@ -29,11 +36,13 @@ class Table:
     """One topic's counts, as (documents, terms), and each document's words in the topic.
 
     tested: (groups,) those with enough of the topic to be flagged.
+    mixes: (documents, columns) what to hold fixed, if anything.
     """
 
     counts: sparse.csr_matrix
     sizes: np.ndarray
     tested: np.ndarray
+    mixes: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -87,21 +96,34 @@ def _designs(units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, n_group
 
 
 def _scores(table: Table, cells: Cells, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """(3, groups, terms) the real log ratios and their ends, and (labellings, groups, terms) the statistic."""
+    """(4, groups, terms) the log ratios, their ends and what remains of the statistic; (labellings, …) all of it."""
     counts, sizes = cells.weighted_sums(table.counts), cells.weighted_sums(table.sizes)
-    estimates, scores = [], []
+    leaked, inflation = _leaks(table, cells, counts, sizes)
+    estimates, scores, done = [], [], 0
     for sums in group_sums(counts, sizes, labels, cells.n_groups):
-        estimates.append(np.concatenate(log_ratios(sums.real())))
-        scores.append(deviance_score(sums))
+        real, terms = sums.real(), slice(done, done := done + sums.y.shape[2])
+        even = _total(real.y) * _share(real)
+        own = np.clip(real.y - leaked[:, terms], np.minimum(real.y, even), np.maximum(real.y, even))
+        estimates.append(np.concatenate([*log_ratios(real, own, inflation), deviance_score(real, own) / inflation]))
+        scores.append(deviance_score(sums, sums.y))
     return np.concatenate(estimates, axis=2), np.concatenate(scores, axis=2, dtype=np.float32)
 
 
-def deviance_score(sums: Sums) -> np.ndarray:
+def _leaks(table: Table, cells: Cells, counts: sparse.csr_matrix, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(groups, terms) the occurrences that the groups' mixes account for, and (groups, 1) the noise of knowing them."""
+    present = np.flatnonzero(sizes > 0)
+    mix = None if table.mixes is None else Mix.of(table.mixes, table.sizes, cells).take(present)
+    design = Design(sizes[present], cells.group[present], cells.n_groups, mix)
+    _, slopes = design.coefficients(sparse.csr_matrix(counts)[present])
+    return design.words[:, None] * design.between @ slopes, design.inflation()[:, None]
+
+
+def deviance_score(sums: Sums, own: np.ndarray) -> np.ndarray:
+    """own: each group's occurrences, which are `sums.y` less any leak."""
     total, share = _total(sums.y), _share(sums)
-    others = np.maximum(total - sums.y, 0)
-    deviance = 2 * (special.rel_entr(sums.y, total * share) + special.rel_entr(others, total * (1 - share)))
-    more = sums.y > total * share
-    said, squares = np.where(more, sums.y, others), np.where(more, sums.yy, _total(sums.yy) - sums.yy)
+    others, more = np.maximum(total - own, 0), own > total * share
+    deviance = 2 * (special.rel_entr(own, total * share) + special.rel_entr(others, total * (1 - share)))
+    said, squares = np.where(more, sums.y, total - sums.y), np.where(more, sums.yy, _total(sums.yy) - sums.yy)
     several = said**2 >= _LEAST_WITNESSES * squares  # on the side that says it more
     return np.where(more, 1, -1) * several * deviance / dispersion(sums)
 
@@ -120,12 +142,12 @@ def dispersion(sums: Sums) -> np.ndarray:
     return np.maximum(np.maximum(all_scatter / total, (1 - share) * own + share * others), 1.0)
 
 
-def log_ratios(sums: Sums) -> list[np.ndarray]:
+def log_ratios(sums: Sums, own: np.ndarray, inflation: np.ndarray) -> list[np.ndarray]:
     """Each group's rate over that of the others, then its low and high end."""
-    share, spread = _share(sums), dispersion(sums)
+    share, spread = _share(sums), dispersion(sums) * inflation
     # One added occurrence, split evenly by size, keeps ratios finite and draws rare terms toward no difference.
     size = _total(sums.y) / spread + 1
-    fraction = (sums.y / spread + share) / size
+    fraction = (own / spread + share) / size
     freedom = np.maximum(_total(sums.cells) - sums.n.shape[1], 1)
     ends = wilson(fraction, size, special.stdtrit(freedom, 0.975))
     return [special.logit(np.clip(value, _TINY**2, 1 - 1e-15)) - special.logit(share) for value in (fraction, *ends)]
@@ -169,12 +191,18 @@ def _calibrated(estimates: Sequence[np.ndarray], scores: Sequence[_Scores], n_gr
     np.maximum.at(maxima, labelling, size)
     bar = discovery_threshold(size[labelling == 0], size[labelling > 0], n_shuffles)
     sure_bar = family_threshold(maxima[1:], SURE_LEVEL)
+    passed = [
+        table.tested[:, None] & (np.abs(table.real) / scale[:, None] >= np.maximum(bar, _LEAST_SCORE / scale[:, None]))
+        for table in scores
+    ]
+    p = [special.chdtrc(1, np.abs(estimate[3])) for estimate in estimates]
+    tried = np.concatenate([values[chosen] for values, chosen in zip(p, passed, strict=True)])
+    most_p = tried[discoveries(tried, _REMAINING_RATE)].max(initial=-1.0)
     results = []
-    for (log_ratio, low, high), table in zip(estimates, scores, strict=True):
-        relative = np.abs(table.real) / scale[:, None]
-        clear = table.tested[:, None] & (np.abs(table.real) >= _LEAST_SCORE) & ((low > 0) | (high < 0))
-        significant = clear & (relative >= bar)
-        results.append(Contrast(log_ratio, low, high, table.real, significant, significant & (relative > sure_bar)))
+    for (log_ratio, low, high, remaining), table, chosen, values in zip(estimates, scores, passed, p, strict=True):
+        significant = chosen & (values <= most_p) & ((low > 0) | (high < 0))
+        sure = significant & (np.abs(table.real) > sure_bar * scale[:, None])
+        results.append(Contrast(log_ratio, low, high, remaining, significant, sure))
     return results
 
 

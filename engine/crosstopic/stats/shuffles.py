@@ -96,19 +96,6 @@ def family_threshold(maxima: np.ndarray, level: float = 0.05) -> float:
     return float(np.sort(maxima)[-max(int(level * (len(maxima) + 1)), 1)])
 
 
-def family_bounds(shuffled: np.ndarray, tested: np.ndarray, level: float = 0.05) -> np.ndarray:
-    """(rows, columns) bounds that chance exceeds anywhere with this probability, from (shuffles, rows, columns).
-
-    Rows and columns are first brought to one spread, so that the noisiest does not set the bar for all.
-    """
-    squares = np.square(shuffled).mean(axis=0) * tested
-    by_row = np.maximum(squares.sum(axis=1, keepdims=True) / np.maximum(tested.sum(axis=1, keepdims=True), 1), 1e-18)
-    by_column = (squares / by_row).sum(axis=0) / np.maximum(tested.sum(axis=0), 1)
-    # One row is too little to tell a column's spread by, so that is drawn toward the common one.
-    spread = np.sqrt(by_row * (len(tested) * by_column + 3) / (len(tested) + 3))
-    return spread * family_threshold((shuffled / spread * tested).max(axis=(1, 2)), level)
-
-
 def discovery_threshold(real: np.ndarray, shuffled: np.ndarray, n_shuffles: int) -> float:
     """The lowest real statistic at which chance would, on average, give at most 5% of those that reach it.
 
@@ -120,8 +107,8 @@ def discovery_threshold(real: np.ndarray, shuffled: np.ndarray, n_shuffles: int)
     return float(real[by_chance <= FALSE_DISCOVERY_RATE * found].min(initial=np.inf))
 
 
-def discoveries(p: np.ndarray) -> np.ndarray:
+def discoveries(p: np.ndarray, rate: float = FALSE_DISCOVERY_RATE) -> np.ndarray:
     """Which of these p-values pass Benjamini and Hochberg's procedure."""
-    ordered = np.sort(p[p <= FALSE_DISCOVERY_RATE])
-    passing = ordered[ordered <= FALSE_DISCOVERY_RATE * np.arange(1, len(ordered) + 1) / max(p.size, 1)]
+    ordered = np.sort(p[p <= rate])
+    passing = ordered[ordered <= rate * np.arange(1, len(ordered) + 1) / max(p.size, 1)]
     return p <= passing.max(initial=-1.0)

@@ -34,12 +34,6 @@ class Cells:
         return len(np.unique(self.unit)) < len(self.unit)
 
     @cached_property
-    def of_one_unit(self) -> tuple[np.ndarray, np.ndarray]:
-        """All pairs of cells of one unit, each cell with itself too."""
-        units = membership(self.unit, self.unit.max(initial=0) + 1)
-        return (units.T @ units).nonzero()
-
-    @cached_property
     def turn(self) -> np.ndarray:
         """(cells,) each unit's place in a random order that goes group by group."""
         _, first_cells, unit = np.unique(self.unit, return_index=True, return_inverse=True)
@@ -72,3 +66,9 @@ def make_cells(units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, n_gro
 def membership(groups: np.ndarray, n_groups: int) -> sparse.csr_matrix:
     """(groups, rows): multiplying by it sums the rows of each group."""
     return sparse.csr_matrix((np.ones(len(groups)), (groups, np.arange(len(groups)))), shape=(n_groups, len(groups)))
+
+
+def same_unit(units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """All pairs of cells of one unit, each cell with itself too."""
+    members = membership(units, units.max(initial=0) + 1)
+    return (members.T @ members).nonzero()

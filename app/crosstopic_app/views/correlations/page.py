@@ -1,4 +1,4 @@
-"""Correlations: which corpora word a topic alike, and on which terms."""
+"""Correlations: which corpora word each topic alike, and in which terms they part."""
 
 from itertools import combinations
 
@@ -6,12 +6,11 @@ import streamlit as st
 
 from crosstopic.drawing.theme import corpus_colours, short_names
 from crosstopic.report.catalogue import exhibits_at
-from crosstopic.subjects.corpora.tables import unit_sentence
 from crosstopic.subjects.documents.matching import matching_documents
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.terms.tables import pair_terms
 from crosstopic.subjects.topics.labels import is_background
-from crosstopic.subjects.wording.correlations import corpus_words, describe_pair
+from crosstopic.subjects.wording.correlations import corpus_words, describe_pair, farthest_pair
 from crosstopic_app.state import address
 from crosstopic_app.widgets.charts import show_exhibit, show_views
 from crosstopic_app.widgets.documents import documents_query, show_documents, show_links
@@ -20,9 +19,10 @@ from crosstopic_app.widgets.term_tables import corpus_link, show_pair_terms
 from crosstopic_app.widgets.text import message, page_header, plain
 from crosstopic_app.widgets.topics import pick_topic, pick_view, unhidden_topics
 
-KIND_HELP = (
-    "Off: how the corpora's wordings move together once their documents are seen, which is the posterior correlation "
-    "of the paper. On: the fitted field, which is usually stronger and noisier."
+TABS = {"all": "Every topic", "topic": "One topic", "pair": "One pair", "distances": "Wording, use and total"}
+PAPER_HELP = (
+    "Figure 4 of Wang et al. (2009) correlates only how the corpora depart from the shared wording, however little "
+    "that is. Its values depend on which corpora are loaded."
 )
 
 
@@ -33,29 +33,11 @@ def asked_pair(results: Results) -> list[str]:
     return pair if len(pair) == 2 else []
 
 
-def pick_pair(results: Results) -> None:
-    """The keyboard's way to a cell."""
-    short = dict(zip(results.model.corpora_, short_names(results.model.corpora_), strict=True))
-    options = {f"{a}\n{b}": f"{short[a]} and {short[b]}" for a, b in combinations(results.model.corpora_, 2)}
-    st.session_state["pair-picker"] = "\n".join(asked_pair(results)) or None
-    st.selectbox(
-        "Pair of corpora",
-        list(options),
-        index=None,
-        format_func=options.__getitem__,
-        key="pair-picker",
-        placeholder="Click a cell, or choose here",
-        on_change=lambda: address.set_query(pair=st.session_state["pair-picker"]),
-    )
-
-
 def show_terms(results: Results, topic: int | None, first: str, second: str) -> None:
     topics = [k for k in unhidden_topics(results) if not is_background(results.model, k)] if topic is None else [topic]
     terms = pair_terms(results.model, tuple(topics), first, second)
-    show_pair_terms(terms, first, second, results.labels, with_rest=len(results.model.corpora_) > 2)
-    st.caption(
-        "Bold terms pass the test. Grey ones only lean that way, and may be chance. Click one to read it in use."
-    )
+    show_pair_terms(terms, first, second, results.labels)
+    st.caption("Bold terms differ significantly. Pale ones only lean that way. Click a term to read it in use.")
 
 
 def show_pair_documents(results: Results, topic: int | None, pair: list[str]) -> None:
@@ -71,81 +53,101 @@ def show_evidence(results: Results, topic: int | None) -> None:
         f"{row.words:,}</span>"
         for row in corpus_words(results.model, topic).itertuples()
     )
-    show_links(f'<div class="facts"><span class="item">Words behind this view:</span>{counts}</div>', "evidence")
+    show_links(
+        f'<div class="facts"><span class="item">Words of each corpus in this comparison:</span>{counts}</div>',
+        "evidence",
+    )
 
 
-def many_corpora(results: Results) -> None:
+def pick_pair(results: Results, pair: list[str]) -> None:
+    """The keyboard's way to a cell."""
+    short = dict(zip(results.model.corpora_, short_names(results.model.corpora_), strict=True))
+    options = {f"{a}\n{b}": f"{short[a]} and {short[b]}" for a, b in combinations(results.model.corpora_, 2)}
+    wiring = address.follows("pair", "\n".join(pair) or None)
+    look = {"format_func": options.__getitem__, "placeholder": "Click a cell, or choose here"}
+    st.selectbox("Pair of corpora", list(options), index=None, **look, **wiring)  # type: ignore[call-overload]
+
+
+def choose(**values: object) -> None:
+    address.set_query(**values)
+    st.rerun()  # so that the tabs and the sidebar's links follow
+
+
+def pair_at(results: Results, places: list[int]) -> str:
+    return "\n".join(results.model.corpora_[place] for place in sorted(places))
+
+
+def explain_cell(results: Results, topic: int | None, pair: list[str]) -> None:
+    st.markdown(f"**{plain(describe_pair(results.model, topic, *pair))}**")
+    show_terms(results, topic, *pair)
+
+
+def every_topic(results: Results) -> None:
+    (exhibit,) = exhibits_at("correlations/overview", results).values()
+    if panel := show_exhibit(exhibit, on_click="Click a topic to enlarge it.", caption_first=True):
+        choose(view="topic", topic=None if panel[0] < 0 else panel[0])
+
+
+def one_topic(results: Results) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         topic = pick_topic(results, allow_all=True)
-        kind = address.choice("kind", ["field"], "posterior")
+        as_in_paper = address.query("kind") == "posterior"
         with st.popover("Advanced"):
-            st.session_state["field"], other = kind == "field", {"kind": None if kind == "field" else "field"}
-            label = "Show the model's general rule"
-            st.toggle(label, key="field", help=KIND_HELP, on_change=address.set_query, kwargs=other)
+            st.session_state["paper"], other = as_in_paper, {"kind": None if as_in_paper else "posterior"}
+            label = "Show the heatmap of the model's paper"
+            st.toggle(label, key="paper", help=PAPER_HELP, on_change=address.set_query, kwargs=other)
     if topic is not None and is_background(results.model, topic):
         message("info", "All corpora word a background topic alike, so it has no correlations. Choose another topic.")
         return
     left, right = st.columns([3, 2] if len(results.model.corpora_) <= 8 else [2, 1], gap="medium")
+    pair = asked_pair(results)
     with left:
-        pair = asked_pair(results)
         heatmaps = exhibits_at("correlations/heatmap", results, topic, pair=tuple(pair))
-        shown = heatmaps["correlations" if kind == "posterior" else "field_correlations"]
+        shown = heatmaps["posterior_correlations" if as_in_paper else "correlations"]
         if cell := show_exhibit(shown, on_click="Click a cell for its terms.", key="heatmap"):
-            address.set_query(pair="\n".join(results.model.corpora_[place] for place in sorted(cell)))
-            st.rerun()
+            choose(pair=pair_at(results, cell))
         show_evidence(results, topic)
     with right:
-        pick_pair(results)
+        pick_pair(results, pair)
         if pair:
-            st.markdown(plain(describe_pair(results.model, topic, pair[0], pair[1], kind)))
-            show_terms(results, topic, *pair)
-        with st.expander("Corpus graph") if pair else st.container():
-            show_views("correlations/links", results, topic)
+            explain_cell(results, topic, pair)
+        show_views("correlations/links", results, topic)
     if pair:
         show_pair_documents(results, topic, pair)
 
 
-def two_corpora(results: Results) -> None:
-    st.markdown("Two corpora have no correlation to speak of. Here is how far apart their wordings are, and on what.")
+def one_pair(results: Results) -> None:
+    pair = asked_pair(results) or list(farthest_pair(results.model, None))
     left, right = st.columns([3, 2], gap="large")
     with left:
-        (distances,) = exhibits_at("correlations/topics", results).values()
-        if dot := show_exhibit(distances, on_click="Click a dot for its terms."):
-            address.set_query(topic=dot[0])
-            st.rerun()  # so that the sidebar's links carry the topic
+        if len(results.model.corpora_) > 2:
+            pick_pair(results, pair)
+        (exhibit,) = exhibits_at("correlations/pair", results, pair=tuple(pair)).values()
+        if dot := show_exhibit(exhibit, on_click="Click a dot for its terms."):
+            choose(topic=dot[0])
     with right:
         topic = pick_topic(results, allow_all=True)
         if topic is not None and is_background(results.model, topic):
-            message("info", "Both corpora word a background topic alike. Choose another topic.")
+            message("info", "All corpora word a background topic alike. Choose another topic.")
         else:
-            show_terms(results, topic, *results.model.corpora_)
-    show_evidence(results, topic)
-    st.subheader("Over all topics", anchor=False)
-    show_views("correlations/distances", results)
-    show_pair_documents(results, topic, results.model.corpora_)
+            explain_cell(results, topic, pair)
+    show_pair_documents(results, topic, pair)
 
 
-def all_pairs(results: Results, view: str) -> None:
-    """A click leads to the heatmap, with that pair's terms."""
-    (exhibit,) = exhibits_at(f"correlations/{view}", results).values()
-    if point := show_exhibit(exhibit, on_click="Click for the terms behind it."):
-        *topic, first, second = point
-        pair = "\n".join(results.model.corpora_[place] for place in (first, second))
-        address.set_query(view=None, topic=topic[0] if topic else None, pair=pair)
-        st.rerun()
+def all_distances(results: Results) -> None:
+    (exhibit,) = exhibits_at("correlations/distances", results).values()
+    if dot := show_exhibit(exhibit, on_click="Click a dot to see on which topics the pair parts."):
+        choose(view="pair", topic=None, pair=pair_at(results, dot))
 
 
-page_header("Correlations", "Which corpora are alike on a topic, and on which words?")
+page_header("Correlations", "How alike are the corpora in their wording of each topic?")
 results = require_fit()
 if len(results.model.corpora_) == 1:
     message("info", "There is one corpus, so there is nothing to compare it with. Topics and word graphs still work.")
     if st.button("Add a corpus, or split this one by a column", type="primary"):
         address.go("corpora")
-elif len(results.model.corpora_) == 2:
-    two_corpora(results)
 else:
-    view, tab = pick_view({"heatmap": "Heatmap", "topics": "All topics at once", "distances": "Distances"})
+    two = {"pair": "Every topic", "distances": TABS["distances"]}  # one pair needs no heatmap
+    view, tab = pick_view(TABS if len(results.model.corpora_) > 2 else two)
     with tab:
-        many_corpora(results) if view == "heatmap" else all_pairs(results, view)
-if len(results.model.corpora_) > 1:
-    st.caption(plain(unit_sentence(results.counts)))
+        {"all": every_topic, "topic": one_topic, "pair": one_pair, "distances": all_distances}[view](results)

@@ -23,6 +23,7 @@ from crosstopic.stats.likeness import correlation, pin_common_shift
 
 _USUAL_ROUNDS = 40
 _MAX_VARIANCE = 2.0  # unbounded, a corpus can take a small topic over for a theme of its own
+_MOST_CONDITION = 1e4  # of a field's largest variance over its smallest. The kernels have seven digits
 _MAX_ROUNDS = 150
 _LEARN_AFTER = 15  # rounds with a dense field, before a structure is chosen from it
 _TOLERANCE = 3e-4  # change in the mean log probability of a token, per round
@@ -125,6 +126,9 @@ class Topics:
             target = pin_common_shift(target)
         variance = np.einsum("kvv->k", target) / size
         target *= np.minimum(1, _MAX_VARIANCE / variance)[:, None, None]
+        # While one corpus presses against that bound, every round shrinks all the other directions.
+        least, most = np.linalg.eigvalsh(target)[:, [0, -1]].T
+        target += np.maximum(most / _MOST_CONDITION - least, 0)[:, None, None] * np.eye(size)
         if learn:
             self.edges = structure.learn_edges(target, self.n_frequent.ravel())
         self.precision = structure.fit_precision(target, self.edges, tolerance=1e-6)

@@ -11,6 +11,7 @@ from scipy.special import entr
 
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import SettingError, check_choice
+from crosstopic.models.comparison import compared
 from crosstopic.models.estimator import Documents, Estimator, Labels, as_counts
 from crosstopic.models.evidence import distinctive_terms
 from crosstopic.models.lda.model import LDA
@@ -21,6 +22,7 @@ from crosstopic.models.naming import telling_phrases
 from crosstopic.models.topic_model import reordered, size_order
 from crosstopic.runtime.keepers import with_workers
 from crosstopic.runtime.progress import Progress, progress_between
+from crosstopic.stats.distances import as_correlation
 from crosstopic.stats.likeness import correlation
 
 _SHARE_OF_START = {"collapsed": 0.6, "variational": 0.15}  # of the whole fit's time
@@ -58,7 +60,7 @@ class MTM(FieldModel):
     precision_, covariance_ : ndarray of shape (n_topics, corpora, corpora)
         The fitted field, Δ and Σ.
     posterior_covariance_ : ndarray of shape (n_topics, corpora, corpora)
-        Σ̂, which the heatmap shows.
+        Σ̂, which the paper's Figure 4 shows.
     edges_ : ndarray of shape (n_topics, corpora, corpora)
         True where the field links two corpora.
     start_topics_ : ndarray of shape (topics,)
@@ -142,16 +144,22 @@ class MTM(FieldModel):
         progress_between(progress)(1.0, "Done")
         return self
 
-    def correlation(self, topic: int | None = None, kind: str = "posterior") -> pd.DataFrame:
-        """Corpus by corpus: how far two depart from the shared topic in the same direction.
+    def correlation(self, topic: int | None = None, kind: str = "wording") -> pd.DataFrame:
+        """Corpus by corpus: the correlation of their whole wordings of a topic, on which 1 is alike.
 
-        `topic` None averages over the topics, weighted by their size in the two corpora. `kind` is "posterior"
-        (the paper's Figure 4) or "field". With fewer than three corpora, the values say nothing.
+        It is missing where there is too little text to tell. `topic` None is over all topics, each weighted by how
+        much both corpora use it. The kinds "posterior" (the paper's Figure 4) and "field" correlate only the
+        departures from the shared wording, so they are relative to the corpora loaded, and need three or more.
         """
         self.check_fitted()
-        check_choice("kind", kind, ("posterior", "field"))
-        covariance = self.posterior_covariance_ if kind == "posterior" else self.covariance_
-        values = self._of_topic(correlation(covariance), topic)
+        check_choice("kind", kind, ("wording", "posterior", "field"))
+        if kind == "wording":
+            self._check_field_topic(topic)
+            values = as_correlation(compared(self, topic).distance)
+        else:
+            values = self._of_topic(
+                correlation(self.posterior_covariance_ if kind == "posterior" else self.covariance_), topic
+            )
         np.fill_diagonal(values, 1)
         return pd.DataFrame(values, index=self.corpora_, columns=self.corpora_)
 
@@ -201,13 +209,16 @@ class MTM(FieldModel):
             words = self.topic_tokens_.T[: len(matrices), :, None] + 1e-9
             weights = words * words.swapaxes(1, 2) / words.sum(axis=1, keepdims=True)
             return np.average(matrices, axis=0, weights=weights)
-        self.check_topic(topic)
-        if topic >= len(self.precision_):
+        self._check_field_topic(topic)
+        return matrices[topic]
+
+    def _check_field_topic(self, topic: int | None) -> None:
+        self.check_topic(topic or 0)
+        if topic is not None and topic >= len(self.precision_):
             raise SettingError(
                 f"Topic {topic} is a background topic: all corpora word it alike, so it has no correlations. "
                 f"Choose a topic from 0 to {len(self.precision_) - 1}."
             )
-        return matrices[topic]
 
 
 def _check_start(start: object, counts: Counts, n_topics: int) -> None:

@@ -146,8 +146,6 @@ def cautions(counts: Counts) -> list[str]:
             "There is one corpus: you get topics, and the effects of any other columns on them. "
             "To compare wordings, add files or group by a column."
         )
-    if len(sizes) == 2:
-        remarks.append("With two corpora you can compare wording, but correlations need at least three.")
     if len(small):
         remarks.append(
             f"Few documents in {_some(list(small))}. A small corpus borrows its topics from the others, "

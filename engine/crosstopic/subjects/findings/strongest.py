@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from crosstopic.errors import listing
+from crosstopic.models.comparison import compared
 from crosstopic.models.evidence import (
     compared_cells,
     compared_lengths,
@@ -24,13 +25,20 @@ from crosstopic.models.evidence import (
 )
 from crosstopic.models.mtm.model import MTM
 from crosstopic.runtime.memo import remembered
+from crosstopic.stats.distances import as_correlation
 from crosstopic.stats.distinctive import Table, contrasts
 from crosstopic.stats.units import MIN_UNITS, make_cells, membership
 from crosstopic.subjects.findings.own_names import is_own_name
 from crosstopic.subjects.shares.tables import corpus_shares, shares_in
 from crosstopic.subjects.terms.tables import corpus_counts
 from crosstopic.subjects.topics.labels import topic_labels
-from crosstopic.subjects.wording.correlations import corpus_correlations
+from crosstopic.subjects.wording.correlations import (
+    ALIKE,
+    corpus_correlations,
+    correlations_by_topic,
+    figures_of,
+    is_notable,
+)
 
 NO_FINDINGS = (
     "Too little evidence: no difference between the corpora is strong enough to rule out chance. "
@@ -38,7 +46,8 @@ NO_FINDINGS = (
 )
 _MOST_FINDINGS = 6
 _MOST_TERMS = 3
-_NOTABLE_RATIO = 1.25
+_NOTABLE_RATIO = 1.25  # of two shares
+_NOTABLE_TERM_RATIO = 1.5  # at the cautious end. A fitted topic holds several themes, so smaller ones abound
 
 
 @dataclass(frozen=True)
@@ -71,8 +80,7 @@ def strongest_findings(
 @remembered
 def _findings(model: MTM, labels: tuple[str, ...], shown: tuple[int, ...]) -> list[Finding]:
     kinds = [_varied(_usage(model, labels, shown)), _varied(_wording(model, labels, shown))]
-    if len(model.corpora_) > 2:
-        kinds.append(_likeness(model, labels, shown))
+    kinds.append(_likeness(model, labels, shown))
     chosen: list[list[Finding]] = [[] for _ in kinds]
     for _ in range(_MOST_FINDINGS):  # the kinds take turns, for as long as each has more to say
         for found, kind in zip(chosen, kinds, strict=True):
@@ -101,10 +109,10 @@ def _sure_usage(model: MTM) -> list[tuple[float, int, int, float, float]]:
     """For each corpus that surely uses a topic more: the least gap, the corpus, the topic, its share and the rest's."""
     counts, usage = model.counts_, topic_usage(model)
     enough = ~few_units(model)
-    compared = np.flatnonzero(compared_lengths(model))
-    lengths = counts.lengths[compared]
-    table = Table(sparse.csr_matrix(usage.words[compared]), lengths, enough & (enough.sum() > 1))
-    (result,) = contrasts([table], counts.unit_index[compared], counts.corpus_index[compared], lengths)
+    rows_compared = np.flatnonzero(compared_lengths(model))
+    lengths = counts.lengths[rows_compared]
+    table = Table(sparse.csr_matrix(usage.words[rows_compared]), lengths, enough & (enough.sum() > 1))
+    (result,) = contrasts([table], counts.unit_index[rows_compared], counts.corpus_index[rows_compared], lengths)
     sure = result.sure & (result.log_ratio > np.log(_NOTABLE_RATIO)) & ~usage.thin
     share, low, _ = corpus_shares(model)
     rows = []
@@ -141,8 +149,10 @@ def _sure_terms(model: MTM) -> list[tuple[float, int, int, list[int]]]:
     """
     rows = []
     for topic, result in enumerate(term_tests(model)):
-        notable = result.significant & (result.low > np.log(_NOTABLE_RATIO))
-        for corpus in np.flatnonzero((notable & result.sure).any(axis=1)).tolist():
+        notable = result.significant & (result.low > np.log(_NOTABLE_TERM_RATIO))
+        # One odd term is not worth telling where the wordings as a whole are alike.
+        differs = (as_correlation(compared(model, topic).distance) < ALIKE).any(axis=1)
+        for corpus in np.flatnonzero((notable & result.sure).any(axis=1) & differs).tolist():
             order = np.lexsort((-result.low[corpus], ~result.sure[corpus]))
             worth = (place for place in order[notable[corpus, order]] if _worth_naming(model, corpus, topic, place))
             places = list(islice(worth, _MOST_TERMS))
@@ -194,20 +204,15 @@ def _wording_claim(model: MTM, corpus: int, topic: int, places: list[int]) -> tu
 
 
 def _likeness(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> Iterator[Finding]:
-    """Pairs that are alike over all topics, then those alike within one. A pair is told once."""
-    told: set[tuple[str, str]] = set()
-    for group in ([None], [topic for topic in topics if topic < model.n_topics]):
-        cells = [
-            (topic, pair)
-            for topic in group
-            for pair in corpus_correlations(model, topic).query("stands_out and correlation > 0").itertuples()
-        ]
-        for topic, pair in sorted(cells, key=lambda cell: -cell[1].low):
-            if (pair.first, pair.second) not in told:
-                told.add((pair.first, pair.second))
-                where = "Over all topics" if topic is None else f"Within topic “{labels[topic]}”"
-                sentence = (
-                    f"{where}, {pair.first} and {pair.second} are alike in wording: they correlate at "
-                    f"{pair.correlation:.2f} ({pair.low:.2f} to {pair.high:.2f})."
-                )
-                yield Finding("likeness", sentence, topic, (pair.first, pair.second))
+    """The pairs least and most alike over all topics, then the pair that parts most on each topic."""
+    overall = corpus_correlations(model).dropna().sort_values("correlation", kind="stable")
+    if len(overall) and is_notable(far := overall.iloc[0]):
+        differ = "differ most" if len(overall) > 1 else "differ"
+        sentence = f"Over all topics, {far['first']} and {far['second']} {differ} in wording ({figures_of(far)})"
+        if (near := overall.iloc[-1]).low > far.high:
+            sentence += f", and {near['first']} and {near['second']} are most alike ({near.correlation:.2f})"
+        yield Finding("likeness", f"{sentence}.", None, (far["first"], far["second"]))
+    cells = correlations_by_topic(model, topics).query("significant").sort_values("high", kind="stable")
+    for cell in filter(is_notable, cells.drop_duplicates("topic").itertuples()):
+        sentence = f"{cell.first} and {cell.second} word topic “{labels[cell.topic]}” differently ({figures_of(cell)})."
+        yield Finding("likeness", sentence, cell.topic, (cell.first, cell.second))

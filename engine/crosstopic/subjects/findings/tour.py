@@ -11,7 +11,6 @@ from crosstopic.subjects.results import Results
 from crosstopic.subjects.time.changes import topic_changes
 from crosstopic.subjects.time.timeline import shown_period
 from crosstopic.subjects.topics.tables import topic_summary
-from crosstopic.subjects.wording.distances import corpus_distances
 
 
 @dataclass(frozen=True)
@@ -44,13 +43,17 @@ def _stops(results: Results) -> list[Stop]:
     stops = [opening(results), *(evidence(best[kind]) for kind in ("usage", "wording") if kind in best)]
     if wording := best.get("wording"):
         stops.append(_documents(results, wording))
-    stops += [evidence(best["likeness"])] if "likeness" in best else _farthest(results)
+    stops += [evidence(best["likeness"])] if "likeness" in best else []
     return [*stops, *_change(results), _graph(results, wording.topic if wording else None)]
 
 
 def evidence(finding: Finding) -> Stop:
     if finding.kind == "likeness":
-        return Stop(finding.sentence, "correlations", {"topic": finding.topic, "pair": "\n".join(finding.corpora)})
+        return Stop(
+            finding.sentence,
+            "correlations",
+            {"view": "topic", "topic": finding.topic, "pair": "\n".join(finding.corpora)},
+        )
     view = "share" if finding.kind == "usage" else "distinctive"
     return Stop(finding.sentence, "topic", {"topic": finding.topic, "view": view})
 
@@ -60,21 +63,6 @@ def _documents(results: Results, finding: Finding) -> Stop:
     rows = matching_documents(results.model, finding.topic, [corpus], [term])
     sentence = f"Every number leads to its documents. In this topic, {corpus} has {len(rows):,} with “{term}”."
     return Stop(sentence, "documents", {"topic": finding.topic, "corpus": corpus, "term": term})
-
-
-def _farthest(results: Results) -> list[Stop]:
-    if len(results.model.corpora_) < 3:
-        return []
-    apart = corpus_distances(results.model).query("significant")
-    return [
-        Stop(
-            f"{row.first} and {row.second} word the same topics differently: their distance is {row.distance:.2f} "
-            f"({row.low:.2f} to {row.high:.2f}), where 0 is the same wording. Click their dot for the terms.",
-            "correlations",
-            {"view": "distances"},
-        )
-        for row in apart.nlargest(1, "low").itertuples()
-    ]
 
 
 def _change(results: Results) -> list[Stop]:

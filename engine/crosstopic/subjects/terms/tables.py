@@ -7,7 +7,15 @@ import pandas as pd
 from scipy import special
 
 from crosstopic.errors import SettingError, check_choice, check_integer
-from crosstopic.models.evidence import compared_lengths, row_sums, term_tests, tested_terms, topic_counts, topic_usage
+from crosstopic.models.evidence import (
+    compared_lengths,
+    row_sums,
+    term_tests,
+    tested_terms,
+    topic_counts,
+    topic_mixes,
+    topic_usage,
+)
 from crosstopic.models.mtm.model import MTM
 from crosstopic.models.topic_model import RELEVANCE, by_relevance, largest
 from crosstopic.runtime.memo import remembered
@@ -197,10 +205,8 @@ def _trend_scores(model: MTM, topic: int) -> np.ndarray:
     if np.count_nonzero(~thin) < 3:
         return np.zeros(len(terms))
     groups = np.where(thin[counts.corpus_index], -1, counts.corpus_index)
-    words = topic_counts(model)[topic]
-    return trend_scores(
-        words[:, terms], row_sums(words), make_cells(counts.unit_index, groups, compared_lengths(model), len(thin))
-    )
+    words, cells = topic_counts(model)[topic], make_cells(counts.unit_index, groups, compared_lengths(model), len(thin))
+    return trend_scores(words[:, terms], row_sums(words), cells, topic_mixes(model))
 
 
 def _pair(model: MTM, first: str, second: str) -> list[int]:

@@ -8,6 +8,7 @@ from scipy import special
 
 from crosstopic.data.periods import Period, checked_period
 from crosstopic.errors import SettingError
+from crosstopic.models.comparison import KINDS, whole_rates
 from crosstopic.models.mtm.model import MTM
 from crosstopic.runtime.memo import remembered
 from crosstopic.stats.changes import beyond_chance, thirds
@@ -17,7 +18,6 @@ from crosstopic.stats.shuffles import discoveries
 from crosstopic.subjects.terms.tables import corpus_place
 from crosstopic.subjects.time.distances import distances_by_period, series
 from crosstopic.subjects.time.timeline import compared_timeline
-from crosstopic.subjects.wording.compared import KINDS, whole_rates
 
 _MOST_PARTS = 8  # of each kind
 _CHANGES = ["first", "second", "kind", "early", "late", "change", "low", "high", "p"]

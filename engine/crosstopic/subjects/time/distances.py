@@ -8,6 +8,7 @@ from scipy import special
 
 from crosstopic.data.periods import Period, checked_period
 from crosstopic.errors import SettingError
+from crosstopic.models.comparison import rates_of, whole_rates
 from crosstopic.models.evidence import THIN_WORDS
 from crosstopic.models.mtm.model import MTM
 from crosstopic.runtime.memo import remembered
@@ -16,7 +17,6 @@ from crosstopic.stats.distances import Distances, mean_over_topics, measure
 from crosstopic.stats.shuffles import discoveries
 from crosstopic.stats.units import Cells
 from crosstopic.subjects.time.timeline import MOST_PERIODS, Timeline, compared_timeline
-from crosstopic.subjects.wording.compared import rates_of, whole_rates
 
 MOST_ROWS = 20_000  # pairs of corpora times periods
 

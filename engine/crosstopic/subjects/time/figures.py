@@ -10,6 +10,7 @@ from crosstopic.data.periods import Period, checked_period
 from crosstopic.drawing import theme, timelines
 from crosstopic.drawing.theme import escape
 from crosstopic.drawing.timelines import Trace
+from crosstopic.models.comparison import KINDS
 from crosstopic.models.mtm.model import MTM
 from crosstopic.subjects.shares.tables import topic_shares
 from crosstopic.subjects.time.changes import by_size_of_change, first_movers as movers_table, topic_changes
@@ -22,7 +23,6 @@ from crosstopic.subjects.time.convergence import (
 )
 from crosstopic.subjects.time.phrases import term_timeline as timeline_table
 from crosstopic.subjects.topics.labels import topic_labels
-from crosstopic.subjects.wording.compared import KINDS
 
 MOST_PANELS = 30
 MOST_LINES = 20

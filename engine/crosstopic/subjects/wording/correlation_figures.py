@@ -1,6 +1,8 @@
 """Figures of which corpora are alike."""
 
+import textwrap
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -9,45 +11,176 @@ import plotly.graph_objects as go
 
 from crosstopic.drawing import theme
 from crosstopic.drawing.theme import escape
+from crosstopic.errors import SettingError
+from crosstopic.models.comparison import compared
 from crosstopic.models.mtm.model import MTM
+from crosstopic.runtime.memo import remembered
+from crosstopic.stats.distances import as_correlation
+from crosstopic.subjects.topics.labels import topic_labels
 from crosstopic.subjects.wording import correlations as tables
 
-_LEAST_RANGE = 0.3  # so that correlations near zero stay pale, and are not stretched into a pattern
+_PALEST_END = 0.8  # the scale reaches at least this low, so that noise is never stretched into a pattern
+_PAGE = 900  # pixels for the panels
+_BAR = {"thickness": 10, "lenmode": "pixels", "len": 150, "y": 1, "yanchor": "top", "outlinewidth": 0}
+_MOST_TARGETS = 20_000  # cells that can be hovered one by one
+
+
+def correlation_overview(
+    model: MTM, labels: Sequence[str] | None = None, topics: Sequence[int] | None = None, corpora: Sequence[str] = ()
+) -> go.Figure:
+    """Every topic's heatmap side by side, on one scale and with one order of corpora. The most dividing come first."""
+    order, labels = _order(model, corpora), labels or topic_labels(model)
+    panels: list[int | None] = [None, *tables.dividing_topics(model, topics)]
+    size, places = len(order), pd.Index(model.corpora_).get_indexer(order)
+    cell = float(np.clip(150 / size, min(11, 280 / size), 40))
+    gap, head = int(np.ceil(16 / cell)), int(np.ceil(46 / cell))
+    across = int(min(max(_PAGE // ((size + gap) * cell), 1), len(panels)))
+    corners = [(place % across * (size + gap), place // across * (size + head)) for place in range(len(panels))]
+    values, thin = np.full((2, corners[-1][1] + size, across * (size + gap) - gap), np.nan)
+    marks, targets, notes = [], [], []
+    step = 1 if len(panels) * size**2 <= _MOST_TARGETS else -(-size // 3)
+    for topic, (left, top) in zip(panels, corners, strict=True):
+        found, title = compared(model, topic), "All topics" if topic is None else labels[topic]
+        cells, diagonal = as_correlation(found.distance[np.ix_(places, places)]), np.eye(size, dtype=bool)
+        values[top : top + size, left : left + size] = np.where(diagonal, np.nan, cells)
+        thin[top : top + size, left : left + size] = np.where(diagonal, np.nan, np.isnan(cells))
+        marks += (np.argwhere(found.significant[np.ix_(places, places)]) + np.array([top, left])).tolist()
+        for row, column in product(range(step // 2, size, step), repeat=2):
+            hover = f"<b>{theme.wrapped(title)}</b>"
+            if row != column and step == 1:
+                value = "too little text to tell" if np.isnan(cells[row, column]) else f"{cells[row, column]:.2f}"
+                hover += f"<br>{escape(order[row])} and {escape(order[column])}: {value}"
+            targets.append((left + column, top + row, hover, [-1 if topic is None else topic]))
+        lines = textwrap.wrap(title, max(int((size + gap) * cell / 7.6), 12), max_lines=2, placeholder="…")
+        place = {"x": left - 0.5, "y": top - 0.5, "xanchor": "left", "yanchor": "bottom", "align": "left"}
+        notes.append({"text": "<br>".join(map(escape, lines)), "showarrow": False, "font": {"size": 12}} | place)
+
+    gaps = {"xgap": float(cell > 8), "ygap": float(cell > 8)}
+    figure = theme.blank().add_heatmap(z=values.round(3), **_scale(model), **theme.CELLS | gaps)
+    figure.add_trace(theme.grey_cells(thin).update(gaps))
+    dots = {"size": min(5, cell / 2.5), "color": "#2B303B"}
+    y, x = np.array(marks, int).reshape(-1, 2).T
+    figure.add_scatter(x=x, y=y, mode="markers", marker=dots, hoverinfo="skip", showlegend=False)
+    figure.add_trace(theme.click_targets(*zip(*targets, strict=True)))
+    names = [escape(name) for name in theme.short_names(order, 16)] if cell >= 9 else []
+    font = {"size": min(12, int(cell) - 1) if names else 12}
+
+    def axis(starts: list[int]) -> dict[str, Any]:
+        ticks = {
+            "tickvals": [start + v for start in starts for v in range(len(names))],
+            "ticktext": names * len(starts),
+        }
+        return theme.name_axis([]) | ticks | {"tickfont": font}
+
+    xaxis = axis([left for left, _ in corners[:across]]) | {"side": "top", "tickangle": -90}
+    yaxis = axis([top for _, top in corners[::across]]) | {"range": [len(values) - 0.5, -head - 0.5]}
+    xaxis["range"], room = [-0.5, values.shape[1] - 0.5], 7 * max(map(len, names), default=0)
+    theme.at_least(figure, 0.85 * values.shape[1] * cell + room + 90)
+    height = round((len(values) + head) * cell) + room + 40
+    return theme.style(figure, height, xaxis=xaxis, yaxis=yaxis, annotations=notes, hoverdistance=-1)
 
 
 def correlation_heatmap(
-    model: MTM,
-    topic: int | None = None,
-    kind: str = "posterior",
-    *,
-    corpora: Sequence[str] = (),
+    model: MTM, topic: int | None = None, kind: str = "wording", *, corpora: Sequence[str] = ()
 ) -> go.Figure:
-    """The paper's Figure 4, for one topic or (None) for all. `corpora` chooses two or more to show."""
-    order = pd.Index(theme.chosen(tables.similarity_order(model, topic), corpora if len(corpora) > 1 else ()))
+    """One topic's heatmap, or (None) that of all. kind="posterior" is the paper's Figure 4. `corpora` chooses some."""
     pairs = tables.corpus_correlations(model, topic, kind)
-    pairs = pairs[pairs["first"].isin(order) & pairs["second"].isin(order)].copy()
-    pairs["grey"] = pairs["thin"] | pairs["borrowed"]
+    order = pd.Index(_order(model, corpora))
+    pairs = pairs[pairs["first"].isin(order) & pairs["second"].isin(order)]
     cells = pd.concat([pairs, pairs.rename(columns={"first": "second", "second": "first"})], ignore_index=True)
     rows, columns = (order.get_indexer(cells[side]).tolist() for side in ("first", "second"))
-    size = len(order)
+    size, records = len(order), cells.to_dict("records")
     values, thin = np.full((2, size, size), np.nan)
-    values[rows, columns], thin[rows, columns] = cells["correlation"].mask(cells["grey"]), cells["grey"]
-    bar = {
-        "thickness": 10,
-        "len": 0.7,
-        "outlinewidth": 0,
-    }
-    figure = theme.blank().add_heatmap(z=values, colorbar=bar, **_colour_range(model, pairs), **theme.CELLS)
-    figure.add_trace(theme.grey_cells(thin))
-    records = cells.to_dict("records")
+    values[rows, columns], thin[rows, columns] = cells["correlation"].mask(cells["thin"]), cells["thin"]
+
+    scale = _scale(model) if kind == "wording" else _scale_of_departures(model, cells["correlation"])
+    figure = theme.blank().add_heatmap(z=values, **scale, **theme.CELLS).add_trace(theme.grey_cells(thin))
     figure.add_trace(theme.cell_text(columns, rows, [_cell_text(cell, size) for cell in records], 13 - (size > 7) * 2))
     places = np.array([pd.Index(model.corpora_).get_indexer(cells[side]) for side in ("first", "second")]).T.tolist()
     figure.add_trace(theme.click_targets(columns, rows, [_cell_hover(cell) for cell in records], places))
     across, room = theme.column_axis(list(order), 48)
     down = theme.name_axis(order, 26) | {"range": [size - 0.5, -0.5], "tickfont": across.get("tickfont", {})}
-    height = room + max(min(62 * size, 420), 15 * size)
+    height = room + max(min(62 * size, 420), 15 * size, 200)
     theme.at_least(figure, 190 + size * (42 if size <= 10 else 16))
     return theme.style(figure, height, xaxis=across, yaxis=down, hoverdistance=-1)
+
+
+def distances_by_topic(
+    model: MTM, labels: Sequence[str] | None = None, topics: Sequence[int] | None = None, pair: Sequence[str] = ()
+) -> go.Figure:
+    """On which topics a pair of corpora parts: its correlation in each. By default the pair that is least alike."""
+    table = tables.pair_by_topic(model, pair or tables.farthest_pair(model, None), topics)
+    if table.empty:
+        return theme.empty("Every topic is hidden.")
+    names = [(labels or topic_labels(model))[topic] for topic in table["topic"]]
+    figure = theme.blank().add_scatter(
+        x=table["correlation"].tolist(),
+        y=table.index.tolist(),
+        mode="markers",
+        marker={"size": 10, "color": np.where(table["significant"], theme.WARM, theme.ACCENT).tolist()},
+        error_x=theme.error_bars(table["correlation"], table["low"], table["high"], theme.MUTED),
+        hovertext=[_cell_hover(cell) for cell in table.to_dict("records")],
+        hoverinfo="text",
+        customdata=[[topic] for topic in table["topic"]],
+    )
+    for row in table.index[table["thin"]]:
+        figure.add_annotation(
+            x=1, y=row, text="too little text to tell", showarrow=False, xanchor="right", font={"color": theme.GREY}
+        )
+    title = f"Correlation of {escape(table['first'][0])} and {escape(table['second'][0])} (1 is alike)"
+    low = min(_lowest(model), table["correlation"].fillna(1).min()) - 0.1
+    across = {"title": title, "range": [max(low, 0), 1.01], "showgrid": True, "side": "top"}
+    down = theme.name_axis(names, 44) | {"range": [len(names) - 0.5, -0.5]}
+    return theme.style(figure, 100 + len(names) * (32 if len(names) <= 12 else 22), xaxis=across, yaxis=down)
+
+
+def _order(model: MTM, corpora: Sequence[str]) -> list[str]:
+    if len(model.corpora_) < 2:
+        raise SettingError("A heatmap needs at least two corpora. Add one, or group the documents by a column.")
+    return theme.chosen(tables.similarity_order(model), corpora if len(corpora) > 1 else ())
+
+
+@remembered
+def _lowest(model: MTM) -> float:
+    """The dark end of the scale for all topics of a fit. Only differences that are sure can lower it."""
+    found = [compared(model, topic) for topic in (None, *range(model.n_topics))]
+    sure = as_correlation(np.concatenate([one.distance[one.significant] for one in found]))
+    return min(_PALEST_END, np.floor(20 * np.quantile(sure, 0.05)) / 20) if len(sure) else _PALEST_END
+
+
+def _scale(model: MTM) -> dict[str, Any]:
+    colours = [(0.0, theme.fade(theme.WARM, 0.9)), (1.0, theme.fade(theme.WARM, 0.03))]
+    ticks = np.linspace(_lowest(model), 1, 3)
+    words = [f"{ticks[0]:.2f} or less", f"{ticks[1]:.2f}", "1: alike"]
+    return {
+        "colorscale": colours,
+        "zmin": ticks[0],
+        "zmax": 1,
+        "colorbar": _BAR | {"tickvals": ticks, "ticktext": words},
+    }
+
+
+def _scale_of_departures(model: MTM, values: pd.Series) -> dict[str, Any]:
+    if model.estimator == "variational":  # all its pairs correlate highly
+        ends = {"zmin": values.min(), "zmax": max(values.max(), values.min() + 1e-3)}
+        return {"colorscale": theme.SEQUENTIAL, "colorbar": _BAR} | ends
+    reach = max(values.abs().max(), 0.3)
+    return {"colorscale": theme.DIVERGING, "zmin": -reach, "zmax": reach, "colorbar": _BAR}
+
+
+def _cell_text(cell: dict[Any, Any], size: int) -> str:
+    number = f"{cell['correlation']:z.2f}".replace("-", "−") if size <= 10 and not cell["thin"] else ""
+    return f"<b>{number}•</b>" if cell["significant"] else number
+
+
+def _cell_hover(cell: dict[Any, Any]) -> str:
+    names = theme.wrapped(f"{cell['first']} and {cell['second']}:")
+    if cell["thin"]:
+        return f"{names}<br>too little text to tell"
+    if np.isnan(cell["low"]):
+        return f"{names} <b>{cell['correlation']:z.2f}</b>"
+    verdict = "The difference is significant" if cell["significant"] else "The difference is not significant"
+    return f"{names} <b>{cell['correlation']:.2f}</b> ({cell['low']:.2f} to {cell['high']:.2f})<br>{verdict}"
 
 
 def outline_pair(heatmap: go.Figure, first: int, second: int) -> None:
@@ -55,95 +188,4 @@ def outline_pair(heatmap: go.Figure, first: int, second: int) -> None:
     cells = heatmap.data[-1]
     for x, y, pair in zip(cells.x, cells.y, cells.customdata, strict=True):
         if {*pair} == {first, second}:
-            heatmap.add_shape(type="rect", x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line_color=theme.PALETTE[1])
-
-
-def _colour_range(model: MTM, pairs: pd.DataFrame) -> dict[str, Any]:
-    """The diagonal and grey cells are left out of the range."""
-    values = pairs["correlation"] if pairs["grey"].all() else pairs["correlation"][~pairs["grey"]]
-    if model.estimator == "variational":
-        return {"colorscale": theme.SEQUENTIAL, "zmin": values.min(), "zmax": max(values.max(), values.min() + 1e-3)}
-    reach = max(values.abs().max(), _LEAST_RANGE)
-    return {"colorscale": theme.DIVERGING, "zmin": -reach, "zmax": reach}
-
-
-def _cell_text(cell: dict[Any, Any], size: int) -> str:
-    number = f"{cell['correlation']:z.2f}".replace("-", "−") if size <= 10 and not cell["grey"] else ""
-    return f"<b>{number}*</b>" if cell["stands_out"] else number
-
-
-def _cell_hover(cell: dict[Any, Any]) -> str:
-    names = theme.wrapped(f"{cell['first']} with {cell['second']}:")
-    if cell["thin"]:
-        return f"{names}<br>Too little evidence to tell"
-    verdict = "Stands out from chance" if cell["stands_out"] else "May be chance"
-    if cell["borrowed"]:
-        verdict = "Too little evidence here: the value is borrowed"
-    return f"{names} <b>{cell['correlation']:z.2f}</b> ({cell['low']:z.2f} to {cell['high']:z.2f})<br>{verdict}"
-
-
-def corpus_graph(model: MTM, topic: int | None = None) -> go.Figure:
-    """The links of the fitted field, with the corpora on a circle in the heatmap's order."""
-    edges = tables.corpus_edges(model, topic)
-    order = tables.similarity_order(model, topic)
-    size = len(order)
-    # Between two camps partial correlations swing widely, and can be large for a pair that is plainly unlike.
-    starred = tables.corpus_correlations(model, topic).query("stands_out and correlation > 0")
-    alike = set(map(frozenset, zip(starred["first"], starred["second"], strict=True)))
-    edges = edges.assign(alike=[{a, b} in alike and weight > 0 for a, b, weight in edges.itertuples(index=False)])
-    if len(edges) == size * (size - 1) // 2:
-        edges = edges[edges["alike"] & (edges["weight"] > 0.1)].head(2 * size)
-    angles = 2 * np.pi * np.arange(size) / size
-    x, y = (dict(zip(order, part.tolist(), strict=True)) for part in (np.sin(angles), np.cos(angles)))
-    thin = dict(zip(model.corpora_, tables.thin_corpora(model, topic), strict=True))
-    figure = theme.blank()
-    figure.add_traces(
-        [
-            {
-                "x": [x[a], x[b]],
-                "y": [y[a], y[b]],
-                "mode": "lines",
-                "hoverinfo": "skip",
-                "line": _line(weight, is_alike),
-            }
-            for a, b, weight, is_alike in edges.itertuples(index=False)
-        ]
-    )
-    colours = theme.corpus_colours(model.corpora_)
-    figure.add_scatter(
-        x=list(x.values()),
-        y=list(y.values()),
-        mode="markers",
-        marker={"size": 18 if size <= 12 else 10, "color": [theme.FAINT if thin[v] else colours[v] for v in order]},
-        hovertext=[escape(name) for name in order],
-        hoverinfo="text",
-    )
-    names = theme.short_names(order, 26 if size <= 12 else 14)
-    notes = [_node_label(name, angle, size > 12) for name, angle in zip(names, angles, strict=True)]
-    wide = 1.2 + 0.06 * min(max(map(len, names)), 14)
-    tall = 1.45 if size <= 12 else wide
-    axes = {"xaxis": {"visible": False, "range": [-wide, wide]}}
-    axes["yaxis"] = {"visible": False, "range": [-tall, tall], "scaleanchor": "x"}
-    return theme.style(
-        figure, 350 if size <= 12 else 420, annotations=notes, showlegend=False, margin={"t": 10}, **axes
-    )
-
-
-def _line(weight: float, alike: bool) -> dict[str, Any]:
-    colour = theme.fade(theme.ACCENT, 0.65) if alike else theme.FAINT
-    return {"color": colour, "width": 1 + 10 * max(weight, 0), "dash": "solid" if weight > 0 else "dot"}
-
-
-def _node_label(name: str, angle: float, crowded: bool) -> dict[str, Any]:
-    """Above or below its node, or along its spoke when there are many."""
-    note = {"text": escape(name), "showarrow": False, "font": {"size": 11 if crowded else 13}}
-    if not crowded:
-        x, y = np.sin(angle), np.cos(angle)
-        shift = {"xshift": (6 + 3 * min(len(name), 13)) * x, "yshift": 9 if y > -1e-9 else -9}
-        return (
-            note
-            | shift
-            | {"text": theme.wrapped(name, 14), "x": x, "y": y, "yanchor": "bottom" if y > -1e-9 else "top"}
-        )
-    radius = 1.14 + 0.034 * len(name)
-    return note | {"x": radius * np.sin(angle), "y": radius * np.cos(angle), "textangle": np.degrees(angle) % 180 - 90}
+            heatmap.add_shape(type="rect", x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line_color=theme.ACCENT)

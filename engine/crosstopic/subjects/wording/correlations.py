@@ -1,17 +1,21 @@
-"""How alike each pair of corpora words a topic, and whether chance would give as much."""
+"""How alike each pair of corpora words a topic: the cells of the heatmap, and the order to show them in."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from crosstopic.data.ordering import natural_order
 from crosstopic.errors import SettingError, check_choice
+from crosstopic.models.comparison import compared
 from crosstopic.models.evidence import cells_of, topic_usage
 from crosstopic.models.mtm.model import MTM
 from crosstopic.runtime.memo import remembered
-from crosstopic.stats.distinctive import SURE_LEVEL
-from crosstopic.stats.likeness import correlation_errors, departure_noise, departures, own_evidence
-from crosstopic.stats.shuffles import family_bounds
-from crosstopic.subjects.wording.distances import Measured, corpus_distances, measured, pair_names
+from crosstopic.stats.distances import as_correlation
+from crosstopic.subjects.wording.distances import corpus_distances
+
+ALIKE = 0.95  # ICML and NIPS, which are hard to tell apart, lie at about this or above in every topic
 
 
 def is_ordered(model: MTM) -> bool:
@@ -37,123 +41,107 @@ def corpus_words(model: MTM, topic: int | None = None) -> pd.DataFrame:
     return pd.DataFrame({"corpus": model.corpora_} | sizes | {"thin": thin_corpora(model, topic)})
 
 
-def corpus_correlations(model: MTM, topic: int | None = None, kind: str = "posterior") -> pd.DataFrame:
+def corpus_correlations(model: MTM, topic: int | None = None, kind: str = "wording") -> pd.DataFrame:
     """The cells of the heatmap, for one topic or by default for all. `kind` is as in `MTM.correlation`.
 
     Returns
     -------
     DataFrame
-        first, second, correlation, low, high, and:
-        thin: one of the two has too little of the topic.
-        borrowed: the topic's own words say too little, so the value comes mostly from the other topics and the prior.
-        own_correlation: what the topic's own words give, with no prior. Chance reaches from chance_low to chance_high.
-        stands_out: that lies beyond chance, and the cell's interval lies on the same side of zero.
+        first, second, correlation, low, high, significant (the two wordings differ) and thin (too little text to
+        tell, so the numbers are missing). It is `corpus_distances` in wording, as 1 / (1 + distance / 2). The paper's
+        kinds have no interval and no test.
     """
-    _check_field(model, topic)
-    check_choice("kind", kind, ("posterior", "field"))
-    cells = model.correlation(topic, kind).to_numpy()[np.triu_indices(len(model.corpora_), 1)]
-    evidence = _evidence(model, topic)
-    z = np.arctanh(cells.clip(-0.999, 0.999))
-    low, high = np.minimum(np.tanh(z - evidence["error"]), cells), np.maximum(np.tanh(z + evidence["error"]), cells)
-    own, reach = evidence["own"], evidence["reach"]
-    return pair_names(model).assign(
-        correlation=cells,
-        low=low,
-        high=high,
-        thin=evidence["thin"],
-        borrowed=own.isna() & ~evidence["thin"],
-        own_correlation=own.clip(-1, 1),
-        chance_low=-reach.clip(upper=1),
-        chance_high=reach.clip(upper=1),
-        stands_out=(own.clip(-1, 1).abs() > reach) & np.where(own > 0, low > 0, high < 0),
+    cells, table = model.correlation(topic, kind).to_numpy(), corpus_distances(model, topic)
+    table = table.rename(columns={"distance": "correlation"})
+    table = table.assign(
+        correlation=cells[np.triu_indices(len(cells), 1)],
+        low=as_correlation(table["high"]),
+        high=as_correlation(table["low"]),
+    )
+    if kind == "wording":
+        return table
+    if len(cells) < 3:
+        raise SettingError(f'kind="{kind}" needs at least three corpora. For two, leave it out.')
+    return table.assign(low=np.nan, high=np.nan, significant=False)
+
+
+def correlations_by_topic(model: MTM, topics: Sequence[int] | None = None) -> pd.DataFrame:
+    """The cells of these topics, under one another. The topics that most surely divide the corpora come first."""
+    return pd.concat(
+        [_with_topic(model, topic) for topic in dividing_topics(model, topics)] or [_with_topic(model, 0)[:0]],
+        ignore_index=True,
     )
 
 
-@remembered
-def _evidence(model: MTM, topic: int | None) -> pd.DataFrame:
-    """For each pair: thin, error (on Fisher's z), own and reach. The last two are missing where nothing is known."""
-    size, row = len(model.corpora_), -1 if topic is None else topic
-    part, overall = measured(model, "wording")[row], measured(model, "wording")[-1]
-    error, own, reach = np.full((size, size), np.inf), *np.full((2, size, size), np.nan)
-    if len(kept := np.flatnonzero(~part.thin)) > 2:
-        distances, cells = part.distances.among(kept), np.ix_(kept, kept)
-        error[cells] = correlation_errors(overall.distances.among(kept), None if topic is None else distances)
-        n_tests = len(kept) * (len(kept) - 1) // 2 * (1 if topic is None else model.n_topics)
-        evidence = own_evidence(distances, _shuffled_reach(model)[row][cells], part.luck[cells], n_tests)
-        own[cells], reach[cells] = np.where(evidence.known, [evidence.correlation, evidence.reach], np.nan)
-    pairs = first, second = np.triu_indices(size, 1)
-    thin = part.thin[first] | part.thin[second]
-    return pd.DataFrame({"thin": thin, "error": error[pairs], "own": own[pairs], "reach": reach[pairs]})
+def _with_topic(model: MTM, topic: int) -> pd.DataFrame:
+    table = corpus_correlations(model, topic)
+    table.insert(0, "topic", topic)
+    return table
 
 
-@remembered
-def _shuffled_reach(model: MTM) -> np.ndarray:
-    """(topics + 1, corpora, corpora) how far shuffled labels take the `departures`, in any topic and pair."""
-    shuffled, noise = np.stack([_departures_and_noise(part) for part in measured(model, "wording")], axis=2)
-    size = len(model.corpora_)
-    ratios = np.abs(shuffled / np.where(noise > 0, noise, np.inf)).reshape(*shuffled.shape[:2], -1)
-    tested = (noise[0] > 0) & ~np.eye(size, dtype=bool)
-    return noise[0] * family_bounds(ratios[1:], tested.reshape(len(tested), -1), SURE_LEVEL).reshape(tested.shape)
+def dividing_topics(model: MTM, topics: Sequence[int] | None = None) -> list[int]:
+    """Those that have wordings, by the cautious end of their pairs' mean distance. Noise alone does not raise that."""
+
+    def division(topic: int) -> tuple[float, ...]:
+        found, pairs = compared(model, topic), np.triu_indices(len(model.corpora_), 1)
+        if not (known := ~found.thin[pairs]).any():
+            return 1.0, 0.0
+        return -found.low[pairs][known].mean(), -found.distance[pairs][known].mean()
+
+    return sorted((k for k in range(model.n_topics) if topics is None or k in topics), key=division)
 
 
-def _departures_and_noise(part: Measured) -> np.ndarray:
-    """(2, labellings, corpora, corpora), and 0 for thin corpora, whose noise would spread to all."""
-    result, kept = np.zeros((2, *part.shuffled.shape), np.float32), np.flatnonzero(~part.thin)
-    if len(kept) > 2:
-        rows, columns = np.ix_(kept, kept)
-        result[:, :, rows, columns] = departures(part.shuffled[:, rows, columns]), departure_noise(part.noise[:, kept])
-    return result
+def pair_by_topic(model: MTM, pair: Sequence[str], topics: Sequence[int] | None = None) -> pd.DataFrame:
+    """One pair's cell in each topic, the least alike first."""
+    for corpus in pair:
+        check_choice("corpus", corpus, model.corpora_)
+    table = correlations_by_topic(model, topics)
+    table = table[table["first"].isin(pair) & table["second"].isin(pair)]
+    return table.sort_values(["significant", "correlation"], ascending=[False, True], kind="stable", ignore_index=True)
 
 
-def describe_pair(model: MTM, topic: int | None, first: str, second: str, kind: str = "posterior") -> str:
-    """One cell of the heatmap and the distance behind it, with what may be concluded."""
-    cell, apart = (
-        table[table["first"].isin([first, second]) & table["second"].isin([first, second])].iloc[0]
-        for table in (corpus_correlations(model, topic, kind), corpus_distances(model, topic))
-    )
+def describe_pair(model: MTM, topic: int | None, first: str, second: str) -> str:
+    """One cell of the heatmap, in one sentence."""
+    table, what = corpus_correlations(model, topic), "the topics" if topic is None else "this topic"
+    cell = table[table["first"].isin([first, second]) & table["second"].isin([first, second])].iloc[0]
     if cell["thin"]:
-        return "Too little evidence: one of the two has too few units, documents or words here."
-    if cell["borrowed"]:
-        source = "the prior" if topic is None else "the other topics"
-        likeness = f"Too little evidence for a correlation: the {cell['correlation']:z.2f} comes mostly from {source}."
-    else:
-        verdict = "stands out from chance" if cell["stands_out"] else "may be chance"
-        likeness = f"They correlate at {_with_interval(cell, 'correlation')}, which {verdict}."
-    verdict = "more than chance" if apart["significant"] else "too little evidence of a difference"
-    return f"{likeness} Their distance is {_with_interval(apart, 'distance')}: {verdict}."
+        return f"{first} and {second} cannot be compared on {what}: they have too little text of it in common."
+    if cell["significant"]:
+        how = "differently" if is_notable(cell) else "a little differently"
+        return f"{first} and {second} word {what} {how} ({figures_of(cell)})."
+    if cell["low"] >= ALIKE:
+        return f"{first} and {second} word {what} alike ({figures_of(cell)})."
+    return f"There is too little evidence that {first} and {second} word {what} differently ({figures_of(cell)})."
 
 
-def _with_interval(row: pd.Series, column: str) -> str:
-    return f"{row[column]:z.2f} ({row['low']:z.2f} to {row['high']:z.2f})"
+def figures_of(cell: Any) -> str:
+    return f"correlation {cell.correlation:.2f}, 95% interval {cell.low:.2f} to {cell.high:.2f}"
+
+
+def is_notable(cell: Any) -> bool:
+    """Whether a difference is sure, and large enough to tell."""
+    return bool(cell.significant and cell.correlation < ALIKE)
 
 
 def corpus_edges(model: MTM, topic: int | None = None) -> pd.DataFrame:
     """The edges of the fitted field, strongest first: first, second, weight (their partial correlation)."""
-    _check_field(model, topic)
     edges = pd.DataFrame(list(model.corpus_graph(topic).edges(data="weight")), columns=["first", "second", "weight"])
     return edges.astype({"weight": float}).sort_values("weight", ascending=False, kind="stable", ignore_index=True)
 
 
-def farthest_pair(model: MTM, topic: int) -> tuple[str, str]:
+def farthest_pair(model: MTM, topic: int | None) -> tuple[str, str]:
     """The two corpora that word a topic most surely apart, among those that use it enough."""
-    pair = corpus_distances(model, topic).sort_values(["thin", "low"], ascending=[True, False], kind="stable").iloc[0]
+    pair = corpus_distances(model, topic).sort_values(["low", "distance"], ascending=False, kind="stable").iloc[0]
     return pair["first"], pair["second"]
 
 
-def similarity_order(model: MTM, topic: int | None = None) -> list[str]:
-    """The corpora with like beside like. Corpora that form a sequence keep its order."""
+@remembered
+def similarity_order(model: MTM) -> list[str]:
+    """The corpora with like beside like over all topics. Corpora that form a sequence keep its order."""
     from scipy.cluster import hierarchy  # slow to import, and only this needs it
 
-    if is_ordered(model):
+    if is_ordered(model) or len(model.corpora_) < 3:
         return list(model.corpora_)
-    gaps = np.maximum(1 - model.correlation(topic).to_numpy()[np.triu_indices(len(model.corpora_), 1)], 0)
-    tree = hierarchy.linkage(gaps, "average", optimal_ordering=True)
-    return [model.corpora_[place] for place in hierarchy.leaves_list(tree)]
-
-
-def _check_field(model: MTM, topic: int | None) -> None:
-    model.check_fitted()
-    if len(model.corpora_) < 3:
-        raise SettingError("Correlations need at least three corpora. For two, use corpus_distances.")
-    if topic is not None:
-        model.correlation(topic)  # refuses an unknown or background topic
+    gaps = compared(model, None).distance[np.triu_indices(len(model.corpora_), 1)]
+    gaps = np.nan_to_num(gaps, nan=2 * np.nanmax(gaps, initial=1.0))
+    return [model.corpora_[v] for v in hierarchy.leaves_list(hierarchy.linkage(gaps, "average", optimal_ordering=True))]

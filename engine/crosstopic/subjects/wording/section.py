@@ -2,58 +2,30 @@
 
 from functools import partial
 
+import pandas as pd
 import plotly.graph_objects as go
 
-from crosstopic.models.mtm.model import MTM
 from crosstopic.subjects.corpora.tables import sample_sentence
+from crosstopic.subjects.references import Work
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.section import Exhibit, Section, Tables, View, by_topic
-from crosstopic.subjects.wording import correlation_figures, correlations as pairs, distance_figures, distances
+from crosstopic.subjects.wording import correlation_figures, correlations, distance_figures, distances, field_figure
 
-_RESCALED = (
-    "Stronger blue: two corpora depart from the shared wording more alike. The paper's estimator makes every pair "
-    "correlate highly, so colours are rescaled from the lowest pair to the highest, and only the order counts."
-)
+_LEGEND = "Darker cells differ more, and a dot marks a significant difference. Grey means too little text to tell."
+_MOST_NAMED = 31  # corpora, in the overview
 
 
-_CORPUS_DISTANCES = (
-    "How far apart two corpora are, with 95% intervals. Two samples of one source would be at 0, whatever "
-    "their sizes. Grey, or no dot: too little evidence of a difference."
-)
-_CORRELATION_HEATMAP = (
-    "Blue: two corpora depart from the shared wording in the same direction. Orange: in opposite directions. "
-    "Values are relative to the corpora loaded."
-)
-_DISTANCES_BY_TOPIC = (
-    "Orange marks the topics that two corpora word differently, with their distance. A blank cell has too "
-    "little evidence of a difference, and a grey one too little text to test."
-)
-_WORDING_DISTANCES = (
-    "How far apart the two corpora word each topic, with 95% intervals. Two samples of one source would be at "
-    "0, whatever their sizes. Grey: too little evidence of a difference."
-)
+def _overview_reading(on: Exhibit) -> str:
+    order = "Columns follow the order of the rows." if on.n_corpora <= _MOST_NAMED else "Enlarge one to read its names."
+    return (
+        f"Each square compares the corpora's wordings of one topic, and the topics that divide them most come first. "
+        f"{_LEGEND} {order}"
+    )
 
 
-def heatmap_reading(model: MTM, topic: int | None, kind: str) -> str:
-    cells = pairs.corpus_correlations(model, topic, kind)
-    if (cells["thin"] | cells["borrowed"]).all():
-        return (
-            "Too little evidence: no pair can be measured here. Fewer topics or more units would give each cell more."
-        )
-    scale = _RESCALED if model.estimator == "variational" else _CORRELATION_HEATMAP
-    view = " These are the correlations of the fitted field, before any one term is seen." * (kind == "field")
-    grey = "too little evidence" + ", so the value would only be borrowed from other topics" * (topic is not None)
-    return f"{scale}{view} A star: beyond chance. Grey: {grey}."
-
-
-def pairs_reading(reading: str, model: MTM) -> str:
-    size = len(model.corpora_)
-    some = " Of so many pairs, this shows each corpus with its neighbour in the heatmap. The table has all."
-    return reading + some * (size * (size - 1) // 2 > distance_figures.MOST_PAIRS)
-
-
-def _has_field(on: Exhibit) -> bool:
-    return on.n_corpora > 2 and on.has_wordings
+def _overview_cells(on: Exhibit) -> pd.DataFrame:
+    topics = [None, *correlations.dividing_topics(on.model, on.results.topics)]
+    return on.results.labelled(by_topic(topics, partial(correlations.corpus_correlations, on.model)))
 
 
 def _heatmap(on: Exhibit, kind: str) -> go.Figure:
@@ -63,54 +35,101 @@ def _heatmap(on: Exhibit, kind: str) -> go.Figure:
     return figure
 
 
-def _heatmap_view(name: str, title: str, kind: str) -> View:
-    return View(
-        name,
-        title,
-        "both",
-        "correlations/heatmap",
-        partial(_heatmap, kind=kind),
-        lambda on: pairs.corpus_correlations(on.model, on.topic, kind),
-        lambda on: heatmap_reading(on.model, on.topic, kind),
-        applies=_has_field,
-        chooses=("corpora",),
+def _departures_reading(on: Exhibit) -> str:
+    reading = "Blue: two corpora depart from the shared wording in the same direction. Orange: in opposite directions."
+    if on.model.estimator == "variational":
+        reading = "Stronger blue: two corpora depart from the shared wording more alike. Only the order counts."
+    return (
+        f"{reading} This ignores how large the departures are, depends on the other corpora loaded, and is not tested."
     )
 
 
+def _pair(on: Exhibit) -> tuple[str, ...]:
+    return on.pair or correlations.farthest_pair(on.model, None)
+
+
+def _distances_reading(on: Exhibit) -> str:
+    is_cut = on.n_corpora * (on.n_corpora - 1) // 2 > distance_figures.MOST_PAIRS
+    return (
+        "How far apart two corpora are, with 95% intervals. Two samples of one source would be at 0, whatever their "
+        "sizes. Orange marks a significant distance."
+    ) + " Of so many pairs, this shows each corpus with its neighbour in the heatmap. The table has all." * is_cut
+
+
+def _has_links(on: Exhibit) -> bool:
+    """A dense field links every pair, so its graph says nothing."""
+    links = on.model.edges_[0].sum()
+    return on.has_wordings and 0 < links < on.n_corpora * (on.n_corpora - 1)
+
+
 def _tables(results: Results, full_text: bool) -> Tables:
-    model, fields, tables = results.model, [None, *range(results.model.n_topics)], {}
+    model, topics, tables = results.model, [None, *range(results.model.n_topics)], {}
     if len(model.corpora_) > 1:
+        tables["correlations"] = by_topic(topics, partial(correlations.corpus_correlations, model))
         tables["corpus_distances"] = distances.distances_of_each_kind(model)
         tables["distances_by_topic"] = distances.distances_by_topic(model)
     if len(model.corpora_) > 2:
-        tables["correlations"] = by_topic(fields, lambda topic: pairs.corpus_correlations(model, topic))
-        tables["field_correlations"] = by_topic(fields, lambda topic: pairs.corpus_correlations(model, topic, "field"))
-        tables["corpus_edges"] = by_topic(fields, lambda topic: pairs.corpus_edges(model, topic))
+        papers = by_topic(topics, partial(correlations.corpus_correlations, model, kind="posterior"))
+        tables["posterior_correlations"] = papers.drop(columns=["low", "high", "significant"])
+        tables["corpus_edges"] = by_topic(topics, partial(correlations.corpus_edges, model))
     return tables
 
 
 def _methods(results: Results) -> list[str]:
-    size = len(results.model.corpora_)
-    apart = (
-        "Distances between corpora leave out each unit's product with itself, so that they do not depend on size "
-        "(compare Gentzkow et al., 2019), and were tested against the same shuffles at a family-wise level of 5%."
-    )
-    alike = "Likeness is the correlation of each topic's posterior covariance, with intervals from a wild bootstrap."
+    compared = [
+        "In comparing wordings and terms we held each document's mix of topics fixed by regression, so that a "
+        "difference in how much corpora use the topics is not taken for a difference in wording.",
+        "The squared distance D between two corpora's wordings of a topic is corrected for sampling noise (Kline et "
+        "al., 2020; compare Gentzkow et al., 2019), and we report the correlation of the whole wordings, "
+        "1 / (1 + D / 2).",
+        "Its intervals are from a jackknife over units, and differences were tested at a family-wise level of 5%.",
+    ]
     given = "Intervals and tests take the fitted topics as given."
-    return [*[apart] * (size > 1), *[alike] * (size > 2), sample_sentence(results.counts), given]
+    return [*compared * (len(results.model.corpora_) > 1), sample_sentence(results.counts), given]
 
 
 _VIEWS = [
-    _heatmap_view("correlations", "Which corpora are alike in wording", "posterior"),
-    _heatmap_view("field_correlations", "Likeness by the model's general rule", "field"),
+    View(
+        "correlation_overview",
+        "How alike the corpora word each topic",
+        "all",
+        "correlations/overview",
+        lambda on: correlation_figures.correlation_overview(on.model, on.results.labels, on.results.topics, on.corpora),
+        _overview_cells,
+        _overview_reading,
+        applies=lambda on: on.n_corpora > 2,
+        chooses=("topics", "corpora"),
+    ),
+    View(
+        "correlations",
+        "How alike the corpora are in wording",
+        "both",
+        "correlations/heatmap",
+        partial(_heatmap, kind="wording"),
+        lambda on: correlations.corpus_correlations(on.model, on.topic),
+        lambda on: f"Each cell is the correlation of two corpora's wordings, on which 1 is alike. {_LEGEND}",
+        applies=lambda on: on.has_wordings and on.n_corpora > 2,
+        chooses=("corpora",),
+    ),
+    View(
+        "posterior_correlations",
+        "Departures from the shared wording, as in the model's paper",
+        "both",
+        "correlations/heatmap",
+        partial(_heatmap, kind="posterior"),
+        lambda on: correlations.corpus_correlations(on.model, on.topic, "posterior").dropna(axis=1, how="all"),
+        _departures_reading,
+        applies=lambda on: on.has_wordings and on.n_corpora > 2,
+        chooses=("corpora",),
+    ),
     View(
         "distances_by_topic",
         "On which topics two corpora part",
         "all",
-        "correlations/topics",
-        lambda on: distance_figures.distances_by_topic(on.model, on.results.labels, on.results.topics),
-        lambda on: on.shown(distances.distances_by_topic(on.model)),
-        lambda on: pairs_reading(_WORDING_DISTANCES if on.n_corpora == 2 else _DISTANCES_BY_TOPIC, on.model),
+        "correlations/pair",
+        lambda on: correlation_figures.distances_by_topic(on.model, on.results.labels, on.results.topics, _pair(on)),
+        lambda on: on.results.labelled(correlations.pair_by_topic(on.model, _pair(on), on.results.topics)),
+        "Each dot is how alike the two word a topic, with its 95% interval. Orange marks a significant difference.",
         applies=lambda on: on.has_wordings,
         chooses=("topics",),
     ),
@@ -121,7 +140,7 @@ _VIEWS = [
         "correlations/distances",
         lambda on: distance_figures.corpus_distances(on.model),
         lambda on: distances.distances_of_each_kind(on.model),
-        lambda on: pairs_reading(_CORPUS_DISTANCES, on.model),
+        _distances_reading,
         applies=lambda on: on.has_wordings,
     ),
     View(
@@ -129,12 +148,18 @@ _VIEWS = [
         "Links between corpora",
         "both",
         "correlations/links",
-        lambda on: correlation_figures.corpus_graph(on.model, on.topic),
-        lambda on: pairs.corpus_edges(on.model, on.topic),
-        "A blue line joins two corpora that are alike beyond chance, and stay so once all the others are allowed "
-        "for. Thicker is stronger. A grey link is one of the model's that may be chance, dotted if it is "
-        "negative.",
-        applies=_has_field,
+        lambda on: field_figure.corpus_graph(on.model, on.topic),
+        lambda on: correlations.corpus_edges(on.model, on.topic),
+        "The links of the fitted field. A thicker line is a stronger partial correlation, and a dotted one is "
+        "negative. They are not tested.",
+        applies=_has_links,
     ),
 ]
-SECTION = Section(60, _VIEWS, _tables, _methods)
+_KLINE = Work(
+    "Kline, P. and Saggio, R. and Sølvsten, M.",
+    2020,
+    "Leave-out estimation of variance components",
+    "Econometrica",
+    "88(5)",
+)
+SECTION = Section(60, _VIEWS, _tables, _methods, [_KLINE])
