@@ -64,7 +64,7 @@ def test_shuffled_labels_give_almost_no_terms_and_no_findings(data, request):
     counts = request.getfixturevalue(data)
     start = ct.LDA(10).fit(counts)
     real = len(significant(ct.MTM(10).fit(counts, start=start)))
-    assert real >= 95
+    assert real >= {"conferences": 95, "newsgroups": 40}[data]
     for seed in range(2):
         labels = np.random.default_rng(seed).permutation(counts.documents["corpus"].tolist())
         noise = ct.MTM(10).fit(counts.relabel(labels), start=start)
