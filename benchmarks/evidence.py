@@ -20,6 +20,7 @@ from harness import demo_counts, print_table
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import wording_checks as checks
 from dealing import coverage, deal, of_one_venue, significant_terms, unequal_pairs
+from null_grid import claims_of_corpora, has_claim_over_time, has_effect, marked
 from planted_time import claims, covered, planted_model, topic_of, with_dates_shuffled
 
 K = 10
@@ -113,11 +114,32 @@ def shuffled_dates(name: str, model: ct.MTM, deals: int) -> dict[str, object]:
     return {"Corpora": name, "Claims over time": claims(model), "Deals with any": f"{claiming} of {deals}"}
 
 
+def small_groups(counts: ct.Counts, deals: int) -> Iterator[dict[str, object]]:
+    """In how many deals a random group of each size gives any claim of each kind."""
+    sigir = (counts.documents["corpus"] == "SIGIR").to_numpy()
+    for model in (ct.MTM(n_topics).fit(counts) for n_topics in (5, 30, 50)):
+        for size in (20, 40, 100, 300, len(sigir) // 2):
+            found = pd.DataFrame(
+                {
+                    "Effects": has_effect(model, marked(model, size, seed)),
+                    "Time": has_claim_over_time(model, size, (3, 8)[seed % 2], seed),
+                    **claims_of_corpora(model, size, seed),
+                    "SIGIR is found": size <= 300 and has_effect(model, marked(model, size, seed, sigir)),
+                }
+                for seed in range(size, size + deals)
+            )
+            yield {"K": model.n_topics, "Group": size} | found.sum().to_dict()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--deals", type=int, default=20)
+    parser.add_argument("--small-groups", action="store_true", help="only the grid of small random groups")
     args = parser.parse_args()
+    if args.small_groups:
+        print_table(list(small_groups(ct.prepare(ct.read(args.folder / "conferences.csv")), args.deals)))
+        return
     print_table([real_and_dealt(name, counts, args.deals, groups) for name, counts, groups in data_sets(args.folder)])
     print_table([planted_time()])
     dated = {"Demo by party": ct.MTM(K).fit(demo_counts()).regroup("party")}

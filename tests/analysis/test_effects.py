@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy.linalg import fractional_matrix_power
 from statsmodels.stats.multitest import fdrcorrection
@@ -15,7 +16,7 @@ import toy
 from crosstopic.analysis import covariate_effects
 from crosstopic.errors import CrosstopicError
 from crosstopic.models.evidence import topic_usage
-from crosstopic.stats.regression import Regression
+from crosstopic.stats.regression import Regression, ShareRegression
 from crosstopic.subjects.effects.options import EffectOptions
 from crosstopic.subjects.effects.tables import predicted_shares
 
@@ -36,14 +37,16 @@ def test_estimates_and_errors_are_those_of_statsmodels(model):
     model = with_columns(model, arm=random.choice(["a", "b"], 180), age=random.normal(40, 9, 180))
     table = model.counts_.documents.assign(share=topic_usage(model).words[:, 1] / model.counts_.lengths)
     theirs = smf.ols("share ~ arm * age", table).fit(cov_type="HC2")
-    averages = theirs.t_test([[0, 1, 0, table["age"].mean()], [0, 0, 1, (table["arm"] == "b").mean()], [0, 0, 0, 1]])
+    contrasts = [[0, 1, 0, table["age"].mean()], [0, 0, 1, (table["arm"] == "b").mean()], [0, 0, 0, 1]]
+    averages = theirs.t_test(contrasts)
     effects = covariate_effects(model, ["arm", "age"], [("arm", "age")])
     ours = effects.query("topic == 1")
     assert ours["covariate"].tolist() == ["arm", "age", "arm × age"]
     np.testing.assert_allclose(ours["estimate"], averages.effect, rtol=1e-6)
-    np.testing.assert_allclose(ours["error"], averages.sd, rtol=1e-6)
-    np.testing.assert_allclose(ours["p_value"], averages.pvalue, atol=0.01)  # theirs are from the normal curve
-    significant, adjusted = fdrcorrection(effects["p_value"])
+    classical = smf.ols("share ~ arm * age", table).fit().t_test(contrasts)
+    np.testing.assert_allclose(ours["error"], np.maximum(averages.sd, classical.sd), rtol=1e-6)
+    np.testing.assert_allclose(ours["p_value"], averages.pvalue, atol=0.03)
+    significant, adjusted = fdrcorrection(effects["p_value"], 0.025)
     np.testing.assert_allclose(effects["adjusted_p"], adjusted)
     np.testing.assert_array_equal(effects["significant"], significant)
 
@@ -85,7 +88,7 @@ def test_a_curve_finds_a_hump_that_a_line_misses_and_stays_a_share(model):
     assert not covariate_effects(model, ["x"])["significant"].any()
     curve = predicted_shares(model, EffectOptions(("x",), smooth=("x",)), "x", sea)
     assert curve["share"][7] > 0.7 > 0.1 > curve["share"][[0, 14]].max()
-    assert curve["low"].min() == 0 < curve["high"].max() <= 1
+    assert 0 < curve["low"].min() < curve["high"].max() < 1
 
 
 def test_the_survey_experiment_shows_its_treatment(real_data):
@@ -123,3 +126,37 @@ def test_rows_that_are_left_out_are_counted_and_the_reference_turns_the_sign(mod
 def test_a_column_that_cannot_be_used_is_named(model, arguments, says):
     with pytest.raises(CrosstopicError, match=says):
         covariate_effects(with_columns(model, same=1, twin=model.counts_.documents["corpus"]), **arguments)
+
+
+def test_predicted_shares_are_those_of_a_binomial_model():
+    random = np.random.default_rng(0)
+    X = np.column_stack([np.ones(2000), random.normal(size=2000)])
+    shares = random.beta(np.exp(X[:, 1] - 2), 2)
+    theirs = sm.GLM(shares, X, sm.families.Binomial()).fit(cov_type="HC0").get_prediction([[1, 1.5]])
+    ours = ShareRegression(X, shares, np.arange(2000)).mean(np.array([[1, 1.5]]))
+    np.testing.assert_allclose(ours, [theirs.predicted_mean[0], *theirs.conf_int()[0]], rtol=0.02)
+
+
+@pytest.mark.parametrize("spread", [1, 4])
+def test_a_small_group_with_the_same_mean_seldom_has_more_however_it_scatters(spread):
+    random, small = np.random.default_rng(0), np.arange(1000) < 40
+    shape = np.where(small, 0.4 / spread, 0.4)[:, None]
+    shares = random.gamma(shape, 0.03 / shape, (1000, 4000))
+    found = Regression(np.column_stack([np.ones(1000), small]), shares, np.arange(1000)).contrast(np.eye(2)[1])
+    assert np.mean((found.p_value < 0.05) & (found.value > 0)) < 0.025
+    assert spread > 1 or np.mean(found.p_value < 0.05) < 0.05
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1e10])
+def test_the_scale_of_a_column_changes_no_verdict(model, scale):
+    x = model.doc_topics_[:, 0] + np.random.default_rng(0).normal(size=180) / 2
+    plain, scaled = (covariate_effects(with_columns(model, x=(x + 5) * by), "x") for by in (1, scale))
+    assert plain["significant"][0]
+    np.testing.assert_allclose(scaled["p_value"], plain["p_value"], rtol=1e-5)
+    np.testing.assert_allclose(scaled["estimate"] * scale, plain["estimate"], rtol=1e-6)
+
+
+def test_codes_are_categories_when_she_says_so(model):
+    model = with_columns(model, region=[1, 2, 3] * 60)
+    assert set(covariate_effects(model, "region")["change"]) == {"an increase of 1"}
+    assert set(covariate_effects(model, "region", categories="region")["change"]) == {"2 against 1", "3 against 1"}

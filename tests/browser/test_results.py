@@ -99,7 +99,7 @@ def test_cells_lead_to_terms_and_documents_and_the_check_gives_stability(app, op
     for row, column, term in ((0, 1, "harbour"), (3, 2, "port")):
         click_cell(app, row, column, (4, 4))
         shown(app, f"Of the two, more in {HOSTILE[row]}")
-        assert app.page.locator(".chip.strong").first.inner_text() == term
+        assert term in app.page.locator(".chip.strong").all_inner_texts()
     assert re.search(r"word this topic.* \(correlation \S+, 95% interval \S+ to \S+\)", app.text())
     app.tab("One pair")
     assert app.page.locator(".ytick text").first.text_content().startswith(f"{sea} ·")

@@ -181,7 +181,7 @@ def test_a_handful_of_words_gives_figures_but_no_claims(n_topics, structure):
     assert pair_terms(model, (0,), "1", "2").empty
     assert ranked_terms(model, 0, relevance=0.5)["thin"].all()
     assert np.isnan(figures.correlation_heatmap(model, 0).data[0].z).all()
-    assert np.isnan(figures.distances_by_topic(model).data[0].z).all()
+    assert np.isnan(figures.distances_by_topic(model).data[0].x).all()
     assert np.isnan(figures.corpus_distances(model).data[0].x).all()
     assert np.isnan(figures.topic_shares(model).data[0].z).all()
     assert set(figures.corpus_graph(model).data[-1].marker.color) == {FAINT}

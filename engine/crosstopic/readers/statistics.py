@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,14 +29,25 @@ def read_stata(data: bytes) -> Table:
     import pyreadstat
 
     with _damage("Stata"):
-        return _from_frame("Stata", pyreadstat.read_dta(io.BytesIO(data), apply_value_formats=True)[0])
+        return _from_frame("Stata", _labelled(*pyreadstat.read_dta(io.BytesIO(data))))
 
 
 def read_spss(data: bytes) -> Table:
     import pyreadstat
 
     with _damage("SPSS"):
-        return _from_frame("SPSS", pyreadstat.read_sav(io.BytesIO(data), apply_value_formats=True)[0])
+        return _from_frame("SPSS", _labelled(*pyreadstat.read_sav(io.BytesIO(data))))
+
+
+def _labelled(frame: pd.DataFrame, about: Any) -> pd.DataFrame:
+    """With value labels in place of codes. Where only some codes have one, as a scale's ends, it follows its code."""
+    for name, labels in about.variable_value_labels.items():
+        if frame[name].dropna().isin(labels).all():
+            frame[name] = frame[name].map(labels)
+        else:
+            beside = {code: f"{as_typed(code)} {label}" for code, label in labels.items()}
+            frame[name] = frame[name].map(beside).astype(object).fillna(frame[name].astype(object))
+    return frame
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """Whether a rate is higher late than early, and when it rose. The unit is the witness."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse, special
 
@@ -26,8 +28,8 @@ def thirds(weights: np.ndarray) -> np.ndarray:
 
 
 def beyond_chance(p: np.ndarray) -> np.ndarray:
-    """Changes of rates and of distances are two families of tests, which share a false discovery rate of 5%."""
-    return discoveries(2 * p)
+    """Changes of rates and of distances are two families of tests, which share a false discovery rate of 2.5%."""
+    return discoveries(p, 0.0125)
 
 
 def late_minus_early(
@@ -45,7 +47,7 @@ def late_minus_early(
         values *= np.sqrt(sizes)[:, None]
     found = Regression(design, rates, units).contrast(np.ones(1))
     left = 1 - members.shape[0] / len(groups)  # of the freedom, after the groups' means
-    return Estimates(found.value, found.error / np.sqrt(left), max(found.freedom * left, 1.0))
+    return replace(found, error=found.error / np.sqrt(left), freedom=max(found.freedom * left, 1.0))
 
 
 def half_way(counts: np.ndarray, sizes: np.ndarray, steps: np.ndarray, units: np.ndarray) -> tuple[float, float, float]:

@@ -6,14 +6,16 @@ from typing import Any
 
 import streamlit as st
 
+from crosstopic.data.corpus import Counts
 from crosstopic.project.draft import change_settings
+from crosstopic.subjects.effects.covariates import codes_of
 from crosstopic.subjects.effects.options import EffectOptions
 from crosstopic_app.state import session
 from crosstopic_app.widgets.controls import bound
 from crosstopic_app.widgets.text import plain
 
 
-def choose_effects(saved: EffectOptions, columns: dict[str, list[str]]) -> None:
+def choose_effects(saved: EffectOptions, columns: dict[str, list[str]], counts: Counts) -> None:
     """`columns` has the levels of each usable column."""
     draft, chosen = session.draft(), [name for name in saved.covariates if name in columns]
 
@@ -27,6 +29,16 @@ def choose_effects(saved: EffectOptions, columns: dict[str, list[str]]) -> None:
     st.multiselect("Columns", list(columns), placeholder="Choose one or more", **field("covariates", chosen))
     if not chosen:
         return
+    codes = {name: found for name in chosen if not columns[name] and (found := codes_of(counts, name))}
+    if codes:
+        st.multiselect(
+            "Columns whose numbers are only codes",
+            list(codes),
+            placeholder="None: a higher number means more",
+            help="Choose one in which, say, 1, 2 and 3 stand for three parties. Each is then compared with the first.",
+            **field("categories", [name for name in saved.categories if name in codes]),
+        )
+    columns = columns | {name: codes[name] for name in saved.categories if name in codes}
     with st.expander("Advanced"), st.container(horizontal=True):
         if pairs := {" × ".join(pair): pair for pair in dict.fromkeys([*saved.interactions, *combinations(chosen, 2)])}:
             now = [" × ".join(pair) for pair in saved.interactions]
@@ -56,6 +68,7 @@ def _consistent(options: EffectOptions) -> EffectOptions:
     return EffectOptions(
         options.covariates,
         tuple(pair for pair in options.interactions if chosen.issuperset(pair)),
-        tuple(name for name in options.smooth if name in chosen),
+        tuple(name for name in options.smooth if name in chosen and name not in options.categories),
         tuple(pair for pair in options.reference if pair[0] in chosen),
+        tuple(name for name in options.categories if name in chosen),
     )

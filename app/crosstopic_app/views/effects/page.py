@@ -49,7 +49,7 @@ def show_effects(results: Results) -> None:
 page_header("Effects", "Does a topic's share depend on another column?")
 results = require_fit()
 if columns := usable_columns(results.counts):
-    choose_effects(results.settings.effects, columns)
+    choose_effects(results.settings.effects, columns, results.counts)
     try:
         if results.settings.effects.covariates:
             show_effects(results)

@@ -28,6 +28,7 @@ _MAX_ROUNDS = 150
 _LEARN_AFTER = 15  # rounds with a dense field, before a structure is chosen from it
 _TOLERANCE = 3e-4  # change in the mean log probability of a token, per round
 _FIELD_TOLERANCE = 5e-3  # root mean square change in the field's correlations, per round
+_FLAT_ROUNDS = 3
 _START_VARIANCE = 0.2
 _PRIOR_TERMS = 20  # the field is shrunk toward its `likeness` as if by this many terms
 _FLOOR = 0.2  # of the probability that a topic gives a term it has never seen
@@ -52,7 +53,9 @@ def fit_collapsed(counts: Counts, problem: Problem, run: ThreadMap, progress: Pr
         moved = topics.update_field(learn=problem.learn_edges and len(scores) == _LEARN_AFTER)
         is_held = problem.holds_documents and len(scores) >= _HELD_AFTER
         scores.append(scores[-1] if is_held else tokens.update(tables, passes, score=True))
-        converged = len(scores) > first_check and abs(scores[-1] - scores[-2]) < tolerance and moved < _FIELD_TOLERANCE
+        # The score can dip and rise again, so one flat round shows nothing.
+        is_flat = len(scores) > first_check and np.abs(np.diff(scores[-_FLAT_ROUNDS - 1 :])).max() < tolerance
+        converged = is_flat and moved < _FIELD_TOLERANCE
     topics.update_terms(tokens.term_counts, tokens.totals)
     doc_topics = tokens.doc_topics()
     del tokens  # φ is the largest array by far

@@ -1,7 +1,7 @@
 """The documents' columns as covariates: which can be used, how each is coded, and which rows are left out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,9 @@ from scipy.interpolate import BSpline
 
 from crosstopic.data.columns import find_column
 from crosstopic.data.corpus import Counts
+from crosstopic.data.numbers import as_numbers, as_text
 from crosstopic.data.ordering import corpus_order
-from crosstopic.errors import SettingError, counted
+from crosstopic.errors import SettingError, counted, listing
 from crosstopic.runtime.memo import remembered
 from crosstopic.stats.units import MIN_UNITS
 from crosstopic.subjects.effects.options import EffectOptions
@@ -29,6 +30,7 @@ class Covariate:
     values: np.ndarray
     levels: tuple[str, ...] = ()
     smooth: bool = False
+    unit: str = ""
 
     def coded(self, value: float | None = None) -> np.ndarray:
         """(rows, columns) of the design, or (1, columns) for one value."""
@@ -52,7 +54,12 @@ class Covariate:
             return {f"{level} against {self.levels[0]}": (0, at) for at, level in enumerate(self.levels) if at}
         if self.smooth:
             return {"{1:g} against {0:g}".format(*self.ends): self.ends}
-        return {"an increase of 1": (self.ends[0], self.ends[0] + 1)}
+        return {f"an increase of 1 {self.unit}".strip(): self.ends}
+
+    @property
+    def per(self) -> float:
+        """How many increases of 1 a step is. A step of 1 itself would be lost in the rounding of a large number."""
+        return 1.0 if self.levels or self.smooth else self.ends[1] - self.ends[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +79,9 @@ class Design:
             coded[f"{first} × {second}"] = products.reshape(len(products), -1)
         return coded
 
-    def matrix(self) -> np.ndarray:
-        return np.hstack([np.ones((len(self.rows), 1)), *self.blocks({}).values()])
+    def matrix(self, fixed: Mapping[str, float] | None = None) -> np.ndarray:
+        blocks = [np.ones((1, 1)), *self.blocks(fixed or {}).values()]
+        return np.hstack([np.broadcast_to(block, (len(self.rows), block.shape[1])) for block in blocks])
 
     def average(self, fixed: Mapping[str, float]) -> np.ndarray:
         """The mean row of `matrix`, were these values everyone's."""
@@ -91,6 +99,13 @@ def usable_columns(counts: Counts) -> dict[str, list[str]]:
     return usable
 
 
+@remembered
+def codes_of(counts: Counts, name: str) -> list[str]:
+    """The values of a column of numbers, if they are few enough to be the codes of categories."""
+    values = as_text(counts.documents[name]).dropna().unique()
+    return corpus_order(values) if len(values) <= MOST_LEVELS else []
+
+
 def make_design(counts: Counts, options: EffectOptions) -> Design:
     def named(name: str) -> str:
         return name if name == "corpus" else find_column(counts.documents, name, "covariate")
@@ -100,24 +115,36 @@ def make_design(counts: Counts, options: EffectOptions) -> Design:
     names = dict.fromkeys([*map(named, options.covariates), *sum(interactions, ()), *sorted(smooth)])
     if not names:
         raise SettingError("Effects need at least one column. Name one among the covariates.")
-    table, notes = _known_rows(pd.DataFrame({name: _read(counts.documents[name]).array for name in names}), counts)
+    categories = set(map(named, options.categories))
+    read = {name: _read(counts.documents[name], name in categories) for name in names}
+    table, notes = _known_rows(pd.DataFrame({name: column.array for name, column in read.items()}), counts)
+    for name, column in read.items():
+        if unread := column.attrs.get("unread"):
+            examples = listing([f"“{one}”" for one in unread])
+            notes.append(f"In “{name}”, values such as {examples} are not numbers, so they count as missing.")
     references = {named(name): level for name, level in options.reference}
-    covariates = {name: _covariate(name, table[name], references.get(name), name in smooth) for name in names}
+    covariates = {
+        name: replace(
+            _covariate(name, table[name], references.get(name), name in smooth), unit=column.attrs.get("unit", "")
+        )
+        for name, column in read.items()
+    }
     design = Design(covariates, interactions, table.index.to_numpy(), notes)
     _check_separable(design, len(np.unique(counts.unit_index[design.rows])))
     return design
 
 
-def _read(column: pd.Series) -> pd.Series:
-    """Floats where nearly all values are numbers and more than two differ, and else text. Blanks are missing."""
-    text = column.astype("string").str.strip().str.removesuffix(".0")
-    text = text.mask(text.isin(["", "NA", "N/A", "NaN", "nan", "."]))
-    numbers = pd.to_numeric(
-        text.str.replace(r"^(-?\d+),(\d\d?|\d{4,})$", r"\1.\2", regex=True), errors="coerce"
-    ).astype(float)
-    numbers = numbers.where(np.isfinite(numbers))
-    is_number = column.name != "corpus" and numbers.nunique() > 2 and numbers.count() >= 0.9 * text.count()
-    return numbers if is_number else text
+def _read(column: pd.Series, is_category: bool = False) -> pd.Series:
+    """Floats where nearly all values are numbers and more than two differ, and else text. Blanks are missing.
+
+    Its `attrs` hold the numbers' unit, and the values that could not be read as one.
+    """
+    text = as_text(column)
+    if is_category or column.name == "corpus" or (found := as_numbers(text)) is None:
+        return text
+    numbers, unit = found
+    numbers.attrs = {"unit": unit, "unread": text[numbers.isna()].dropna().unique()[:3].tolist()}
+    return numbers
 
 
 def _known_rows(table: pd.DataFrame, counts: Counts) -> tuple[pd.DataFrame, list[str]]:

@@ -7,12 +7,16 @@ from crosstopic.errors import SettingError
 
 @dataclass(frozen=True)
 class EffectOptions:
-    """Names of columns. `reference` pairs a category with the level that its others are compared with."""
+    """Names of columns. `reference` pairs a category with the level that its others are compared with.
+
+    categories: columns of numbers that are only codes.
+    """
 
     covariates: tuple[str, ...] = ()
     interactions: tuple[tuple[str, str], ...] = ()
     smooth: tuple[str, ...] = ()
     reference: tuple[tuple[str, str], ...] = ()
+    categories: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if any(len(pair) != 2 or pair[0] == pair[1] for pair in self.interactions):

@@ -8,6 +8,7 @@ import pandas as pd
 from crosstopic.errors import CrosstopicError, listing
 from crosstopic.subjects.effects import figures, tables as effects
 from crosstopic.subjects.effects.figures import MOST_PANELS, predicted_shares
+from crosstopic.subjects.references import Work
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.section import NEW_PARAGRAPH, Exhibit, Section, Tables, View
 
@@ -63,8 +64,10 @@ def _methods(results: Results) -> list[str]:
     return [
         NEW_PARAGRAPH,
         f"We regressed each topic's share of a document on {listing(terms)} by least squares, with errors clustered "
-        "by unit (Bell and McCaffrey, 2002). Effects are averages over the documents, tested together at a false "
-        "discovery rate of 5% (Benjamini and Hochberg, 1995).",
+        "by unit (Bell and McCaffrey, 2002). Effects are averages over the documents. Each had to pass a t-test "
+        "corrected for skew and a comparison with units drawn at random, at a false discovery rate of 2.5% over all of "
+        "them (Benjamini and Hochberg, 1995). Predicted shares are from a fractional logit model (Papke and "
+        "Wooldridge, 1996).",
         *notes,
     ]
 
@@ -92,4 +95,13 @@ _VIEWS = [
     ),
 ]
 
-SECTION = Section(80, _VIEWS, _tables, _methods)
+_WORKS = [
+    Work(
+        "Papke, L. E. and Wooldridge, J. M.",
+        1996,
+        "Econometric methods for fractional response variables with an application to 401(k) plan participation rates",
+        "Journal of Applied Econometrics",
+        "11(6)",
+    ),
+]
+SECTION = Section(80, _VIEWS, _tables, _methods, _WORKS)

@@ -12,7 +12,7 @@ from crosstopic.models.evidence import topic_usage
 from crosstopic.models.mtm.model import MTM
 from crosstopic.models.topic_model import largest
 from crosstopic.runtime.memo import latest_remembered, remembered
-from crosstopic.stats.regression import Regression
+from crosstopic.stats.regression import Regression, ShareRegression
 from crosstopic.stats.shuffles import FALSE_DISCOVERY_RATE
 from crosstopic.subjects.effects.covariates import Covariate, Design, make_design
 from crosstopic.subjects.effects.options import EffectOptions
@@ -26,6 +26,7 @@ def covariate_effects(
     interactions: Iterable[Iterable[str]] = (),
     smooth: Iterable[str] = (),
     reference: Mapping[str, Any] | None = None,
+    categories: Iterable[str] = (),
 ) -> pd.DataFrame:
     """The effect of each column on each topic's share of a document, with the other columns held fixed.
 
@@ -35,17 +36,21 @@ def covariate_effects(
     interactions : pairs of names. A column's own effect is then its average over the documents.
     smooth : names of numbers that get a curve. Their effect is from the 10th percentile to the 90th.
     reference : for a category, the level that the others are compared with. By default its first.
+    categories : names of columns whose numbers are only the codes of categories.
 
     Returns
     -------
     DataFrame
         topic, covariate, change, estimate, low, high, significant, error, p_value, adjusted_p, documents. `change`
         says what the estimate is of, 0.05 is five points of share, and `error` is the standard error. `adjusted_p`
-        and `significant` allow for all rows. `attrs["notes"]` says which documents were left out.
+        allows for all rows, and `significant` is where it is at most 0.025. `attrs["notes"]` says which documents were
+        left out.
     """
     pairs: Any = tuple(_names(pair.split(":") if isinstance(pair, str) else pair) for pair in interactions)
     levels = tuple((name, str(level)) for name, level in (reference or {}).items())
-    return effects_of(model, EffectOptions(_names(covariates), pairs, _names(smooth), levels)).copy()
+    return effects_of(
+        model, EffectOptions(_names(covariates), pairs, _names(smooth), levels, _names(categories))
+    ).copy()
 
 
 def _names(given: Iterable[str]) -> tuple[str, ...]:
@@ -71,7 +76,7 @@ def effects_of(model: MTM, options: EffectOptions) -> pd.DataFrame:
         parts.append(pd.DataFrame(named | ends | {"error": found.error, "p_value": found.p_value}))
     table = pd.concat(parts, ignore_index=True)
     adjusted = false_discovery_control(table["p_value"].fillna(1))
-    table.insert(table.columns.get_loc("error"), "significant", adjusted <= FALSE_DISCOVERY_RATE)
+    table.insert(table.columns.get_loc("error"), "significant", adjusted <= FALSE_DISCOVERY_RATE / 2)
     table = table.assign(adjusted_p=adjusted, documents=len(design.rows))
     table.attrs["notes"] = design.notes
     return table
@@ -81,7 +86,8 @@ def _contrasts(design: Design) -> Iterator[tuple[str, str, np.ndarray]]:
     """An effect is a difference between two average predictions, and an interaction a difference of two effects."""
 
     def effect(name: str, step: tuple[float, float], held: dict[str, float]) -> np.ndarray:
-        return design.average(held | {name: step[1]}) - design.average(held | {name: step[0]})
+        difference = design.average(held | {name: step[1]}) - design.average(held | {name: step[0]})
+        return difference / design.covariates[name].per
 
     for name, covariate in design.covariates.items():
         for change, step in covariate.steps().items():
@@ -90,7 +96,7 @@ def _contrasts(design: Design) -> Iterator[tuple[str, str, np.ndarray]]:
         steps = (design.covariates[name].steps().items() for name in (first, second))
         for (change, step), (other_change, (low, high)) in product(*steps):
             weights = effect(first, step, {second: high}) - effect(first, step, {second: low})
-            yield f"{first} × {second}", f"{change} × {other_change}", weights
+            yield f"{first} × {second}", f"{change} × {other_change}", weights / design.covariates[second].per
 
 
 def _moderated(design: Design, covariate: str) -> tuple[Covariate, Covariate | None]:
@@ -102,25 +108,21 @@ def _moderated(design: Design, covariate: str) -> tuple[Covariate, Covariate | N
     return design.covariates[covariate], None
 
 
+@remembered
 def predicted_shares(model: MTM, options: EffectOptions, covariate: str, topic: int) -> pd.DataFrame:
     """The mean share, were every document to have each value: column, value, group, share, low, high."""
-    rows = [(*point, *shares[:, topic]) for *point, shares in _predictions(model, options, covariate)]
-    return pd.DataFrame(rows, columns=["column", "value", "group", "share", "low", "high"])
-
-
-@remembered
-def _predictions(model: MTM, options: EffectOptions, covariate: str) -> list[tuple[str, Any, str, np.ndarray]]:
-    """Each column, value and group, with (3, topics) the shares and their low and high ends."""
-    design, regression = _fitted(model, options)
+    design, counts = _fitted(model, options)[0], model.counts_
+    shares = topic_usage(model).words[design.rows, topic] / counts.lengths[design.rows]
+    regression = ShareRegression(design.matrix(), shares.clip(max=1), counts.unit_index[design.rows])
     along, other = _moderated(design, covariate)
-    rows = []
     groups = (
         {"": {}} if other is None else {f"{other.name}: {name}": {other.name: at} for name, at in _points(other, 2)}
     )
-    for (group, held), (value, at) in product(groups.items(), _points(along, _CURVE_POINTS)):
-        found = regression.contrast(design.average(held | {along.name: at}))
-        rows.append((along.name, value, group, np.clip([found.value, *found.interval], 0, 1)))
-    return rows
+    rows = [
+        (along.name, value, group, *regression.mean(design.matrix(held | {along.name: at})))
+        for (group, held), (value, at) in product(groups.items(), _points(along, _CURVE_POINTS))
+    ]
+    return pd.DataFrame(rows, columns=["column", "value", "group", "share", "low", "high"])
 
 
 def _points(covariate: Covariate, n: int) -> list[tuple[Any, float]]:

@@ -139,7 +139,7 @@ def _methods(results: Results) -> list[str]:
         "A change compares the last third of a corpus's periods with the first, with errors clustered by unit (Bell "
         "and McCaffrey, 2002). A corpus took a topic or phrase up when a fitted S-curve was half-way up, with "
         "intervals from a Bayesian bootstrap over units; we claim an order only where these do not overlap.",
-        "Changes in shares and in distances were each tested at a false discovery rate of 2.5% (Benjamini and "
+        "Changes in shares and in distances were each tested at a false discovery rate of 1.25% (Benjamini and "
         "Hochberg, 1995).",
     ]
     if results.settings.time.phrase:
