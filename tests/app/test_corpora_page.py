@@ -1,5 +1,7 @@
 """The Corpora page."""
 
+import toy
+from crosstopic.project.draft import Draft
 from crosstopic.readers import Source, gather
 from crosstopic.samples import bundled
 from files import delimited, pdf
@@ -55,3 +57,10 @@ def test_a_unit_is_proposed_and_then_shown_beside_the_documents_and_on_the_resul
     for page in ("overview", "correlations"):
         assert "The units of evidence are the 40 values of “author”" in tab.go(page).text()
     assert "We took the 40 values of “author” as the independent units" in tab.go("export").text()
+
+
+def test_commas_and_spaces_both_part_stop_words_and_quotation_marks_make_a_phrase():
+    tab = Tab("corpora", draft := toy.draft()).open_tab("Vocabulary")
+    tab.fill("Your stop words", 'ocean, whale "coral reef"')
+    tab.fill("Your stop words", tab.field("Your stop words").value + " goat")
+    assert Draft.of(draft.project).settings.text.stop_words == ("coral reef", "goat", "ocean", "whale")

@@ -100,3 +100,32 @@ def test_finished_graphs_stay_with_the_fit_until_others_are_finished():
     for newest, size in ((second, 20), (first, 10)):
         newest.run()
         assert sizes() == (size, size, 1)
+
+
+def test_each_grouping_keeps_its_own_names_and_ticks():
+    def names():
+        read = draft_of(draft).settings.read
+        return read.rename, read.leave_out
+
+    draft = toy.draft()
+    change_settings(draft, {"read.corpus": "treatment"})
+    change_settings(draft_of(draft), {"read.rename": {"0": "Control", "1": "Treated"}, "read.leave_out": ["2"]})
+    stale, given = draft_of(draft), names()
+    change_settings(stale, {"read.corpus": "female"})
+    change_settings(stale, {"read.leave_out": ["2", "0"]})
+    assert names() == ((), ())
+    change_settings(draft_of(draft), {"read.corpus": "treatment"})
+    assert names() == given == ((("0", "Control"), ("1", "Treated")), ("2",))
+    assert stale.settings.changed(read={"corpus": "female"}).read.rename == ()  # as a flag does to a settings file
+    add_files(draft.project, [toy.source("other.csv", seed=1)])
+    assert names() == given
+    remove_file(draft.project, "toy.csv")
+    assert names() == ((), ())
+
+
+def test_of_keeping_a_word_and_dropping_it_the_later_choice_wins():
+    draft = toy.draft()
+    change_settings(draft, {"text.keep_words": ["ocean", "whale"]})
+    change_settings(draft_of(draft), {"text.stop_words": ["Ocean"]})
+    text = draft_of(draft).settings.text
+    assert (text.stop_words, text.keep_words) == (("ocean",), ("whale",))

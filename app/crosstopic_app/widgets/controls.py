@@ -32,7 +32,8 @@ def control(draft: Draft, path: str, choices: Mapping[Any, str] | None = None, *
     elif choices or setting.choices:
         _select(setting, {**setting.choices, **(choices or {})}, key, saved, save, look)
     elif setting.kind is tuple:
-        shown = ", ".join(saved) + "," * any(" " in word for word in saved)
+        shown = ", ".join(f'"{word}"' if " " in word else word for word in saved)
+        look["help"] = f"{look['help'] or ''} Put a joined phrase in quotation marks.".strip()
         st.text_area(height=80, **bound(key, shown, lambda text: save(_split_words(text))), **look)
     elif setting.kind is bool:
         st.checkbox(**bound(key, saved, save), **look)
@@ -62,5 +63,5 @@ def _number(setting: Setting, look: dict[str, Any]) -> None:
 
 
 def _split_words(text: str) -> list[str]:
-    """With commas, a phrase can be one entry."""
-    return re.split(r"[,;\n]" if "," in text else r"[;\s]", text)
+    """Commas and spaces both part words, however they are mixed. Only quotation marks make a phrase."""
+    return [phrase or word for phrase, word in re.findall(r'["“„«]([^"“”„«»,;\n]+)["”“»]|([^\s,;，、"“”„«»]+)', text)]

@@ -29,6 +29,8 @@ _USED = {
 }
 # Lists to which two tabs may both add. Any other setting has one value, and the later choice wins.
 _MERGED = ("text.stop_words", "text.keep_words", "read.leave_out", "read.rename")
+_NAMES = ("read.rename", "read.leave_out")
+_OPPOSITE = {"text.stop_words": "text.keep_words", "text.keep_words": "text.stop_words"}
 _MOST_NAMED = 4
 
 
@@ -116,7 +118,26 @@ class Draft:
 
 def edit_draft(project: Project, change: Callable[[Draft], Draft]) -> None:
     with project.editing() as record:
-        record["draft"] = change(Draft.of(project, record["draft"])).snapshot()
+        before = Draft.of(project, record["draft"])
+        record["draft"] = _with_own_names(before, change(before), record).snapshot()
+
+
+def _with_own_names(before: Draft, after: Draft, record: Record) -> Draft:
+    """Each grouping has its own renamed and unticked corpora, which wait in the record while another is chosen."""
+    old, new, none = before.settings.read, after.settings.read, {"rename": (), "leave_out": ()}
+    if (old.rename, old.leave_out) != (new.rename, new.leave_out):
+        record["named_in"] = [file.name for file in after.files]
+        return after
+    named_in = set(record.get("named_in") or (file.name for file in before.files))
+    if named_in and named_in.isdisjoint(file.name for file in after.files):  # others may mean something else by 0 and 1
+        record.pop("named_in", None)
+        record.pop("corpus_names", None)
+        return after.with_settings(read=none)
+    if old.grouping == new.grouping:
+        return after
+    waiting = record.setdefault("corpus_names", {})
+    waiting[old.grouping] = {"rename": old.rename, "leave_out": old.leave_out}
+    return after.with_settings(read=waiting.pop(new.grouping, none))
 
 
 def change_settings(seen: Draft, changes: Mapping[str, Any]) -> None:
@@ -124,10 +145,15 @@ def change_settings(seen: Draft, changes: Mapping[str, Any]) -> None:
 
     def change(draft: Draft) -> Draft:
         for path, value in changes.items():
+            if path in _NAMES and seen.settings.read.grouping != draft.settings.read.grouping:
+                continue  # she named corpora that another tab has since replaced
             if path in _MERGED:
                 before, after = seen.settings.at(path)[1], _with_setting(seen, path, value).settings.at(path)[1]
                 kept = [entry for entry in draft.settings.at(path)[1] if entry in after or entry not in before]
                 value = kept + [entry for entry in after if entry not in before]
+                if other := _OPPOSITE.get(path):  # of keeping a word and dropping it, the later choice wins
+                    added = set(after) - set(before)
+                    draft = _with_setting(draft, other, set(draft.settings.at(other)[1]) - added)
             draft = _with_setting(draft, path, value)
         return draft
 

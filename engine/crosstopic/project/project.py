@@ -11,6 +11,9 @@ The record holds `name`, `owner`, `include_text` and:
                fitted it, its name, and its topics' names and notes
     sweeps     the `inputs` and `stored` curves of each, oldest first
     last_fit   the fit to show where an address names none
+
+Once corpora are renamed or unticked, `named_in` lists the files that they were of, and `corpus_names` keeps those of
+the groupings that are not the draft's.
 """
 
 import os

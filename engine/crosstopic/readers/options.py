@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from crosstopic.data.columns import plain_name
 from crosstopic.data.settings import check_settings, setting
 from crosstopic.errors import SettingError
 
@@ -63,6 +64,12 @@ class ReadOptions:
         if not isinstance(self.leave_out, list | tuple | set):
             raise SettingError(f"leave_out must be a list of corpus names, not {self.leave_out!r}.")
         object.__setattr__(self, "leave_out", tuple(sorted({str(name) for name in self.leave_out})))
+
+    @property
+    def grouping(self) -> str:
+        """What gives the corpora their names. `rename` and `leave_out` mean something only while this stays."""
+        by_year = plain_name(self.corpus) in ("year", plain_name(self.year or "year"))
+        return f"year {plain_name(self.year)} {self.year_bin}" if by_year else plain_name(self.corpus or "")
 
     def renamed(self, names: Mapping[str, str]) -> dict[str, str]:
         """`rename` after a further change, which speaks of the corpora by the names that they have now."""

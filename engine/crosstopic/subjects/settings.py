@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field, is_dataclass
+from dataclasses import asdict, dataclass, field, is_dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -63,13 +63,20 @@ class Settings:
         return (f"{group}.{name}" for name, one in declared(options).items() if one.when(options))
 
     def changed(self, **changes: Any) -> Self:
-        """With other values. For a group, a dict changes only the settings that it names."""
+        """With other values. For a group, a dict changes only the settings that it names.
+
+        Corpora that were renamed or left out under one grouping are not so under another.
+        """
         values = asdict(self)
         for name, value in changes.items():
             is_partial = isinstance(value, dict) and isinstance(values.get(name), dict)
             values[name] = values[name] | value if is_partial else value
         # Through JSON, so that 1 and 1.0 or a list and a tuple are one value, here and in a worker.
-        return build(type(self), json.loads(json.dumps(values, default=_as_json)), "settings")
+        new = build(type(self), json.loads(json.dumps(values, default=_as_json)), "settings")
+        if isinstance(read := changes.get("read"), dict) and new.read.grouping != self.read.grouping:
+            stale: dict[str, Any] = {name: () for name in ("rename", "leave_out") if name not in read}
+            return replace(new, read=replace(new.read, **stale))
+        return new
 
     def describe_model(self, with_topics: bool = True) -> str:
         """The number of topics, then the settings that differ from the defaults."""

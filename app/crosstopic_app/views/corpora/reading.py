@@ -132,7 +132,10 @@ def _edit_names(draft: Draft, sizes: pd.Series) -> None:
     st.data_editor(
         table, hide_index=True, disabled=["Documents"], column_config=widths, key=key, on_change=save, placeholder=""
     )
-    st.caption("Double-click to rename. Equal names are merged. Untick a corpus to leave it out.")
+    st.caption(
+        "Double-click to rename. Equal names are merged. Untick a corpus to leave it out. "
+        "Each grouping keeps its own names and ticks."
+    )
 
 
 def _guessed(draft: Draft, collection: Collection | None, role: str) -> dict[Any, str]:
