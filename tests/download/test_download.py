@@ -102,6 +102,15 @@ def test_the_command_keeps_what_arrived_and_fails_for_the_rest(tmp_path, capsys)
     assert "No paper was found for ACL 1999" in capsys.readouterr().out
 
 
+def test_the_command_replaces_no_file_of_the_users(tmp_path):
+    (hers := tmp_path / "out" / "icml-2023.csv").parent.mkdir()
+    hers.write_text("Her own notes")
+    for _ in range(2):
+        assert main(["download", "ICML", "--years", "2023", "--out", str(hers.parent)]) == 0
+    assert hers.read_text() == "Her own notes"
+    assert sorted(path.name for path in hers.parent.iterdir()) == ["icml-2023 (2).csv", "icml-2023.csv"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [(["?!", "--years", "2023"], "no venue's name"), (["ICML"], "--years"), (["UAI", "--years", "1000-2000"], "500")],

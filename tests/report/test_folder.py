@@ -88,3 +88,12 @@ def test_a_file_is_refused_as_the_folder(tmp_path):
     (tmp_path / "taken").touch()
     with pytest.raises(ct.CrosstopicError, match="taken is a file"):
         check_folder(tmp_path / "taken" / "results")
+
+
+def test_a_file_that_was_edited_since_is_neither_replaced_nor_removed(tmp_path):
+    write_files({"methods.txt": b"A draft"}, tmp_path)
+    (tmp_path / "methods.txt").write_bytes(b"Her own words")
+    for files in ({"methods.txt": b"Another draft"}, {"report.html": b""}):
+        with pytest.raises(ct.CrosstopicError, match=r"methods\.txt was changed after"):
+            write_files(files, tmp_path)
+    assert (tmp_path / "methods.txt").read_bytes() == b"Her own words"

@@ -4,6 +4,7 @@ Each venue and year becomes a CSV file that the app and the other commands read.
 """
 
 import argparse
+import os
 import re
 import sys
 from pathlib import Path
@@ -37,7 +38,7 @@ def run(arguments: argparse.Namespace) -> None:
     Store.default().trim_downloads()
     table = coverage(result.files)
     for file in result.files:
-        with replacing(path := Path(arguments.out, file.name)) as target:
+        with replacing(path := _free_path(Path(arguments.out, file.name), file.data)) as target:
             target.write(file.data)
         print(path)
     print(table.to_string(index=False), file=sys.stderr)
@@ -45,6 +46,21 @@ def run(arguments: argparse.Namespace) -> None:
         print(note)
     if result.problems:
         raise InputError("\n".join(result.problems))
+
+
+def _free_path(wanted: Path, data: bytes) -> Path:
+    """A file of that name with other content is the user's, or she has edited it. The download goes beside it."""
+    path, copy = wanted, 1
+    while os.path.lexists(path) and not _holds(path, data):
+        copy += 1
+        path = wanted.with_stem(f"{wanted.stem} ({copy})")
+    if path != wanted:
+        print(f"{wanted} is there already with other content, and stays as it is.", file=sys.stderr)
+    return path
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and not path.is_symlink() and os.access(path, os.R_OK) and path.read_bytes() == data
 
 
 def _years(text: str) -> list[int]:

@@ -1,5 +1,6 @@
 """Write files into a user's folder, in place of our earlier output there and of nothing else."""
 
+import hashlib
 import json
 import os
 import re
@@ -19,6 +20,7 @@ MANIFEST = ".crosstopic-files.json"
 Content = bytes | Iterator[bytes]
 """Of a file. A very long one comes in pieces, which are made as they are written, and can be read only once."""
 
+_SUMS = "checksums"  # beside the commands in the manifest: of the files as they were written
 _STAGE = ".crosstopic-writing"
 _DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{32}\.tmp")  # what a killed `replacing` leaves behind
 
@@ -38,7 +40,7 @@ def write_files(files: Mapping[str, Content], folder: str | os.PathLike[str], co
     check_folder(folder)
     root = Path(folder)
     listed = _read_manifest(root)
-    earlier = listed.pop(command, set())
+    earlier, sums = listed.pop(command, set()), listed.pop(_SUMS, set())
     of_others = set().union(*listed.values())
     for name in sorted(files.keys() - earlier - of_others):
         if os.path.lexists(root / name):
@@ -47,11 +49,20 @@ def write_files(files: Mapping[str, Content], folder: str | os.PathLike[str], co
                 "Move it away, or choose another folder."
             )
     replaced = (earlier - of_others) | files.keys()
+    old = {name: _checksum(root / name) for name in sorted(replaced) if (root / name).is_file()}
+    if edited := [name for name, checksum in old.items() if sums and checksum not in sums]:
+        raise StoreError(
+            f"{root / edited[0]} was changed after Crosstopic wrote it, so it will not be replaced. "
+            "Move it away, or choose another folder."
+        )
+    if not sums:  # the folder is of a release that kept none
+        sums = {_checksum(root / name) for name in earlier | of_others}
     try:
         _stage(root, files)
+        new = {_checksum(root / _STAGE / "new" / name) for name in files}
         # Listed before they move in, so that the next run also owns what a killed run left.
-        _write_manifest(root, listed | {command: earlier | files.keys()})
-        _swap(root, old=sorted(name for name in replaced if (root / name).is_file()), new=list(files))
+        _write_manifest(root, listed | {command: earlier | files.keys(), _SUMS: sums | new})
+        _swap(root, old=list(old), new=list(files))
     except OSError as error:
         raise StoreError(
             f"Could not write the results in {root}: {error.strerror or error}. The folder is as it was. "
@@ -59,9 +70,17 @@ def write_files(files: Mapping[str, Content], folder: str | os.PathLike[str], co
         ) from error
     finally:
         shutil.rmtree(root / _STAGE, ignore_errors=True)
-    _write_manifest(root, listed | {command: set(files)})
+    kept = sums & {_checksum(root / name) for name in of_others}
+    _write_manifest(root, listed | {command: set(files), _SUMS: kept | new})
     _remove_leftovers(root, earlier | files.keys() | {MANIFEST})
     return [root / name for name in files]
+
+
+def _checksum(path: Path) -> str:
+    """Empty for a file that cannot be read."""
+    with suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
 
 
 def _stage(root: Path, files: Mapping[str, Content]) -> None:
