@@ -5,7 +5,7 @@ import runpy
 
 import pytest
 import streamlit as st
-from streamlit import net_util
+from streamlit import config, net_util
 from streamlit.web import cli
 from streamlit.web.server import server_util
 
@@ -61,7 +61,26 @@ def test_so_does_the_address_given_to_streamlit_run(monkeypatch, address, shared
 
 def test_judging_a_foreign_origin_looks_up_no_address(monkeypatch):
     monkeypatch.setattr(server, "job_queue", lambda: None)
+    monkeypatch.setattr(config, "set_option", lambda *_: None)
     for lookup in ("get_external_ip", "get_internal_ip"):
         monkeypatch.setattr(net_util, lookup, lambda: pytest.fail("Streamlit looked up this machine's address"))
     runpy.run_module("crosstopic_app.main")
     assert not server_util.is_url_from_allowed_origins("http://elsewhere.test")
+
+
+@pytest.mark.parametrize(
+    ("address", "asked", "wanted"),
+    [
+        ("127.0.0.1", "", {"server.allowedHosts": ["127.0.0.1", "localhost", "127.0.0.1"]}),
+        ("127.0.0.1", "1", {"server.maxUploadSize": 50}),
+        ("0.0.0.0", "", {"server.maxUploadSize": 50}),
+    ],
+)
+def test_streamlit_run_gets_the_same_guards(monkeypatch, address, asked, wanted):
+    given, changed = {"server.address": address, "server.allowedHosts": [], "server.maxUploadSize": 2000}, {}
+    monkeypatch.setenv("CROSSTOPIC_SHARED", asked)
+    monkeypatch.setattr(server, "job_queue", lambda: None)
+    monkeypatch.setattr(st, "get_option", given.get)
+    monkeypatch.setattr(config, "set_option", changed.__setitem__)
+    runpy.run_module("crosstopic_app.main")
+    assert changed == wanted

@@ -61,16 +61,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _options(host: str, port: int, shared: bool) -> dict[str, Any]:
-    from crosstopic.project.store import Store
     from crosstopic.samples import bundled
+    from crosstopic_app.state.server import guards
 
     options = tomllib.loads((bundled(".streamlit") / "config.toml").read_text(encoding="utf-8"))
     options["logger"] = {"hideWelcomeMessage": True, "level": "warning"}
-    options["server"] |= {"address": host, "port": port}
-    if shared:
-        options["server"]["maxUploadSize"] = Store.default().limits().upload_mb
-    else:  # or a web page could reach the user's projects, by pointing a name of its own at loopback
-        options["server"]["allowedHosts"] = [host, "localhost", "127.0.0.1"]
+    options["server"] |= {"address": host, "port": port} | guards(host, shared)
     return options
 
 

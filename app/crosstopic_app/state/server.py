@@ -11,9 +11,10 @@ import secrets
 import threading
 import time
 from functools import cache
+from typing import Any
 
 import streamlit as st
-from streamlit import net_util
+from streamlit import config, net_util
 
 from crosstopic.errors import explain
 from crosstopic.project.housekeeping import keep_house
@@ -39,8 +40,27 @@ def is_loopback(host: str | None) -> bool:
 
 def shared_mode() -> bool:
     """True where strangers may visit: each sees only their own projects, within limits."""
-    asked = os.environ.get("CROSSTOPIC_SHARED", "") not in ("", "0")
-    return asked or (st.runtime.exists() and not is_loopback(st.get_option("server.address")))
+    return _sharing_asked() or (st.runtime.exists() and not is_loopback(st.get_option("server.address")))
+
+
+def _sharing_asked() -> bool:
+    return os.environ.get("CROSSTOPIC_SHARED", "") not in ("", "0")
+
+
+def guards(host: str | None, shared: bool) -> dict[str, Any]:
+    """The options of Streamlit's server that each mode needs."""
+    if shared:
+        return {"maxUploadSize": Store.default().limits().upload_mb}
+    # Or a web page could reach the user's projects, by pointing a name of its own at loopback.
+    return {"allowedHosts": [host, "localhost", "127.0.0.1"]}
+
+
+def guard() -> None:
+    """Set those options for `streamlit run`, whose config.toml cannot depend on the mode. A flag of the user's wins."""
+    host = st.get_option("server.address")
+    for name, value in guards(host, _sharing_asked() or not is_loopback(host)).items():
+        given = st.get_option(f"server.{name}")
+        config.set_option(f"server.{name}", min(given, value) if name == "maxUploadSize" else given or value)
 
 
 def job_queue() -> JobQueue:
