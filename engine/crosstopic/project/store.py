@@ -18,6 +18,7 @@ from crosstopic.errors import StoreError, check_integer
 from crosstopic.project.cache import ResultCache
 from crosstopic.project.project import Project
 from crosstopic.readers.archives import unpack_within
+from crosstopic.readers.limits import TooLarge
 from crosstopic.readers.source import Source
 from crosstopic.storage.records import build, is_held, locked, read_record, write_record
 
@@ -110,13 +111,14 @@ class Store:
         if sum(project.size() for project in self.projects()) + added_bytes > limits.all_visitors_mb * MB:
             raise StoreError("This server is full. Come back in a few days, or run Crosstopic on your own computer.")
 
+    def most_read(self, owner: str | None) -> int | None:
+        """The bytes that a visitor's project may hold, once unpacked and read."""
+        return None if owner is None else self.limits().visitor_mb * MB
+
     def check_unpacked(self, owner: str | None, sources: Iterable[Source]) -> None:
         """Refuse a visitor's archives that would fill the server's memory when they are read."""
-        if owner is not None and not unpack_within(sources, self.limits().visitor_mb * MB):
-            raise StoreError(
-                f"This server reads at most {self.limits().visitor_mb} MB for a project, once unpacked. "
-                "Upload less, or run Crosstopic on your own computer."
-            )
+        if (most := self.most_read(owner)) and not unpack_within(sources, most):
+            raise StoreError(str(TooLarge(most)))
 
     def expired(self) -> list[Project]:
         """Visitors' projects that nobody has opened for too long. Projects made locally never expire."""

@@ -180,7 +180,8 @@ class Task:
                 "This project has no files, or their stored counts are damaged. Upload the original files."
             )
         if self.step == "collection":
-            result: Collection | Counts = read_sources(draft.sources(), draft.settings.read, progress)
+            most = draft.store.most_read(draft.project.record()["owner"])
+            result: Collection | Counts = read_sources(draft.sources(), draft.settings.read, progress, most)
         else:
             collection = Task("collection", draft).run(progress_between(progress, 0, 0.4))
             result = prepare_with(collection, draft.settings.text, progress_between(progress, 0.4))

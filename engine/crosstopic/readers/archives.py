@@ -38,11 +38,18 @@ def opened_office_file(data: bytes) -> Iterator[zipfile.ZipFile]:
     """The file as the ZIP that it is. What fails in unpacking it is damage."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if not all(map(is_bounded, archive.infolist())):
+                raise InputError("It is packed by an unusual method. Open it, and save it again.")
             yield archive
     except InputError:
         raise
     except _DAMAGE as error:
         raise InputError("It is damaged. Export or save it again.") from error
+
+
+def is_bounded(entry: zipfile.ZipInfo) -> bool:
+    """Whether zipfile can stop unpacking it at a given size. With bzip2 or LZMA, it cannot."""
+    return entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 def office_kind(archive: zipfile.ZipFile) -> str | None:
@@ -53,6 +60,8 @@ def office_kind(archive: zipfile.ZipFile) -> str | None:
     if "[Content_Types].xml" in names:
         return "word" if any(name.startswith("word/document") for name in names) else "other"
     if {"mimetype", "content.xml"} <= names:
+        if not is_bounded(archive.getinfo("mimetype")):
+            return "other"
         with archive.open("mimetype") as file:
             return "workbook" if b"spreadsheet" in file.read(100) else "other"
     return None
@@ -119,8 +128,7 @@ def _unzip(source: Source, allowance: _Allowance) -> list[Source] | None:
 def _member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> Source:
     if entry.flag_bits & 1:
         return Source(name, b"", "It is encrypted. Pack it again without a password.")
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        # zipfile cannot bound the output of the other methods.
+    if not is_bounded(entry):
         return Source(name, b"", "It is packed by an unusual method. Pack it again as an ordinary ZIP.")
     try:
         with archive.open(entry) as file:

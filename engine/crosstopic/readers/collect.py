@@ -3,23 +3,27 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import fields
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from crosstopic.data.corpus import Collection, named_columns
 from crosstopic.errors import InputError, SettingError
-from crosstopic.readers import names
+from crosstopic.readers import limits, names
 from crosstopic.readers.archives import unpack
 from crosstopic.readers.columns import NoText, find
 from crosstopic.readers.formats import read_tables
 from crosstopic.readers.frames import documents_frame, skipped_frame, sources_frame
 from crosstopic.readers.grouping import join_spellings, label_parts
 from crosstopic.readers.options import ReadOptions
+from crosstopic.readers.parquet_size import parquet_size
 from crosstopic.readers.part import Part
 from crosstopic.readers.passages import split_documents
 from crosstopic.readers.source import Paths, Source, gather, is_litter
+from crosstopic.readers.table import Table
 from crosstopic.runtime.progress import Progress, progress_between
 
 _ABOUT = re.compile(r"(?i)(?:^|/)(?:readme|licen[cs]e)(?:\.\w{1,8})?$")
@@ -56,11 +60,14 @@ def read(paths: Paths, text: str | None = None, corpus: str | None = None, **set
 
 
 def read_sources(
-    sources: Sequence[Source], options: ReadOptions | None = None, progress: Progress | None = None
+    sources: Sequence[Source],
+    options: ReadOptions | None = None,
+    progress: Progress | None = None,
+    most_bytes: int | None = None,
 ) -> Collection:
-    """`read`, for files that are already in memory."""
+    """`read`, for files that are already in memory. `most_bytes` limits what all of them may hold, once read."""
     options = options or ReadOptions()
-    parts, problems = _read_parts(sources, options, progress_between(progress, 0, 0.9))
+    parts, problems = _read_parts(sources, options, progress_between(progress, 0, 0.9), _Room(most_bytes))
     notes = _check_named_columns(parts, options)
     usable = [part for part in parts if not all(part.reasons)]
     lacking = {part.name: _why_no_text(part) for part in parts if all(part.reasons)}
@@ -72,6 +79,8 @@ def read_sources(
     documents = documents_frame(usable)
     if options.passage_words:
         documents = split_documents(documents, options.passage_words)
+    if most_bytes and documents.memory_usage(deep=True).sum() > 2 * most_bytes:  # passages repeat the other columns
+        raise limits.TooLarge(most_bytes)
     notes += _notes_on_files(parts)
     skipped = skipped_frame(parts, lacking | problems)
     progress_between(progress)(1.0, "Reading")
@@ -102,7 +111,30 @@ def _kept_as(wanted: str | None, documents: pd.DataFrame, parts: list[Part]) -> 
     return "source" if wanted == "file" else wanted
 
 
-def _read_parts(sources: Sequence[Source], options: ReadOptions, report: Progress) -> tuple[list[Part], dict[str, str]]:
+class _Room:
+    """Reads files for as long as their tables stay within a limit. Small files can stand for very large tables."""
+
+    def __init__(self, most: int | None) -> None:
+        self.most, self.used = most, 0
+
+    def read(self, file: Source, encoding: str | None) -> list[Table]:
+        if self.most and file.data.startswith(b"PAR1"):
+            with suppress(pa.ArrowException, OSError):  # its reader will say that it is damaged
+                if self.used + parquet_size(file.data, self.most - self.used) > self.most:
+                    raise limits.TooLarge(self.most)
+        tables = read_tables(file, encoding)
+        size = sum(table.size() for table in tables)
+        if self.most and self.used + size > self.most:
+            raise limits.TooLarge(self.most)
+        if size > limits.UNPACKED_BYTES:
+            raise InputError(f"It unpacks to more than {limits.UNPACKED_BYTES // limits.MB:,} MB. Split it.")
+        self.used += size
+        return tables
+
+
+def _read_parts(
+    sources: Sequence[Source], options: ReadOptions, report: Progress, room: _Room
+) -> tuple[list[Part], dict[str, str]]:
     """The tables of the files that can be read, and the problem of each other file."""
     parts, problems = [], {}
     seen: Counter[str] = Counter()
@@ -115,7 +147,9 @@ def _read_parts(sources: Sequence[Source], options: ReadOptions, report: Progres
             try:
                 if "/" in name and _ABOUT.search(name):
                     raise InputError("It describes its folder. To count it as a document, rename it.")
-                parts += [Part.of(name, table, options) for table in read_tables(file, options.encoding)]
+                parts += [Part.of(name, table, options) for table in room.read(file, options.encoding)]
+            except limits.TooLarge:
+                raise
             except InputError as error:
                 problems[name] = str(error)
     return parts, problems

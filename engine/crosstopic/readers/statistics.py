@@ -10,6 +10,7 @@ import pandas as pd
 
 from crosstopic.errors import InputError
 from crosstopic.readers import limits
+from crosstopic.readers.parquet_size import parquet_size
 from crosstopic.readers.table import Table, as_typed, check_size
 
 
@@ -19,8 +20,7 @@ def read_parquet(data: bytes) -> Table:
     with _damage("Parquet"):
         file = parquet.ParquetFile(io.BytesIO(data))
         check_size(file.metadata.num_rows, file.metadata.num_columns)
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        if sum(group.total_byte_size for group in groups) > limits.UNPACKED_BYTES:
+        if parquet_size(data, limits.UNPACKED_BYTES) > limits.UNPACKED_BYTES:
             raise InputError(f"It unpacks to more than {limits.UNPACKED_BYTES // limits.MB:,} MB. Split it.")
         return _from_frame("Parquet", file.read().flatten().to_pandas(ignore_metadata=True))
 

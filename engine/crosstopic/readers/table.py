@@ -32,6 +32,10 @@ class Table:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), []))
 
+    def size(self) -> int:
+        """Letters and cells. Cells that share one string, as value labels do, will each get a copy of it."""
+        return sum(len(cells) + sum(map(len, cells)) for cells in self.columns.values())
+
 
 def from_records(format: str, records: Iterable[dict[str, str] | str], export: bool = False) -> Table:
     """A table of records with any fields. A string in place of a record says why it could not be read."""

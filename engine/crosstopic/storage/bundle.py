@@ -5,6 +5,7 @@ Nothing is pickled, so reading runs no code. The ZIP's checksums reveal damage.
 
 import dataclasses
 import json
+import math
 import os
 import uuid
 import zipfile
@@ -21,12 +22,26 @@ from scipy import sparse
 
 from crosstopic.data.corpus import Collection, Counts
 from crosstopic.errors import CrosstopicError, Damaged, StoreError
+from crosstopic.readers.parquet_size import parquet_size
 from crosstopic.runtime.files import patiently
 
 FORMAT_VERSION = 3
 PathOrFile = str | os.PathLike[str] | IO[bytes]
 _ROWS_AT_ONCE = 100_000
 _RECORDS = {"Collection": Collection, "Counts": Counts}
+
+
+@dataclasses.dataclass
+class Budget:
+    """The bytes that a file from elsewhere may still take. Each part is paid for before it is read, and each time."""
+
+    left: int
+    refusal: str
+
+    def spend(self, size: int) -> None:
+        self.left -= size
+        if self.left < 0:
+            raise StoreError(self.refusal)
 
 
 @contextmanager
@@ -64,17 +79,19 @@ def write_bundle(path: PathOrFile, kind: str, value: Any, durable: bool = False)
         archive.writestr(zipfile.ZipInfo("manifest.json"), json.dumps(manifest))
 
 
-def read_bundle(path: PathOrFile, kind: str) -> Any:
+def read_bundle(path: PathOrFile, kind: str, budget: Budget | None = None) -> Any:
     """The value that `write_bundle` stored under this kind. Tuples come back as lists."""
     name = file_name(path)
     try:
         with patiently(lambda: zipfile.ZipFile(path)) as archive:
-            manifest = json.loads(archive.read("manifest.json"))
+            if any(part.compress_type != zipfile.ZIP_STORED for part in archive.infolist()):
+                raise ValueError("bundles are never compressed, so that their size is what it seems")
+            manifest = parse_json(archive.read("manifest.json"), budget)
             if manifest["version"] > FORMAT_VERSION:
                 raise StoreError(f"{name} was saved by a newer Crosstopic. Update Crosstopic to open it.")
             if manifest["kind"] != kind:
                 raise Damaged(f"{name} holds a saved {manifest['kind']}, not {kind}. Choose another file.")
-            return _unpack(manifest["value"], archive)
+            return _unpack(manifest["value"], archive, budget)
     except (CrosstopicError, MemoryError):
         raise
     except FileNotFoundError as error:
@@ -83,6 +100,17 @@ def read_bundle(path: PathOrFile, kind: str) -> Any:
         raise StoreError(f"Could not read {path}: {error.strerror}. Check its permissions.") from error
     except Exception as error:  # each of the four parsers has its own ways to fail on foreign bytes
         raise Damaged(f"{name} is damaged or is not a Crosstopic file. Get a fresh copy of it.") from error
+
+
+def parse_json(text: bytes, budget: Budget | None) -> Any:
+    if budget:
+        budget.spend(json_size(text))
+    return json.loads(text)
+
+
+def json_size(text: bytes) -> int:
+    """About what it takes once parsed: "[]," is three bytes, and becomes a list of sixty."""
+    return len(text) + 60 * sum(map(text.count, (b",", b"[", b"{")))
 
 
 def file_name(path: PathOrFile) -> str:
@@ -124,18 +152,20 @@ def _write_member(value: np.ndarray | pd.DataFrame | bytes, archive: zipfile.Zip
     return {form: name}
 
 
-def _unpack(packed: Any, archive: zipfile.ZipFile) -> Any:
+def _unpack(packed: Any, archive: zipfile.ZipFile, budget: Budget | None) -> Any:
     if isinstance(packed, list):
-        return [_unpack(item, archive) for item in packed]
+        return [_unpack(item, archive, budget) for item in packed]
     if not isinstance(packed, dict):
         return packed
     ((form, content),) = packed.items()
     if form == "dict":
-        return {key: _unpack(item, archive) for key, item in content.items()}
+        return {key: _unpack(item, archive, budget) for key, item in content.items()}
     if form in ("npy", "parquet", "bytes"):
+        if budget:
+            budget.spend(_member_size(form, archive, content, budget.left))
         with archive.open(content) as member:
             return _read_member(form, member)
-    parts = _unpack(content, archive)
+    parts = _unpack(content, archive, budget)
     if form == "graph":
         graph = nx.Graph()
         graph.add_nodes_from(parts[0])
@@ -146,6 +176,18 @@ def _unpack(packed: Any, archive: zipfile.ZipFile) -> Any:
         matrix.check_format()  # kernels trust the indices
         return matrix
     return _RECORDS[form](**parts)
+
+
+def _member_size(form: str, archive: zipfile.ZipFile, name: str, most: int) -> int:
+    stored = archive.getinfo(name).compress_size
+    if form != "npy":
+        return max(stored, parquet_size(archive.read(name), most) if form == "parquet" else 0)
+    with archive.open(name) as member:
+        is_first = np.lib.format.read_magic(member) == (1, 0)
+        shape, _, kind = (np.lib.format.read_array_header_1_0 if is_first else np.lib.format.read_array_header_2_0)(
+            member
+        )
+    return max(stored, math.prod(max(side, 1) for side in shape) * max(kind.itemsize, 1))
 
 
 def _read_member(form: str, member: IO[bytes]) -> Any:

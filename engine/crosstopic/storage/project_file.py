@@ -16,8 +16,19 @@ from typing import Any
 
 from crosstopic.errors import CrosstopicError, Damaged, StoreError
 from crosstopic.readers import Source
+from crosstopic.readers.archives import is_bounded
+from crosstopic.runtime.memory import memory_limit
 from crosstopic.storage import migrate
-from crosstopic.storage.bundle import FORMAT_VERSION, PathOrFile, file_name, read_bundle, replacing, write_bundle
+from crosstopic.storage.bundle import (
+    FORMAT_VERSION,
+    Budget,
+    PathOrFile,
+    file_name,
+    json_size,
+    read_bundle,
+    replacing,
+    write_bundle,
+)
 from crosstopic.storage.parts import Values, part_paths
 from crosstopic.storage.records import build, dump_record, parse_record
 
@@ -75,28 +86,27 @@ def unpacked_size(path: PathOrFile) -> int:
         return sum(member.file_size for member in archive.infolist())
 
 
-def read_project_file(path: PathOrFile) -> tuple[dict[str, Any], list[Source], Values]:
+def read_project_file(path: PathOrFile, most_mb: int | None = None) -> tuple[dict[str, Any], list[Source], Values]:
     """What `write_project_file` was given, from a file of any format. Call it inside `refusing_damage`."""
-    name, most = file_name(path), MAX_UNPACKED_MB * 10**6
-    if unpacked_size(path) > most:
-        raise StoreError(f"{name} unpacks to over {MAX_UNPACKED_MB} MB. Ask for it without the full text.")
+    name, most_mb = file_name(path), most_mb or min(MAX_UNPACKED_MB, memory_limit() // (2 * 10**6))
+    budget = Budget(most_mb * 10**6, f"{name} unpacks to over {most_mb:,} MB. Ask for it without the full text.")
+    if unpacked_size(path) > budget.left:
+        raise StoreError(budget.refusal)
     with zipfile.ZipFile(path) as archive:
 
         def member(inner: str) -> bytes:
+            if not is_bounded(archive.getinfo(inner)):
+                raise ValueError("it would have to be unpacked whole to learn its size")
             with archive.open(inner) as opened:
                 return opened.read(archive.getinfo(inner).file_size)  # a plain read would inflate past the stated size
 
         def bundle(inner: str, kind: str) -> Any:
-            data = io.BytesIO(member(inner))
-            with zipfile.ZipFile(data) as parts:
-                if any(part.compress_type != zipfile.ZIP_STORED for part in parts.infolist()):
-                    raise ValueError("bundles are never compressed, so that their size is what it seems")
-            return read_bundle(data, kind)
+            return read_bundle(io.BytesIO(member(inner)), kind, budget)
 
-        version, manifest = parse_record("project archive", member("project.json"), name)
+        budget.spend(json_size(record := member("project.json")))
+        version, manifest = parse_record("project archive", record, name)
         files = build(tuple[StoredFile, ...], manifest["files"], f"{name}: files")
-        if sum(archive.getinfo(f"files/{file.digest}").file_size for file in files) > most:
-            raise ValueError("one member is listed over and over")
+        budget.spend(sum(archive.getinfo(f"files/{file.digest}").file_size for file in files))
         data = {digest: member(f"files/{digest}") for digest in {file.digest for file in files}}
         if version < FORMAT_VERSION:
             values = migrate.project_file(manifest, archive.namelist(), bundle)

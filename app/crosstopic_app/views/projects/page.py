@@ -6,7 +6,7 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.project.store import Store
 from crosstopic.project.transfer import import_project
 from crosstopic_app.state import address
-from crosstopic_app.state.server import visitor
+from crosstopic_app.state.server import errands, shared_mode, visitor
 from crosstopic_app.views.projects.listing import project_list, storage_panel
 from crosstopic_app.widgets.text import message, page_header
 
@@ -24,8 +24,9 @@ with side:
 if upload:
     with outcome, st.spinner("Opening the project"):
         try:
-            fit = import_project(store, upload.getvalue(), upload.name, visitor())
+            given = store, upload.getvalue(), upload.name, visitor()
+            opened = errands().import_project(*given) if shared_mode() else import_project(*given).project.id
         except CrosstopicError as error:
             message("error", error)
         else:
-            address.go("overview", project=fit.project.id, fit=None, topic=None)
+            address.go("overview", project=opened, fit=None, topic=None)

@@ -17,6 +17,7 @@ import psutil
 from crosstopic.errors import Cancelled, explain
 from crosstopic.project.draft import Draft
 from crosstopic.project.project import Project
+from crosstopic.project.store import Store
 from crosstopic.project.tasks import Task
 from crosstopic.readers.columns import NoText
 from crosstopic.runtime.tasks import connect
@@ -66,6 +67,12 @@ class Channel:
 
 def run_job(job: dict[str, Any], channel: Channel) -> None:
     try:
+        if job["step"] == "import":
+            from crosstopic.project.transfer import import_project
+
+            fit = import_project(Store(Path(job["store"])), Path(job["path"]).read_bytes(), job["name"], job["owner"])
+            channel.send(state="done", project=fit.project.id)
+            return
         task = Task(job["step"], Draft.of(Project(Path(job["project"])), job["draft"]), job["fit"])
         if task.step == "export":
             from crosstopic.project.transfer import export_file  # only a shared server's workers draw
