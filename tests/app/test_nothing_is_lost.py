@@ -153,7 +153,8 @@ def test_leaving_out_the_text_is_kept_with_the_project_and_lists_the_columns(fit
     Tab("export", fitted).fill("Include the full text of the documents", False).go("topic")
     tab = Tab("export", fitted)
     assert tab.field("Include the full text of the documents").value is False
-    assert "hold these columns: id, corpus, title, source, venue. They leave out: text." in tab.text()
+    assert "these columns: corpus. Documents" in tab.text()
+    assert "these columns: id, text, title, source, venue." in tab.text()
 
 
 def test_an_old_address_opens_its_topics_and_they_outlast_the_cache(private_store):

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--regroup", nargs="+", metavar="COLUMN", help="keep the topics, and compare by one or two columns"
     )
-    parser.add_argument("--no-text", action="store_true", help="leave the full text out of the report and project file")
+    parser.add_argument("--no-text", action="store_true", help="leave out the text, and columns that were not used")
     parser.add_argument("--no-figures", action="store_true", help="skip the SVG and PNG files, which take longest")
     add_scheduler_argument(parser)
 
@@ -98,9 +98,9 @@ def _check_fonts(results: "Results") -> None:
 
 
 def _list_columns(results: "Results") -> None:
-    from crosstopic.data.full_text import shared_columns
+    from crosstopic.subjects.sharing import shared_columns
 
-    kept, left_out = shared_columns(results.counts)
+    kept, left_out = shared_columns(results.counts, results.settings)
     print(printable(f"Columns in the output: {', '.join(kept)}. Left out: {', '.join(left_out)}."))
 
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from crosstopic.data.pools import pooling_note
 from crosstopic.project.draft import Draft, changes_since
 from crosstopic.project.fit import Fit, fit_in_hand
 from crosstopic.project.tasks import Task
@@ -34,6 +35,8 @@ def require_fit(*parts: str) -> Results:
         st.stop()
     with st.container():  # always there, so that a notice that comes or goes does not move the page's elements
         show_fit_notices(fit)
+        if note := pooling_note(results.counts):
+            st.caption(note)
     jobs.look_ahead(fit, results)
     return results
 

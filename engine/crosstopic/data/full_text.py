@@ -1,152 +1,98 @@
-"""Leave the full text, which is often licensed, out of what is shared. Its copies and excerpts go with it."""
+"""What is left of the documents in an export without the full text.
 
-import hashlib
-import re
+Nothing is searched for private matter. What the analysis used is copied, and everything else stays behind.
+"""
+
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from crosstopic.data.columns import PASSAGE_OF
-from crosstopic.data.corpus import Counts
-from crosstopic.data.rows import take_rows
-from crosstopic.runtime.memo import remembered
+from crosstopic.data.columns import ORIGINAL, PASSAGE_OF
+from crosstopic.data.corpus import Collection, Counts
 
-_LONGEST_METADATA = 300
-_PIECE = 12  # letters that must run alike to count as quoted
-_SHORTEST_EXCERPT = 40  # letters. A shorter cell may be a name that its text happens to mention
-_SAMPLE = 300
-_WORD = re.compile(r"\w+")
+LEAST_DOCUMENTS = 3  # a rarer term may be somebody's name
+SHORT_WORDS = 30  # counted words. A shorter text can be guessed from its counts
+# Keys of `Counts.preparation`: that this has been done, and how often each document said the saved phrase.
+WITHOUT_TEXT, SAVED_PHRASES = "without_text", "saved_phrases"
+
+_RULES = ("options", "languages", "units")
+_DETAIL = r"(?s)(?::|\.\s|\s['\"“(]|(?<=duplicate) of|(?<=copy) of).*"  # where a reason goes on to name or quote
 
 
-def without_text(documents: pd.DataFrame) -> pd.DataFrame:
-    """The documents with their text blank.
+def counts_without_text(counts: Counts, used: Mapping[str, pd.Series], masks: Mapping[str, str]) -> Counts:
+    """The same matrix, with numbers for the ids and units, bare dates, and of the other columns only those in `used`.
 
-    A column whose cells mostly repeat the text is left out. In the others, a cell that repeats it, or is as long as
-    an abstract, is blank.
+    masks: what to call each rare term.
     """
-    if "text" not in documents:
-        return documents
-    documents = documents.reset_index(drop=True)
-    kept = documents.assign(text="")
-    if _ids_quote(documents):
-        kept = _with_neutral_ids(kept)
-    for name in documents.columns.difference(["id", "corpus", "text", PASSAGE_OF]):
-        if not pd.api.types.is_string_dtype(documents[name].dtype):
-            continue
-        cells = documents[name].astype("str").fillna("")
-        if _repeats_the_text(documents, cells, is_title=name == "title"):
-            del kept[name]
-        else:
-            kept[name] = documents[name].mask(_quoting_cells(documents, cells, is_title=name == "title"), "")
-    return kept
+    given = counts.documents.reset_index(drop=True)
+    documents = given[["corpus"]].assign(text="")
+    documents.insert(0, "id", _numbers(np.arange(len(given))))
+    if PASSAGE_OF in given:
+        documents[PASSAGE_OF] = _numbers(pd.factorize(given[PASSAGE_OF])[0])
+    if counts.time_column is not None and counts.time_column not in documents:
+        documents[counts.time_column] = written_dates(counts.dates, counts.parsed_dates.precision)
+    documents = documents.assign(**used)
+    if counts.unit is not None and counts.unit not in documents:
+        documents[counts.unit] = _numbers(counts.unit_index)
+    if ORIGINAL in given:
+        documents[ORIGINAL] = given[ORIGINAL]
+
+    rules = counts.preparation
+    preparation = {name: rules[name] for name in _RULES if name in rules} | {WITHOUT_TEXT: True}
+    if "forms" in rules:
+        preparation["forms"] = {word: term for word, term in rules["forms"].items() if term not in masks}
+        known = set(counts.vocabulary) - set(masks)
+        preparation["phrases"] = [phrase for phrase in rules["phrases"] if phrase[2] in known]
+    vocabulary, dropped = [masks.get(term, term) for term in counts.vocabulary], dropped_without_text(counts)
+    bare = Counts(counts.matrix, vocabulary, documents, dropped, counts.steps, preparation, counts.unit, counts.time)
+    if np.array_equal(bare.unit_index, counts.unit_index):
+        return bare
+    return replace(bare, documents=documents.assign(unit=_numbers(counts.unit_index)), unit="unit")
 
 
-def counts_without_text(counts: Counts) -> Counts:
-    """A unit or time in a column that goes is kept, as bare values."""
-    documents = documents_without_text(counts).copy()
-    if counts.unit is not None and not documents.get(counts.unit, pd.Series()).equals(counts.documents[counts.unit]):
-        documents[counts.unit] = counts.unit_index
-    if counts.time is not None and counts.time not in documents:
-        documents[counts.time] = counts.dates
-    return replace(counts, documents=documents, dropped=dropped_without_text(counts))
+def rare_terms(counts: Counts) -> dict[str, str]:
+    """For each term that few documents hold, a name that tells nothing."""
+    rare = np.flatnonzero(counts.matrix.getnnz(axis=0) < LEAST_DOCUMENTS)
+    return {counts.vocabulary[column]: f"[rare {number}]" for number, column in enumerate(rare, 1)}
+
+
+def short_texts(counts: Counts) -> np.ndarray:
+    """(documents,) which are short. Where most are, as in a survey, the longer answers are no less private."""
+    short = counts.lengths < SHORT_WORDS
+    return short | (short.mean() > 0.5)
+
+
+def written_dates(days: np.ndarray, precision: np.ndarray) -> pd.Series:
+    """As 2024-12-31, 2024-12 or 2024. A time of day would tell who answered."""
+    written = np.choose(precision, [np.datetime_as_string(days, unit) for unit in ("D", "M", "Y")])
+    return pd.Series(np.where(np.isnat(days), "", written), dtype="str")
 
 
 def dropped_without_text(counts: Counts) -> pd.DataFrame:
-    """The list of dropped documents, whose ids and reasons name documents too."""
-    if "text" not in counts.documents or not _ids_quote(counts.documents):
-        return counts.dropped
-    return _with_neutral_ids(counts.dropped).assign(
-        reason=counts.dropped["reason"].str.replace(" of .*", "", regex=True, flags=re.DOTALL)
+    """The corpus of each dropped document, and the kind of reason."""
+    dropped = counts.dropped.reset_index(drop=True)
+    ids = "dropped " + _numbers(np.arange(len(dropped)))
+    return pd.DataFrame({"id": ids, "corpus": dropped["corpus"], "reason": _kinds(dropped["reason"])})
+
+
+def account_without_text(collection: Collection) -> Collection:
+    """How many records each file gave and why it gave no more, with numbers for the files' names."""
+    skipped, sources = collection.skipped, collection.sources
+    names = dict.fromkeys([*sources.get("source", ()), *skipped["source"]])
+    numbered = {name: f"file {number}" for number, name in enumerate(names, 1)}
+    skipped = skipped[["source", "record"]].assign(
+        source=skipped["source"].map(numbered).astype("str"), reason=_kinds(skipped["reason"])
     )
+    if "source" in sources:
+        sources = sources.assign(source=sources["source"].map(numbered), problem=_kinds(sources["problem"]))
+    return Collection(collection.documents[["corpus"]], skipped, sources)
 
 
-def _ids_quote(documents: pd.DataFrame) -> bool:
-    ids = _originals(documents)
-    return ids.str.len().max() > _LONGEST_METADATA or _repeats_the_text(documents, ids, is_title=True)
+def _kinds(reasons: pd.Series) -> pd.Series:
+    return reasons.astype(object).str.replace(_DETAIL, "", regex=True).astype("str")
 
 
-def _with_neutral_ids(table: pd.DataFrame) -> pd.DataFrame:
-    def neutral(name: object) -> str:
-        return hashlib.sha256(str(name).encode(errors="replace")).hexdigest()[:16]
-
-    return table.assign(**{name: table[name].map(neutral) for name in ("id", PASSAGE_OF) if name in table})
-
-
-def shared_columns(counts: Counts) -> tuple[list[str], list[str]]:
-    """The columns that an export without the text holds, and those that it leaves out."""
-    kept = [str(name) for name in documents_without_text(counts).columns if name != "text"]
-    return kept, [str(name) for name in counts.documents.columns if str(name) not in kept]
-
-
-def _originals(documents: pd.DataFrame) -> pd.Series:
-    """Which document each row is a passage of. Passages repeat its cells, though only one may hold the quoted words."""
-    return documents[PASSAGE_OF if PASSAGE_OF in documents else "id"].astype("str")
-
-
-def _repeats_the_text(documents: pd.DataFrame, cells: pd.Series, is_title: bool) -> bool:
-    originals = _originals(documents)[cells != ""]
-    distinct = originals.unique()
-    sampled = originals[originals.isin(distinct[:: len(distinct) // _SAMPLE + 1])]
-    texts = take_rows(documents["text"], sampled.index).groupby(sampled).agg(" ".join)
-    firsts = cells[sampled.index].groupby(sampled).first()
-    pairs = zip(firsts, texts, strict=True)
-    if is_title:  # a title shares many words with its text, and may head it
-        copies = [_is_quoted(cell, _without_heading(text, cell), 2 * _PIECE) for cell, text in pairs]
-    else:
-        copies = [_is_quoted(cell, text, _PIECE) or _has_its_words(cell, text) for cell, text in pairs]
-    return sum(copies) > len(copies) / 2 or (not is_title and _quotes_other_rows(documents["text"], firsts))
-
-
-def _quotes_other_rows(texts: pd.Series, cells: pd.Series) -> bool:
-    """As a column does that holds the post which each row replies to."""
-    tried = cells.drop_duplicates()
-    tried = tried.iloc[:: len(tried) // 15 + 1]
-    pieces = tried[tried.str.len() >= 60].str[10:60]
-    return sum(texts.str.contains(piece, regex=False).any() for piece in pieces) > max(len(tried) / 2, 2)
-
-
-def _quoting_cells(documents: pd.DataFrame, cells: pd.Series, is_title: bool) -> np.ndarray:
-    lengths, texts = cells.str.len(), documents["text"]
-    found = np.array(lengths > _LONGEST_METADATA)
-    near_in_length = lengths >= 0.5 * texts.str.len()
-    shortest = _SHORTEST_EXCERPT * (2 if is_title else 1)
-    possible = ~found & (lengths > 0) & (near_in_length | (lengths >= shortest))
-    pairs = zip(cells[possible], texts[possible], strict=True)
-    found[possible] = [
-        _is_quoted(cell, _without_heading(text, cell) if is_title else text, shortest) for cell, text in pairs
-    ]
-    places = pd.MultiIndex.from_arrays([_originals(documents), cells])
-    return places.isin(places[found])
-
-
-def _is_quoted(cell: str, text: str, shortest: int) -> bool:
-    """Whether most of a cell runs as the text does, whatever the case, spaces and punctuation."""
-    cell, text = _letters(cell), _letters(text)
-    if not cell or not text:
-        return False
-    if len(cell) < shortest:  # only as nearly the whole of a short text
-        shorter, longer = sorted((cell, text), key=len)
-        return shorter in longer and len(shorter) >= 0.6 * len(longer)
-    pieces = [cell[start : start + _PIECE] for start in range(0, len(cell) - _PIECE + 1, _PIECE // 2)]
-    return text in cell or sum(piece in text for piece in pieces) >= 0.6 * len(pieces)
-
-
-def _has_its_words(cell: str, text: str) -> bool:
-    """As a copy does that was stemmed, or cleared of stop words."""
-    words, text = _WORD.findall(cell.casefold()), text.casefold()
-    return len(words) >= 8 and sum(word[:5] in text for word in words) >= 0.9 * len(words)
-
-
-def _without_heading(text: str, title: str) -> str:
-    heading, _, body = text.partition("\n")
-    return body if _letters(heading) == _letters(title) and len(body) > len(heading) else text
-
-
-def _letters(text: str) -> str:
-    return "".join(_WORD.findall(text.casefold()))
-
-
-@remembered
-def documents_without_text(counts: Counts) -> pd.DataFrame:
-    return without_text(counts.documents)
+def _numbers(places: np.ndarray) -> pd.Series:
+    return pd.Series(places + 1).astype("str")

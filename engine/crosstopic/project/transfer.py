@@ -32,6 +32,7 @@ def export_file(
             shown = replace(shown, collection=Task("collection", fit.inputs).run()) if fit.inputs.files else shown
     if with_text and kind in ("project", "everything"):
         shown = replace(shown, files=fit.inputs.sources())
+    shown = shown if with_text else shown.without_text()
     makers: dict[str, Callable[[], bytes]] = {
         "report": lambda: html_report(shown, with_text).encode(),
         "workbook": lambda: workbook_bytes(all_tables(shown, with_text)),
@@ -48,7 +49,7 @@ def import_project(store: Store, data: bytes, name: str, owner: str | None = Non
     file = io.BytesIO(data)
     file.name = name
     store.check_room(owner, unpacked_size(file), new_project=True)
-    results = Results.load(file)
+    results = Results.load(file, None if owner is None else store.limits().visitor_mb)
     draft = Draft.create(store, results.title, results.files, results.settings.changed(repairs=()), owner)
     try:
         fit = keep_fit(replace(draft, settings=results.settings), results)

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from crosstopic import subjects
+from crosstopic.data.pools import pooling_note
 from crosstopic.models.topic_model import software
 from crosstopic.subjects.references import WORKS, Work
 from crosstopic.subjects.results import Results
@@ -55,6 +56,7 @@ def _applying(views: Iterable[View], *arguments: Any, **choices: Any) -> list[Ex
 
 def all_tables(results: Results, full_text: bool = True) -> Tables:
     """Every table of the exports, by its name. Hidden topics are included, and flagged in the table of topics."""
+    results = results if full_text else results.without_text()
     tables = {name: table for section in SECTIONS for name, table in section.tables(results, full_text).items()}
     # The documents' own columns may include one that is called "topic".
     tables = {name: table if name == "document_topics" else results.labelled(table) for name, table in tables.items()}
@@ -72,7 +74,8 @@ def methods_paragraphs(results: Results) -> list[str]:
     used = f"We used {software()}."
     if results.model.software_ != software():
         used = f"We fitted the topics with {results.model.software_}, and made the tables with {software()}."
-    return [*filter(None, map(str.strip, " ".join(sentences).split(f" {NEW_PARAGRAPH} "))), used]
+    paragraphs = map(str.strip, " ".join(sentences).split(f" {NEW_PARAGRAPH} "))
+    return list(filter(None, [*paragraphs, pooling_note(results.counts), used]))
 
 
 def references_bibtex(results: Results) -> str:

@@ -10,7 +10,6 @@ import jinja2
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
-from crosstopic.data.full_text import documents_without_text
 from crosstopic.data.rows import take_rows
 from crosstopic.drawing.theme import corpus_colours
 from crosstopic.evaluation.verdicts import perplexity_table, verdicts
@@ -30,7 +29,9 @@ _EXCERPT = 420
 
 
 def html_report(results: Results, full_text: bool = True, shown: list[Exhibit] | None = None) -> str:
-    """The report. Without `full_text` it names documents but quotes none. `shown` saves making the figures again."""
+    """The report. Without `full_text` it neither names nor quotes a document. `shown` saves making the figures."""
+    if not full_text and (bare := results.without_text()) is not results:
+        results, shown = bare, None
     model, counts = results.model, results.counts
     shown = exhibits(results) if shown is None else shown
     paragraphs = methods_paragraphs(results)
@@ -62,9 +63,8 @@ def html_report(results: Results, full_text: bool = True, shown: list[Exhibit] |
 def _topic(results: Results, row: dict[Any, Any], full_text: bool) -> dict[str, Any]:
     model, topic = results.model, row["topic"]
     terms = ranked_terms(model, topic, _TERMS).groupby("corpus", sort=False)
-    documents = results.counts.documents if full_text else documents_without_text(results.counts)
-    rows = matching_documents(model, topic)[:_DOCUMENTS]
-    records = take_rows(documents, rows).iterrows()
+    rows = matching_documents(model, topic)[: _DOCUMENTS if full_text else 0]
+    records = take_rows(results.counts.documents, rows).iterrows()
     return row | {
         "columns": {corpus: rows.to_dict("records") for corpus, rows in terms},
         "no_graph": None if results.graphs is None else empty_reason(results.graphs, topic),

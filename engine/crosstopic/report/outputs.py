@@ -31,7 +31,7 @@ def write_outputs(
 ) -> list[Path]:
     """Write the report, tables, figures and graphs, in place of our earlier output there. Returns the files.
 
-    full_text: whether the report quotes documents and the table of documents holds their text.
+    full_text: False keeps only the columns that the analysis used, and nothing that a short text can be read from.
     figures: whether to draw each figure as SVG and PNG, which takes most of the time.
     """
     check_folder(folder)
@@ -43,6 +43,7 @@ def output_files(
 ) -> dict[str, Content]:
     report = progress_between(progress)
     report(0.0, "Writing the tables")
+    results = results if full_text else results.without_text()
     tables = all_tables(results, full_text)
     files = {"tables.xlsx": workbook_bytes(tables)}
     files["top_terms.tex"] = latex_tables(results).encode()
@@ -100,6 +101,7 @@ def study_files(
     results: Results, full_text: bool = True, progress: Progress | None = None, figures: bool = True
 ) -> dict[str, Content]:
     """`output_files` with the settings file and the project file, of which a huge collection gets none."""
+    results = results if full_text else results.without_text()
     files = output_files(results, full_text, progress, figures) | {"settings.json": results.settings.to_json().encode()}
     return files if results.is_huge else files | {f"project{SUFFIX}": project_bytes(results, full_text)}
 

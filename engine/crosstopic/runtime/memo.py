@@ -1,15 +1,17 @@
 """The one place that remembers what has been computed from a fit, from counts or from results.
 
 What is remembered lives on the object that it came from, so it is freed with that object, and every tab, export and
-notebook cell that holds the object shares it. Nothing here is ever written to disk.
+notebook cell that holds the object shares it. This module writes nothing to disk.
 """
 
 import functools
+import sys
 import threading
 import time
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from types import ModuleType
 from typing import Any, TypeVar
 
 from crosstopic.runtime.memory import release_memory
@@ -67,6 +69,17 @@ def remembered(function: Function, most: int = _USUALLY_KEPT) -> Function:
 def latest_remembered(function: Function) -> Function:
     """`remembered`, for answers as large as the documents' topics. Only the latest is kept."""
     return remembered(function, 1)
+
+
+def remembered_in(module: ModuleType) -> dict[str, Callable[..., Any]]:
+    """The remembered functions that a module defines."""
+    wrapped = {name: one for name, one in vars(module).items() if hasattr(one, "__wrapped__")}
+    return {name: one for name, one in wrapped.items() if one.__module__ == module.__name__}
+
+
+def remember_answer(function: Any, owner: Any, arguments: tuple[Any, ...], answer: Any) -> None:
+    """Give a remembered function an answer that was computed elsewhere."""
+    remember(owner, function.__wrapped__, arguments, lambda: answer, sys.maxsize)
 
 
 def forget(owner: Any) -> None:

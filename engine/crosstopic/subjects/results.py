@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from crosstopic.data.corpus import Collection, Counts
-from crosstopic.data.full_text import counts_without_text
+from crosstopic.data.full_text import WITHOUT_TEXT, account_without_text
 from crosstopic.errors import InputError, SettingError, check_choice
 from crosstopic.models.apm.model import APM
 from crosstopic.models.mtm.history import Repair
@@ -28,6 +28,8 @@ from crosstopic.storage import parts
 from crosstopic.storage.bundle import PathOrFile, file_name
 from crosstopic.storage.project_file import read_project_file, refusing_damage, write_project_file
 from crosstopic.storage.records import build
+from crosstopic.subjects import sharing
+from crosstopic.subjects.original_tests import restore_tests
 from crosstopic.subjects.settings import FIT_GROUPS, Settings, read_settings
 from crosstopic.subjects.steps import PARTS, Work, fit_topics
 from crosstopic.subjects.topics.labels import match_topics, topic_labels
@@ -170,16 +172,37 @@ class Results:
 
     def save(self, path: PathOrFile, full_text: bool = True) -> None:
         """Write a project file, which `load` and the app's Projects page open."""
-        manifest = {"name": self.title, "settings": asdict(self.settings), "topics": notes_as_json(self.topic_notes)}
-        values = self.stored(full_text)
+        kept = self if full_text else self.without_text()
+        if not full_text:
+            kept = replace(kept, **vars(sharing.with_pools(kept._shared())))
+        manifest = {"name": kept.title, "settings": asdict(kept.settings), "topics": notes_as_json(kept.topic_notes)}
+        values = kept.stored()
         del values["outline"]
-        write_project_file(path, manifest, self.files if full_text else (), values)
+        write_project_file(path, manifest, kept.files, values)
+
+    def without_text(self) -> Self:
+        """With only the columns that the analysis used. Each text still has its word counts, which `save` pools."""
+        if WITHOUT_TEXT in self.counts.preparation and not (self.counts.has_text or self.files):
+            return self
+
+        def make() -> Any:
+            shared = sharing.without_text(self._shared(), self.topics)
+            account = self.collection and account_without_text(self.collection)
+            return replace(self, **vars(shared), collection=account, files=())
+
+        return remember(self, "without text", (), make)
+
+    def _shared(self) -> sharing.Shared:
+        return sharing.Shared(self.model, self.prepared or self.counts, self.graphs, self.map, self.settings)
 
     @classmethod
-    def load(cls, path: PathOrFile) -> Self:
-        """Read a project file of any release. This fits nothing, and runs no code from the file."""
+    def load(cls, path: PathOrFile, most_mb: int | None = None) -> Self:
+        """Read a project file of any release. This fits nothing, and runs no code from the file.
+
+        most_mb: refuse a file that takes more than this once it is read. By default, half of the machine's memory.
+        """
         with refusing_damage(path):
-            manifest, files, values = read_project_file(path)
+            manifest, files, values = read_project_file(path, most_mb)
             settings = build(Settings, manifest["settings"], f"{file_name(path)}: settings")
             notes = notes_from_json(manifest["topics"], f"{file_name(path)}: topics")
             fitted = cls.from_stored(values)
@@ -188,10 +211,9 @@ class Results:
             more = {name: part.unpack(values[name]) for name, part in PARTS.items() if name in values}
             return replace(fitted, settings=settings, title=manifest["name"], files=files, **more).with_notes(notes)
 
-    def stored(self, full_text: bool = True) -> parts.Values:
+    def stored(self) -> parts.Values:
         """The parts that a project or a project file keeps."""
-        prepared = self.prepared or self.counts
-        values = parts.document_parts(prepared if full_text else counts_without_text(prepared), self.collection)
+        values = parts.document_parts(self.prepared or self.counts, self.collection)
         values |= parts.model_parts(self.model.saved())
         return values | {
             name: part.pack(one) for name, part in PARTS.items() if (one := getattr(self, name)) is not None
@@ -202,6 +224,7 @@ class Results:
         """The model with its documents, and no more."""
         prepared, collection = parts.joined_documents(values)
         model = MTM.from_saved(parts.joined_model(values["model"], prepared))
+        restore_tests(model)
         return cls(model, collection=collection, prepared=prepared)
 
     @property

@@ -7,17 +7,21 @@ from functools import partial
 
 import streamlit as st
 
-from crosstopic.data.full_text import shared_columns
+from crosstopic.data.full_text import LEAST_DOCUMENTS, short_texts
+from crosstopic.data.pools import LEAST_TEXTS, is_pooled
+from crosstopic.errors import InputError, counted
 from crosstopic.project.tasks import Task
 from crosstopic.report.catalogue import all_exhibits, methods_text, references_bibtex
 from crosstopic.storage.project_file import SUFFIX
+from crosstopic.subjects.results import Results
 from crosstopic.subjects.section import Exhibit
+from crosstopic.subjects.sharing import check_corpora_hide, shared_columns
 from crosstopic.subjects.steps import PARTS
 from crosstopic_app.state import address, jobs, session
 from crosstopic_app.widgets.charts import show_exhibit
 from crosstopic_app.widgets.controls import bound
 from crosstopic_app.widgets.required import require_fit
-from crosstopic_app.widgets.text import page_header, plain
+from crosstopic_app.widgets.text import message, page_header, plain
 
 _SECTIONS = {"overview": "All topics", "sweep": "Number of topics"}
 _MIME = {
@@ -32,6 +36,10 @@ def download(label: str, make: Callable[[], bytes | str], name: str, primary: bo
     mime = _MIME.get(name.rpartition(".")[2], "application/octet-stream")
     look = {"type": "primary" if primary else "secondary", "icon": ":material/download:"}
     st.download_button(label, make, name, mime, on_click="ignore", **look)  # type: ignore[arg-type]
+
+
+def shareable(full_text: bool) -> Results:
+    return results if full_text else results.without_text()
 
 
 def offer_missing() -> None:
@@ -54,14 +62,34 @@ def offer_missing() -> None:
 
 def choose_text() -> bool:
     """Whether the exports hold the full text. The choice is kept with the project."""
-    help_text = "Abstracts and articles are often licensed. Without the text, exports keep ids, titles and word counts."
+    help_text = "Articles are often licensed, and answers private. Without the text, exports keep only what was used."
     has_text, project = results.counts.has_text, fit.project
     wiring = bound(f"full-text-{project.id}", has_text and project.includes_text(), project.include_text)
     if st.toggle("Include the full text of the documents", help=help_text, disabled=not has_text, **wiring):
         return True
-    kept, left_out = shared_columns(results.counts)
-    st.caption(plain(f"The exports hold these columns: {', '.join(kept)}. They leave out: {', '.join(left_out)}."))
+    try:
+        check_corpora_hide(results.counts)
+    except InputError as error:
+        message("warning", error)
+        st.stop()
+    say_what_stays()
     return False
+
+
+def say_what_stays() -> None:
+    kept, left_out = shared_columns(results.counts, results.settings)
+    st.caption(
+        f"**Stays:** the results, the project's name, your word lists and notes, and these columns: "
+        f"{plain(', '.join(kept))}. Documents, units and files get numbers in place of their names.\n\n"
+        f"**Goes:** terms that fewer than {LEAST_DOCUMENTS} documents hold, the former names of corpora, and these "
+        f"columns: {plain(', '.join(left_out))}."
+    )
+    if not is_pooled(results.counts) and (short := int(short_texts(results.prepared or results.counts).sum())):
+        st.caption(
+            f"**{counted(short, 'short text')}:** the project file adds up their word counts, {LEAST_TEXTS} or more "
+            "at a time or with a long text. It opens with the same topics, shares, heatmap, findings and effects, "
+            "but other tests and intervals can differ. The report and the tables have the original ones."
+        )
 
 
 def show_files(full_text: bool) -> None:
@@ -74,7 +102,7 @@ def show_files(full_text: bool) -> None:
         offer_everything(full_text)
     with tables:
         st.markdown("**To analyse or typeset**")
-        st.caption("Every number, and each document's topic weights beside your own columns.")
+        st.caption("Every number, and each document's topic weights" + " beside your own columns" * full_text + ".")
         download("All tables (xlsx)", partial(make, "workbook"), f"{stem}-tables.xlsx")
         download("All tables (CSV)", partial(make, "tables"), f"{stem}-tables.zip")
         download("Top terms (LaTeX)", partial(make, "latex"), "top_terms.tex")
@@ -82,8 +110,11 @@ def show_files(full_text: bool) -> None:
         st.markdown("**To share or rerun**")
         st.caption("A co-author opens the project file on the Projects page, with your results and names.")
         download("Project file", partial(make, "project"), stem + SUFFIX)
-        download("Settings file", results.settings.to_json, "settings.json")
-        st.caption("Rerun with `crosstopic fit FILE --settings settings.json --out results`")
+        download("Settings file", lambda: shareable(full_text).settings.to_json(), "settings.json")
+        if full_text or not (results.settings.read.rename or results.settings.read.leave_out):
+            st.caption("Rerun with `crosstopic fit FILE --settings settings.json --out results`")
+        else:
+            st.caption("These settings do not name your renamed or unticked corpora. To rerun, include the text.")
 
 
 def offer_everything(full_text: bool) -> None:
@@ -141,5 +172,5 @@ st.subheader("Methods", anchor=False)
 st.caption("A draft to copy and edit. It is in the report too.")
 st.container(border=True, width=860).text(methods_text(results))
 with st.container(horizontal=True):
-    download("Methods (text)", partial(methods_text, results), "methods.txt")
+    download("Methods (text)", lambda: methods_text(shareable(with_text)), "methods.txt")
     download("References (BibTeX)", partial(references_bibtex, results), "references.bib")

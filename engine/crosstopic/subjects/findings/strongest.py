@@ -5,7 +5,7 @@ shuffled labels give in comparisons of its kind. They are then ranked by the cau
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
@@ -44,6 +44,7 @@ NO_FINDINGS = (
     "Too little evidence: no difference between the corpora is strong enough to rule out chance. "
     "That does not show that they are the same."
 )
+LABEL_MARK = "{label}"  # stands for its topic's label in a stored finding
 _MOST_FINDINGS = 6
 _MOST_TERMS = 3
 _NOTABLE_RATIO = 1.25  # of two shares
@@ -74,6 +75,10 @@ def strongest_findings(
     labels = labels or topic_labels(model)
     if len(model.corpora_) < 2:
         return []
+    if (stored := getattr(model, "findings_", None)) is not None:  # made while the text was still there
+        found = [Finding(**one | {name: tuple(one[name]) for name in ("corpora", "terms")}) for one in stored]
+        found = [one for one in found if one.topic is None or topics is None or one.topic in topics]
+        return [replace(one, sentence=one.sentence.replace(LABEL_MARK, labels[one.topic or 0])) for one in found]
     return list(_findings(model, tuple(labels), tuple(range(len(labels)) if topics is None else topics)))
 
 

@@ -46,7 +46,7 @@ def edge_table(apm: APM, topic: int | None = None) -> pd.DataFrame:
     luck = special.betainc(share * worth + 1e-12, (1 - share) * worth + 1, usual)
     is_sure = luck < 0.05 / edges.groupby("topic")["topic"].transform("size").to_numpy()
     peculiar = (share > np.maximum(0.5, usual + (1 - usual) / 3)) & is_sure & (edges["weight"].to_numpy() > 0)
-    names = np.array(apm.corpora_, object)[leading]
+    names = np.where(support.any(axis=1), np.array(apm.corpora_, object)[leading], "")
     table = edges[["topic", "source", "target", "weight", "documents", "support", "lift", "evidence"]]
     return table.assign(leading_corpus=names, leading_share=share, belongs_to=np.where(peculiar, names, ""))
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from crosstopic.data.full_text import SAVED_PHRASES
 from crosstopic.data.periods import Period, checked_period, describe_period
 from crosstopic.errors import InputError, SettingError
 from crosstopic.models.mtm.model import MTM
@@ -32,6 +33,9 @@ def term_timeline(model: MTM, term: str, period: Period = "year") -> pd.DataFram
         corpus, period, rate (occurrences per counted word), low, high, occurrences, documents, units, thin, step.
         A period in which a corpus has no documents has no row.
     """
+    for phrase, by, curve in getattr(model, "curves_", ()):  # drawn before its short texts were pooled
+        if (phrase, by) == (term, checked_period(period)):
+            return curve.copy()
     line = timeline(model, period)
     cells, found = line.cells, line.cells.members @ occurrences(model, term)
     rate, low, high = rate_intervals(found, cells.lengths, cells.group, cells.n_groups)
@@ -56,6 +60,8 @@ def _occurrences(model: MTM, phrase: str) -> np.ndarray:
     is_complete = term is not None and not counts.preparation.get("phrases")
     if not is_complete and counts.has_text:
         return count_phrase(counts, phrase)
+    if not is_complete and phrase in counts.preparation.get(SAVED_PHRASES, {}):
+        return np.array(counts.preparation[SAVED_PHRASES][phrase], float)
     if term is None:
         known = [f"“{term}”" for *_, term in term_spans(counts, phrase)]
         raise InputError(

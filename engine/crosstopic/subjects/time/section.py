@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from crosstopic.data.full_text import documents_without_text
 from crosstopic.data.periods import Period
 from crosstopic.errors import CrosstopicError
 from crosstopic.subjects.results import Results
@@ -124,10 +123,7 @@ def _tables(results: Results, full_text: bool) -> Tables:
         tables["convergence"] = convergence(model, period)
     if _has_phrase(results):
         tables["term_timeline"] = term_timeline(model, results.settings.time.phrase, period)
-    undated = undated_documents(model, period)
-    if not full_text:  # an id, or what stands in place of a date, may quote the text
-        undated = undated.drop(columns="date").assign(id=documents_without_text(results.counts)["id"])
-    return tables | {"undated_documents": undated}
+    return tables | {"undated_documents": undated_documents(model, period)}
 
 
 def _methods(results: Results) -> list[str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from crosstopic.models.evidence import THIN_DOCUMENTS, compared_lengths
 from crosstopic.models.mtm.model import MTM
 from crosstopic.runtime.memo import remembered
 from crosstopic.stats.units import MIN_UNITS, Cells, make_cells
-from crosstopic.subjects.results import Results
+from crosstopic.subjects.settings import Settings
 
 MOST_PERIODS = 1000
 
@@ -130,11 +131,20 @@ def time_sentence(model: MTM, period: Period) -> str:
     return " ".join(filter(None, sentences))
 
 
-def shown_period(results: Results) -> Period | None:
+class _Fitted(Protocol):
+    """`Results`, which cannot be imported here, since saving them needs the findings and so these periods."""
+
+    @property
+    def model(self) -> MTM: ...
+    @property
+    def settings(self) -> Settings: ...
+
+
+def shown_period(results: _Fitted) -> Period | None:
     """None if the documents do not span two periods."""
     return chosen_period(results.model, results.settings.time.period)
 
 
-def shown_corpora(results: Results) -> list[str]:
+def shown_corpora(results: _Fitted) -> list[str]:
     """Empty for all."""
     return [name for name in results.settings.time.corpora if name in results.model.corpora_]

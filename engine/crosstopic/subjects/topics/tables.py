@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from crosstopic.data.full_text import documents_without_text
+from crosstopic.data.full_text import short_texts
 from crosstopic.models.evidence import topic_usage
 from crosstopic.models.mtm.model import MTM
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.topics.labels import is_background, key_terms, topic_labels
+
+_FEW_WORDS = 5
 
 
 def topic_summary(model: MTM, labels: Sequence[str] | None = None, stability: np.ndarray | None = None) -> pd.DataFrame:
@@ -36,13 +38,18 @@ def topic_table(results: Results) -> pd.DataFrame:
 
 def document_topics(results: Results, full_text: bool = True) -> pd.DataFrame:
     """Each document's own columns, its topic weights, and last its text."""
+    results = results if full_text else results.without_text()
     documents, weights = results.counts.documents.reset_index(drop=True), results.model.doc_topics_
     names = [
         f"topic_{k}: {results.names[k]}" if results.names.get(k) else f"topic_{k}" for k in range(weights.shape[1])
     ]
     fitted = pd.DataFrame(weights, columns=names, copy=False)
+    if not full_text:  # exact weights, beside the topics, would tell which few words gave them
+        short = short_texts(results.counts)
+        fitted = pd.DataFrame(np.where(short[:, None], weights.round(2), weights), columns=names)
+        fitted[results.counts.lengths < _FEW_WORDS] = np.nan
     fitted.insert(0, "main_topic", pd.Series(weights.argmax(axis=1), dtype="Int64").mask(results.counts.lengths == 0))
     fitted.insert(0, "counted_words", results.counts.lengths)
-    own = (documents if full_text else documents_without_text(results.counts)).drop(columns="text", errors="ignore")
+    own = documents.drop(columns="text", errors="ignore")
     own = own.rename(columns={name: f"{name} (input)" for name in fitted})
     return pd.concat([own, fitted, documents.filter(["text"] if full_text and not results.is_huge else [])], axis=1)
