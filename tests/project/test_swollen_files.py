@@ -33,6 +33,18 @@ def as_parquet(cells, **options):
     return file.getvalue()
 
 
+def understated(data):
+    """With every size in its footer that gives it away written as 1, in as many bytes."""
+    group, start = parquet.read_metadata(io.BytesIO(data)).row_group(0), -8 - int.from_bytes(data[-8:-4], "little")
+    footer = data[start:]
+    for size in (group.total_byte_size, group.column(0).total_uncompressed_size):
+        digits = [2 * size >> shift & 127 for shift in range(0, (2 * size).bit_length(), 7)]
+        written = bytes([*(digit | 128 for digit in digits[:-1]), digits[-1]])
+        footer = footer.replace(written, b"\x82" + b"\x80" * (len(written) - 2) + b"\0")
+    assert parquet.read_metadata(io.BytesIO(data[:start] + footer)).row_group(0).total_byte_size == 1
+    return data[:start] + footer
+
+
 def zipped(members, method=zipfile.ZIP_STORED):
     with zipfile.ZipFile(file := io.BytesIO(), "w", method) as archive:
         for name, data in members.items():
@@ -63,6 +75,7 @@ SWOLLEN = {
     "list": lambda: as_parquet(pa.ListArray.from_arrays([0, 10_000], repeated(10_000))),
     "struct": lambda: as_parquet(pa.StructArray.from_arrays([repeated(10_000)], ["inner"])),
     "compressed": lambda: as_parquet([TEXT] * 100, use_dictionary=False, compression="zstd"),
+    "understated": lambda: understated(SWOLLEN["compressed"]()),
     "prefixes": lambda: as_parquet([TEXT] * 100, use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY"),
     "zipped": lambda: zipped({f"{n}.parquet": as_parquet(repeated(20)) for n in range(4)}),
 }
