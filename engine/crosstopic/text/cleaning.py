@@ -6,12 +6,14 @@ Every repetition in these patterns is bounded or cannot backtrack, so time grows
 import html
 import re
 import unicodedata
+from collections.abc import Iterator, Sequence
 
 import ftfy
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from crosstopic.readers.tex import tex_letters
+from crosstopic.text.notices import COPYRIGHT_CUES, copyright_spans
 
 _TEX_INITIAL = re.compile(r"\$([A-Za-z])\$(?=-)")  # $k$-means
 _TEX_BRACES = re.compile(r"\{(\w{1,40})\}")
@@ -30,15 +32,25 @@ _TAG = (
 _SCRIPT = r"<(script|style|mml:math|tex-math)\b[^<>]{0,200}>.{0,5000}?</\1>|<!--[^<]{0,2000}?-->"
 _ADDRESS = r"(?:https?://|ftp://|www\.|doi:\s?10\.|git(?:hub|lab)\.com/)[^\s<>{}\"\u2e80-\uffef]+"
 _MAIL = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,64}\.[\w.-]{1,200}"
-# Pandoc's rule tells $x$ from prices: no space inside either sign, and no digit after the second.
-_MATH = r"\$\$[^$]{1,999}\$\$|\$(?!\s|[\d.,]{1,20}\s[a-z]{2})[^$]{1,300}(?<!\s)\$(?!\d)|\$ ?\\[^$]{1,300}\$"
+# Pandoc's rule tells $x$ from most prices: no space inside either sign, and no digit after the second.
+_MATH = re.compile(
+    r"\$\$[^$]{1,999}\$\$|\$(?!\s|[\d.,]{1,20}\s[a-z]{2})[^$]{1,300}(?<!\s)\$(?!\d)|\$ ?\\[^$]{1,300}\$"
+    r"|\\\(.{1,300}?\\\)|\\\[.{1,999}?\\\]"
+)
+_TEX_COMMAND = re.compile(r"\\(?!textit|textbf|emph)[A-Za-z]+(?:\{[^{}]{0,40}\})?|[_^]\{[^{}]{0,40}\}")
+_PLAIN_WORD = re.compile(
+    r"(?<![\w^])(?!(?:log|exp|min|max|sin|cos|poly|polylog|mod)\b)[^\W\d_]{3,}(?![\w(^])|[\u0e00-\u9fff]{2}"
+)
+# The mark in Bürger*innen becomes a soft hyphen, which keeps the word whole and its letters in their places.
+_GENDER_MARK = re.compile(r"(?<=[^\W\d_]{3})(?:(?:[*:_·(]|/-?)(?=innen\b)|\*(?=in\b)|(?<=er)[:_](?=in\b))")
+GENDER_CUE = r"[*:_(/-]innen|[*:_]in\b"
+_GENDER_ENDING = r"·(?<=\w{3}·)(?:[lnst]?e|euse|t?rice|ère|i?ve)s?\b"  # acteur·rice·s
 _ENVIRONMENT = (
     r"\\begin\{((?:equation|align|alignat|eqnarray|gather|multline|(?:display)?math|array|cases|[pbvV]?matrix|tabular"
     r"|tikzpicture|verbatim|lstlisting)\*?)\}.{0,3000}?\\end\{\1\}"
 )
 _COMMAND = (
-    r"\\\(.{1,300}?\\\)|\\\[.{1,999}?\\\]"
-    r"|\\(?:cite[a-z]{0,6}|(?:eq|c|auto)?ref|url|href|label|begin|end|usepackage|documentclass|(?:text)?color)"
+    r"\\(?:cite[a-z]{0,6}|(?:eq|c|auto)?ref|url|href|label|begin|end|usepackage|documentclass|(?:text)?color)"
     r"(?:\[[^\]]{0,80}\])?\{[^{}]{0,300}\}|\\[A-Za-z]+"
 )
 _SECTIONS = """abstract aim analysis approach background case clinical conclusion context criteria data design
@@ -56,33 +68,28 @@ _NOTICE = (
     r"|Published by (?:Elsevier|Oxford|Wiley|John Wiley|Springer|Wolters|BMJ|Informa|IOP|AIP)[^.\n]{0,120}"
 )
 # Each pattern runs only on texts that hold one of its cues, which is most of the speed.
-_REMOVED = [
+_MARKUP = [
     (("<",), re.compile(f"{_SCRIPT}|{_TAG}", re.DOTALL)),
     (("\\begin",), re.compile(_ENVIRONMENT, re.DOTALL)),
-    (("$",), re.compile(_MATH)),
+]
+_REMOVED = [
     (("\\",), re.compile(_COMMAND)),
+    (("·",), re.compile(_GENDER_ENDING)),
     (("://", "www.", "doi:", ".com/"), re.compile(_ADDRESS)),
     (("@",), re.compile(_MAIL)),
     ((":", "- ", "– ", "—"), re.compile(_LABEL)),
 ]
 _NOTICES = re.compile(_NOTICE)
 _NOTICE_CUES = ("eserved", "RESERVED", "ABSTRACT", "Database Record", "Provided)", "protected by", "Published by")
-_YEAR = r"(?:19|20)\d\d\b"
-_COPYRIGHT = re.compile(
-    rf"(?:(?:Crown )?(?i:copyright):? ?)?(?:(?<!\w)[©Ⓒⓒ]|©(?= ?{_YEAR})|\([Cc]\) ?{_YEAR},? (?=[A-Z]))"
-    rf"|(?:^|(?<=[.\n\]])) ?(?:Crown )?(?i:copyright):? (?:{_YEAR}|\([Cc]\)|of .{{1,200}}? is the property of)"
-)
-_COPYRIGHT_CUES = ("©", "Ⓒ", "ⓒ", "(C)", "(c) 1", "(c) 2", "Copyright", "COPYRIGHT")
 # An ASCII text without a match is left alone by every pattern above. This one is for Arrow, which has no look-around.
 _ANY_CUE = "|".join(
     [
         r"[&<$\\@{]|[a-z]-\s|\(cid:|://|www\.|doi:|\.com/",
         rf"{_SECTION}(?: ?:|\.? ?- )",
-        *map(re.escape, filter(str.isascii, _NOTICE_CUES + _COPYRIGHT_CUES)),
+        GENDER_CUE,
+        *map(re.escape, filter(str.isascii, _NOTICE_CUES + COPYRIGHT_CUES)),
     ]
 )
-_SENTENCE = re.compile(r"[^\n]{0,160}?(?:\.(?=\s*[A-Z][a-z ])|(?=\n)|$)")
-_LONGEST_TAIL = 800  # a notice with its licence terms
 
 
 def clean(text: str) -> str:
@@ -103,12 +110,23 @@ def clean_all(texts: list[str]) -> list[str]:
 def blank_out(text: str) -> str:
     """The text with spaces over whatever is not to be counted, so that the rest keeps its place."""
     text = "\n" + text  # lets a label open the text
-    if any(cue in text for cue in _COPYRIGHT_CUES):
-        text = _blank_copyright(text)
-    for cues, pattern in [*_REMOVED, (_NOTICE_CUES, _NOTICES)]:
-        if any(cue in text for cue in cues):
-            text = pattern.sub(_spaces, text)
+    if any(cue in text for cue in COPYRIGHT_CUES):
+        text = _blank(text, copyright_spans(text))
+    text = _blank_matches(text, _MARKUP)
+    if "$" in text or "\\" in text:
+        text = _blank(text, _formula_spans(text))
+    text = _blank_matches(text, [*_REMOVED, (_NOTICE_CUES, _NOTICES)])
+    if any(cue in text for cue in ("innen", "*in", ":in", "_in")):
+        text = _GENDER_MARK.sub(lambda mark: "\u00ad" * len(mark[0]), text)
     return text[1:]
+
+
+def removed_pieces(text: str) -> list[str]:
+    """What cleaning takes out of a text, in order."""
+    text = _unescape(text)
+    left = blank_out(text)
+    stretches = (text[slice(*gap.span())] for gap in re.finditer(r"\s{2,}", left))
+    return [" ".join(stretch.split()) for stretch in stretches if any(map(str.isalpha, stretch))]
 
 
 def respell(text: str) -> str:
@@ -147,20 +165,32 @@ def _unescape(text: str) -> str:
     return tex_letters(text)
 
 
-def _blank_copyright(text: str) -> str:
-    """A notice that follows the text runs to the end of its paragraph. Elsewhere it is one sentence."""
-    kept, place = [], 0
-    while notice := _COPYRIGHT.search(text, place):
-        start = notice.start()
-        tail = text[start : start + _LONGEST_TAIL + 1].split("\n\n")[0]
-        if len(tail) <= _LONGEST_TAIL and text[max(0, start - 20) : start].strip():
-            end = start + len(tail)
+def _formula_spans(text: str) -> Iterator[tuple[int, int]]:
+    """What stands between two dollar signs is mathematics only if it does not read as words."""
+    place = 0
+    while found := _MATH.search(text, place):
+        bare, commands = _TEX_COMMAND.subn(" ", found[0])
+        signs = commands + sum(map(bare.count, "=^_"))
+        if len(_PLAIN_WORD.findall(bare)) <= min(signs, 3):
+            yield found.span()
+            place = found.end()
         else:
-            end = sentence.end() if (sentence := _SENTENCE.match(text, notice.end())) else 0
-        end = max(end, notice.end())
+            place = found.start() + 1
+
+
+def _blank(text: str, spans: Iterator[tuple[int, int]]) -> str:
+    kept, place = [], 0
+    for start, end in spans:
         kept += [text[place:start], " " * (end - start)]
         place = end
     return "".join(kept) + text[place:]
+
+
+def _blank_matches(text: str, patterns: Sequence[tuple[tuple[str, ...], re.Pattern[str]]]) -> str:
+    for cues, pattern in patterns:
+        if any(cue in text for cue in cues):
+            text = pattern.sub(_spaces, text)
+    return text
 
 
 def _spaces(match: re.Match[str]) -> str:
