@@ -7,7 +7,7 @@ import pytest
 import crosstopic as ct
 from crosstopic.analysis import corpus_distances, strongest_findings, topic_shares
 from crosstopic.evaluation.held_out import assign_folds
-from crosstopic.subjects.corpora.tables import cautions, corpus_table, proposed_unit
+from crosstopic.subjects.corpora.tables import cautions, corpus_table
 from crosstopic.subjects.terms.tables import term_trends
 from crosstopic.subjects.wording.distances import distances_by_topic
 from dealing import coverage, deal, significant_terms
@@ -130,9 +130,18 @@ def test_a_unit_and_a_time_are_named_in_any_spelling_and_survive_every_step(tmp_
         ct.Counts.from_matrix(*bare, unit=[1, 2])
 
 
-def test_a_column_that_looks_like_a_unit_is_proposed_and_others_are_not():
+def test_a_column_that_looks_like_a_unit_is_taken_and_others_are_not():
     table, rows = planted_documents(n=30), np.arange(120)
-    assert proposed_unit(ct.prepare(table.assign(sex=rows % 2, score=rows % 17))) is None
-    assert proposed_unit(ct.prepare(table.assign(Author=rows % 17))) == ("Author", 17)
-    assert proposed_unit(ct.prepare(table.assign(sitting=rows // 5))) == ("sitting", 24)
-    assert proposed_unit(ct.prepare(table.assign(sitting=rows // 5), unit="sitting")) is None
+    idle = {"sex": rows % 2, "score": rows % 17, "month": rows // 5, "source": rows // 10, "speaker": rows // 30}
+    assert ct.prepare(table.assign(**idle, user=np.where(rows % 3, "Anonymous", rows))).unit is None
+    assert ct.prepare(table.assign(age=rows // 30 * 10 + rows % 10)).unit is None
+    assert ct.prepare(table.assign(Author=rows % 17)).unit == "Author"
+    assert ct.prepare(table.assign(sitting=rows // 5)).unit == "sitting"
+    assert ct.prepare(table.assign(speech=rows // 2, speaker=rows // 6)).unit == "speaker"
+    assert ct.prepare(table.assign(speech=rows // 2, speaker=rows // 6), unit="speech").unit == "speech"
+    assert ct.prepare(table.assign(speech=rows // 2), unit="none").unit_index.tolist() == rows.tolist()
+
+
+def test_the_demos_speeches_are_its_units_unasked_however_they_are_dealt(demo):
+    counts = ct.prepare(deal(demo.counts_, 0, 4).documents)
+    assert (counts.unit, counts.unit_index.max() + 1) == ("speech", 38)

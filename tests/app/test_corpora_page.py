@@ -47,11 +47,15 @@ def test_titles_are_offered_then_the_largest_corpora_then_merges():
     assert "720 documents in 4 corpora" in tab.text()
 
 
-def test_a_unit_is_proposed_and_then_shown_beside_the_documents_and_on_the_results():
+def test_a_unit_is_guessed_can_be_refused_and_is_shown_beside_the_documents_and_on_the_results():
     table = planted_documents(n=40).assign(author=[f"Author {row // 4}" for row in range(160)])
     tab = Tab("corpora").upload(Source("posts.csv", table.to_csv(index=False).encode()))
-    assert "Units" not in tab.test.dataframe[0].value
-    tab.click("Use “author” as the unit")
+    assert "the 40 values of “author”" in tab.text()
+    assert (
+        "Units"
+        not in tab.open_tab("Grouping").choose("Unit of evidence", "None: each document").test.dataframe[0].value
+    )
+    tab.choose("Unit of evidence", "Guess")
     assert tab.test.dataframe[0].value["Units"].tolist() == [10] * 4
     tab.fill("Number of topics", 3).fit()
     for page in ("overview", "correlations"):

@@ -99,7 +99,7 @@ def test_a_running_fit_stays_in_view_when_a_setting_changes(cancel):
             tab.click("Cancel")
     tab.wait_for_jobs()
     assert bool(fit_of(draft)) != cancel
-    assert ("This page needs fitted topics" if cancel else "Minimum count: 2, was 5") in tab.text()
+    assert ("This page needs fitted topics" if cancel else "Minimum count: 2, was automatic") in tab.text()
 
 
 def test_a_cancelled_or_failed_refit_goes_back_to_the_fit_in_hand(fitted):

@@ -26,8 +26,8 @@ def test_it_reports_files_corpora_steps_and_vocabulary(tmp_path, capsys):
 
 
 def test_what_was_read_is_shown_even_if_it_cannot_be_prepared(tmp_path, capsys):
-    (tmp_path / "few.csv").write_text(delimited(), encoding="utf-8")
+    (tmp_path / "few.csv").write_text("venue,abstract\n" + "A,it is so\nB,so it is\n" * 2, encoding="utf-8")
     assert main(["inspect", str(tmp_path / "few.csv")]) == 1
     printed = capsys.readouterr()
     assert "4 documents in 2 corpora" in printed.out
-    assert "min_count" in printed.err
+    assert "only stop words" in printed.err

@@ -10,7 +10,7 @@ import pytest
 
 import crosstopic as ct
 from crosstopic.readers import formats
-from crosstopic.subjects.corpora.tables import cautions, proposed_unit
+from crosstopic.subjects.corpora.tables import cautions, unit_origin
 from files import HEADER, RECORDS, ROWS, TEXTS, _each, corpora, delimited, load, pdf, texts, word, workbook, zipped
 
 UNI = "$t\n$v\nMay 4, $y Monday 9:20 AM GMT\nCopyright $y Press\nLength:\xa099 words\nBody\n$a $b\nClassification\nSubject: TIDES\nEnd of Document\n"
@@ -193,7 +193,7 @@ def test_tweets_are_whole_and_their_account_is_offered_as_the_unit():
     for name, data in {"all.jsonl": lines, "all.js": archive}.items():
         counts = ct.prepare(load({name: data}))
         assert counts.documents["text"].tolist() == [f"{TEXTS[n % 4]} tide{n}" for n in range(180)]
-        assert (counts.corpora, proposed_unit(counts)) == (["all"], ("account", 60))
+        assert (counts.corpora, unit_origin(counts).column) == (["all"], "account")
 
 
 def test_a_pdf_loses_its_running_heads_and_keeps_a_word_across_pages():
@@ -272,7 +272,7 @@ def test_a_crowded_column_is_named_and_its_small_groups_can_be_other():
             {"f.csv": delimited([["kept", "text"], *[[n % 2 == 0, text] for n, text in enumerate(TEXTS)]])},
             "True and False",
         ),
-        ({"all.txt": " ".join(TEXTS) * 50}, "all.txt, holds much of the text"),
+        ({"all.txt": " ".join(TEXTS) * 50}, "all.txt, holds all of the text"),
     ],
 )
 def test_a_guess_that_looks_wrong_is_said_before_the_fit(files, said):
@@ -282,9 +282,10 @@ def test_a_guess_that_looks_wrong_is_said_before_the_fit(files, said):
 def test_the_cases_of_the_test_data_give_what_they_should(real_data):
     for case in pd.read_csv(real_data / "cases" / "expected.csv", dtype=str).fillna("").itertuples():
         collection = ct.read(real_data / "cases" / case.file)
-        documents, counts = collection.documents, ct.prepare(collection, min_count=1, min_documents=1)
+        documents = collection.documents  # synthetic, and some repeat the sentence that they test
+        counts = ct.prepare(collection, min_count=1, min_documents=1, drop_boilerplate=False)
         names, years, present, absent = (set(cell.split("|")) - {""} for cell in case[4:8])
         assert (len(documents), set(documents["corpus"])) == (int(case.expected_documents), names), case.file
         assert set(documents.filter(["year"]).stack().astype(str)) == years, case.file
         assert present <= set(counts.vocabulary), case.file
-        assert absent.isdisjoint(counts.vocabulary) or "Korean particles stay" in " ".join(cautions(counts)), case.file
+        assert absent.isdisjoint(counts.vocabulary), case.file

@@ -59,6 +59,7 @@ def test_missing_cells_and_numbers_in_a_dataframe_make_no_term():
 
 def test_duplicates_are_reported_and_counted_once():
     text = "Old bridges sway in storms, and engineers damp the motion of their long decks with heavy weights."
+    text = " ".join([text, *random_texts(3)])
     rows = [
         (text, "Bridges", "10.1/a"),
         (f"BACKGROUND: {text.upper()} © 2020 Press.", "", ""),
@@ -118,13 +119,35 @@ def test_few_or_small_corpora_work_and_say_what_cannot_be_concluded(sizes, cauti
     assert table[["documents", "words", "mean_length"]].to_numpy().tolist() == [[n, 12 * n, 12] for n in sizes]
 
 
-def test_repeated_short_answers_are_not_dropped_in_silence():
-    texts = random_texts(90)
-    table = frame([*texts, *texts[:2]], np.resize(list("ABC"), 92))
-    (caution,) = summary.cautions(ct.prepare(table))
-    assert "left out: 2. If they are different people's answers" in caution
-    assert not summary.cautions(ct.prepare(table, drop_duplicates=False))
-    assert not summary.cautions(ct.prepare(table.assign(text=(table["text"] + " ") * 3)))
+def test_short_answers_all_stay_and_are_independent_unless_their_file_is_there_twice():
+    pool = [" ".join(text.split()[: 1 + number % 8]) for number, text in enumerate(random_texts(40))]
+    pool[0] = "Bread is too dear for us."
+    pool[1] = "Bread is too dear for us. The tide ruins every bridge."
+    table = frame(np.random.default_rng(0).choice(pool, 1000), np.resize(list("ABC"), 1000), title="Mrs")
+    counts = ct.prepare(table)
+    assert (len(counts.lengths), counts.unit, counts.preparation["boilerplate"]) == (1000, None, {})
+    twice = pd.concat([table.assign(source="a.csv"), table.assign(source="a (2).csv")], ignore_index=True)
+    assert len(ct.prepare(twice).lengths) == 1000
+
+
+def test_thresholds_fall_only_where_they_would_empty_documents():
+    rare = [f"{word}{number}" for number in range(10) for word in ("kelp", "kelp")]
+    for texts, size, minimum in ((random_texts(60), 60, 5), ([*random_texts(40), *rare], 60, 2)):
+        counts = ct.prepare(frame(texts))
+        assert (len(counts.lengths), counts.preparation["options"]["min_count"]) == (size, minimum)
+    assert len(ct.prepare(frame(texts), min_count=5).lengths) == 40
+
+
+def test_real_survey_answers_stay(real_data):
+    counts = ct.prepare(ct.read(real_data / "gadarian.csv", corpus="treatment"))
+    assert (len(counts.lengths) >= 335, counts.unit) == (True, None)
+
+
+def test_clean_abstracts_have_no_boilerplate_no_shared_units_and_the_papers_thresholds(conference_model):
+    counts = conference_model.counts_
+    options = counts.preparation["options"]
+    assert (counts.unit, counts.preparation["boilerplate"], len(counts.lengths)) == (None, {}, 2598)
+    assert (options["min_count"], options["min_documents"]) == (5, 3)
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 import crosstopic as ct
-from crosstopic.text.cleaning import clean, clean_all
+from crosstopic.text.cleaning import clean, clean_all, removed_pieces
+from crosstopic.text.stop_words import LANGUAGES as CODES, stop_words
 from crosstopic.text.words import _split, read_words, word_spans
 
 
@@ -48,6 +49,13 @@ def test_only_the_authors_words_are_counted(text):
         ("When p<0.05 tides rise and x>2 bees fly.", {"tides", "bees"}),
         ("Tides rise. Copyright law protects bakers.", {"copyright", "law", "bakers"}),
         ("The Tide© scale measures floods, (c) 2000 times.", {"scale", "floods", "times"}),
+        ("Under Section 501(c) 2018 Charities lost donors. Bakers wept.", {"charities", "donors", "bakers"}),
+        ("They chose (b) 2017 or (c) 2018 Budgets for schools. Bakers wept.", {"budgets", "schools", "bakers"}),
+        ("The © sign protects songs. Bakers wept.", {"sign", "songs", "bakers"}),
+        ("Tides rise. © 2020 Acme Press. Bakers wept and bees flew.", {"bakers", "bees"}),
+        ("Micro$oft sells bread to bakers for big buck$ daily.", {"bread", "bakers"}),
+        ("Save $$ on bread and bridges $$ today, or pay $5/loaf to bakers in US$.", {"bread", "bridges", "bakers"}),
+        (r"We use $\textit{soft labels}$ here.", {"soft", "labels"}),
         ("BERT: background noise matters.", {"bert", "background"}),
         (
             "AI, 3D, COVID-19, semi-supervised, web, system",
@@ -115,6 +123,44 @@ def test_other_languages_give_whole_words_without_their_stop_words(language):
     assert counts.preparation["languages"] == {language: 1}
     assert kept <= set(counts.vocabulary)
     assert not gone & set(counts.vocabulary)
+
+
+@pytest.mark.parametrize(
+    ("language", "subjects", "functions"),
+    [
+        ("de", "recht macht menschen zeit arbeit", "und ihrem wurden vgl"),
+        ("es", "trabajo empleo estado poder", "de estaban nuestras"),
+        ("ru", "война россия жизнь человек", "и которого была"),
+        ("fr", "état droit personnes valeur", "les étaient leurs"),
+    ],
+)
+@pytest.mark.slow
+def test_stop_lists_hold_function_words_only(language, subjects, functions):
+    assert terms(f"{subjects} {functions}", language=language, merge_plurals=False) == set(subjects.split())
+
+
+def test_every_language_has_function_words_of_its_own(monkeypatch):
+    monkeypatch.setattr("crosstopic.text.stop_words.lemma", lambda word, language: word)
+    assert min(len(stop_words.__wrapped__(code)) for code in CODES) >= 70
+
+
+def test_korean_nouns_lose_their_particles():
+    assert terms("정부는 정부가 학교에서 학교 고양이") == {"정부", "학교", "고양이"}
+
+
+def test_filler_that_can_be_a_subject_goes_only_from_abstracts():
+    assert terms("new jobs", "better schools", "my studies") == {"new", "jobs", "better", "schools", "studies"}
+    assert terms("We propose new jobs", "Our studies of schools") == {"jobs", "schools"}
+
+
+@pytest.mark.parametrize("mark", ["*", ":", "_", "/", "/-", "·"])
+def test_a_gender_mark_does_not_part_a_word(mark):
+    assert terms(f"Bürger{mark}innen", f"Lehrer{mark}innen", language="en") == {"bürgerinnen", "lehrerinnen"}
+
+
+def test_what_cleaning_removes_is_listed():
+    text = "Tides $x^2$ rise,  see www.example.org now. © 2021 Elsevier B.V. All rights reserved."
+    assert removed_pieces(text) == ["$x^2$", "www.example.org", "© 2021 Elsevier B.V. All rights reserved."]
 
 
 def test_a_german_abstract_does_not_take_english_words_away():

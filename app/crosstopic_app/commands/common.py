@@ -21,7 +21,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         help="the column that names the corpus, or file, folder or year (default: guessed)",
     )
     parser.add_argument(
-        "--unit", metavar="COLUMN", help="the column that names what is independent, such as the speech or author"
+        "--unit", metavar="COLUMN", help="what is independent, such as the speech or author, or none (default: a guess)"
     )
     parser.add_argument("--time", metavar="COLUMN", help="the column that holds the date (default: guessed)")
     parser.add_argument("--seed", type=int, help="the same seed gives the same result (default: 0)")

@@ -1,6 +1,6 @@
 """Say what would be read from these files, without fitting anything.
 
-It reports what the Corpora page shows: files and columns, corpora, vocabulary, and every document left out.
+It reports what the Corpora page shows: files and columns, corpora, vocabulary, and all that was left out.
 """
 
 import argparse
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _ROWS = 20
 _TERMS = 30
+_LETTERS = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from crosstopic.readers.grouping import propose_merges
-    from crosstopic.subjects.corpora import tables
+    from crosstopic.subjects.corpora import removed, tables
     from crosstopic_app.commands.given import Input
 
     given, rows = Input.of(arguments), None if arguments.all else _ROWS
@@ -47,8 +48,11 @@ def run(arguments: argparse.Namespace) -> None:
     top = tables.vocabulary_table(counts).head(_TERMS)
     terms = ", ".join(f"{term} {count:,}" for term, count in zip(top["term"], top["count"], strict=True))
     _list(f"Vocabulary: {len(counts.vocabulary):,} terms, {tables.language_summary(counts)}", [terms])
-    proposal = tables.proposed_unit(counts)
-    hint = [f"“{proposal[0]}” may group related documents. If so, pass it as --unit."] if proposal else []
+    _table("Stop words", removed.stop_word_table(counts), rows)
+    _table("Boilerplate (keep_sentences in the settings puts one back)", removed.boilerplate_table(counts), rows)
+    cleaned = removed.cleaning_table(counts)
+    _table("Removed by cleaning", cleaned.assign(removed=[piece[:_LETTERS] for piece in cleaned["removed"]]), rows)
+    hint = ["To change that, pass --unit with a column, or with none."] * tables.has_units(counts)
     _list("Units", [tables.unit_sentence(counts), *hint])
     _list("Cautions", tables.cautions(counts))
 

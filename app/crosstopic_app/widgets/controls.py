@@ -58,7 +58,7 @@ def _number(setting: Setting, look: dict[str, Any]) -> None:
     limits = {"min_value": low, "max_value": setting.high, "step": setting.step or 1}
     typed: dict[str, Any] = {name: None if value is None else setting.kind(value) for name, value in limits.items()}
     if setting.default is None:
-        look |= {"value": None, "placeholder": setting.unset}
+        look = {"value": None, "placeholder": setting.unset} | look
     st.number_input(format="%g" if setting.kind is float else "%d", **typed, **look)
 
 

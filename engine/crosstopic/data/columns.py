@@ -11,10 +11,21 @@ ORIGINAL = "original corpus"  # after a regrouping, the corpora that the topics 
 PASSAGE_OF = "passage_of"
 """The column in which a passage names the document that it was cut from."""
 
-_UNIT_NAMES = re.compile(
-    r"(speech|author|thread|user|speaker|respondent|participant|interview|interviewee|subject|account|screen"
-    r"|conversation|session|debate|book|document|article|paper|patient|student|channel)(name|id|no|number|handle)?"
+UNIT = "unit of evidence"
+"""The column that preparing adds where no other gives the units, as with near copies."""
+NO_UNIT = "none"  # as a setting: guess nothing, and take each document as independent
+FEWEST_UNITS = 3  # that a corpus can be tested on
+
+_SUFFIX = "(name|id|no|nr|num|number|handle|title)?"
+_TEXT_NAMES = re.compile(
+    "(speech|interview|thread|conversation|debate|book|doc|document|article|manifesto|transcript|rede|discours|discurso)"
+    + _SUFFIX
 )
+_SOURCE_NAMES = re.compile(
+    "(author|user|speaker|respondent|participant|interviewee|subject|account|screen|session|paper|patient|student"
+    "|channel|sender|reviewer|autor|auteur|redner|sprecher|orateur|orador)" + _SUFFIX
+)
+_NO_UNIT_NAMES = re.compile("date|year|time|month|quarter|^source$|volume|issue|issn|isbn|publisher|^articlenumber$")
 
 
 def plain_name(name: object) -> str:
@@ -45,22 +56,41 @@ def unit_numbers(documents: pd.DataFrame, unit: str | None) -> np.ndarray:
     return pd.factorize(numbers)[0]
 
 
-def propose_unit(documents: pd.DataFrame) -> str | None:
-    """A column that looks as if it groups documents that are not independent, such as the posts of one author."""
-    corpora = documents["corpus"].nunique()
-    nested = []
-    for name in documents.columns.difference(["id", "corpus", "text", "year", PASSAGE_OF], sort=False):
-        values = _value_numbers(documents[name])
-        known = values >= 0
-        size = len(np.unique(values[known]))
-        if known.mean() < 0.5 or size < 3 * corpora or size > known.sum() / 1.5:
+def guess_unit(documents: pd.DataFrame) -> str | None:
+    """The column that groups documents that are not independent, such as the posts of one author.
+
+    It is named like one, or else each of its values lies in one corpus. Of several, the one with the fewest values.
+    """
+    if UNIT in documents:
+        return UNIT
+    if PASSAGE_OF in documents:  # passages repeat every cell of their document
+        documents = documents.drop(columns="text").drop_duplicates(PASSAGE_OF)
+    corpus = pd.factorize(documents["corpus"])[0]
+    found: list[tuple[bool, bool, int, int, str]] = []
+    for name in documents.columns.difference(["id", "corpus", "text", "doi", PASSAGE_OF], sort=False):
+        plain = plain_name(name)
+        names_texts = bool(_TEXT_NAMES.fullmatch(plain))
+        is_named = names_texts or bool(_SOURCE_NAMES.fullmatch(plain))
+        if _NO_UNIT_NAMES.search(plain) or (not is_named and documents[name].dtype.kind == "f"):
             continue
-        if _UNIT_NAMES.fullmatch(plain_name(name)):
-            return name
-        in_one_corpus = documents["corpus"][known].groupby(values[known]).nunique().max() == 1
-        if corpora > 1 and in_one_corpus and not re.search("date|year|time", plain_name(name)):
-            nested.append(name)
-    return nested[0] if nested else None
+        values = _value_numbers(documents[name])
+        known, size = values >= 0, values.max() + 1
+        if known.mean() < 0.5 or size > known.sum() / (1.05 if is_named else 1.5):
+            continue
+        in_corpus = np.bincount(np.unique(corpus[known] * size + values[known]) // size, minlength=corpus.max() + 1)
+        is_nested = corpus.max() > 0 and in_corpus.sum() == size and (is_named or not _is_measure(documents[name]))
+        # One value for most rows stands for nobody, as Anonymous does.
+        has_enough = np.median(in_corpus) >= FEWEST_UNITS and np.bincount(values[known]).max() <= known.sum() / 2
+        if (has_enough and (is_named or is_nested)) or (names_texts and is_nested):
+            found.append((not has_enough, not is_named, size, len(found), name))
+    return min(found)[-1] if found else None
+
+
+def _is_measure(column: pd.Series) -> bool:
+    """Numbers whose equal values lie scattered, as ages do. They lie in one corpus if the corpora are age groups."""
+    numbers = pd.to_numeric(column, errors="coerce").dropna()
+    is_id = plain_name(column.name).endswith("id")
+    return len(numbers) > len(column) / 2 and not is_id and (numbers.diff() != 0).sum() > 1.2 * numbers.nunique()
 
 
 def _value_numbers(values: pd.Series, exactly: bool = False) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from crosstopic.data.columns import find_column, unit_numbers
+from crosstopic.data.columns import NO_UNIT, find_column, unit_numbers
 from crosstopic.data.dates import Dates, guess_time_column, read_dates
 from crosstopic.data.ordering import corpus_order
 from crosstopic.data.rows import take_rows
@@ -25,7 +25,7 @@ class Collection:
     skipped: source, record, reason.
     sources: a row per file, saying how it was read.
     notes: remarks for the user, such as corpus names that were joined.
-    unit, time: the columns that `Counts` will take these from, if the user named them.
+    unit, time: the columns that `Counts` will take these from, if the user named them. The unit may be "none".
     """
 
     documents: pd.DataFrame
@@ -94,6 +94,7 @@ class Counts:
                     documents, {role: list(values) if isinstance(values, Iterable) else values}, role
                 )
                 columns[role] = role
+        columns["unit"] = None if columns["unit"] == NO_UNIT else columns["unit"]
         return cls(matrix, terms, documents, **named_columns(documents, **columns))
 
     @cached_property
@@ -180,7 +181,7 @@ class Counts:
 
 def named_columns(documents: pd.DataFrame, unit: str | None, time: str | None) -> dict[str, Any]:
     """The `unit` and `time` of a `Collection` or `Counts`, as the documents spell them. Refuses what cannot be used."""
-    if unit is not None:
+    if unit is not None and unit != NO_UNIT:
         unit = find_column(documents, unit, "unit")
     if time is not None:
         time = find_column(documents, time, "time")

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from crosstopic.data.columns import NO_UNIT
 from crosstopic.data.corpus import Collection, named_columns
 from crosstopic.errors import InputError, SettingError
 from crosstopic.readers import limits, names
@@ -101,8 +102,8 @@ def _notes_on_files(parts: list[Part]) -> list[str]:
 
 def _kept_as(wanted: str | None, documents: pd.DataFrame, parts: list[Part]) -> str | None:
     """The name that a file's column has among the documents, where it may have become the title, year or id."""
-    if wanted is None:
-        return None
+    if wanted is None or wanted == NO_UNIT:
+        return wanted
     for part in parts:
         if column := find(part.table, wanted):
             roles = [role for role in ("title", "year", "doi", "id") if getattr(part.roles, role) == column]

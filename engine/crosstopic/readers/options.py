@@ -42,14 +42,14 @@ class ReadOptions:
         "Passage length",
         "Passages of about 200 words suit books, papers and long speeches.",
         low=20,
-        unset="Keep whole",
+        unset="Keep whole, unless a corpus is one or two texts",
     )
     unit: str | None = setting(
         None,
         "Unit of evidence",
         "What was sampled independently: the speech that a passage is from, or the author of a post. "
         "Every test and interval counts these, so that one speaker's habit does not pass for a party's.",
-        unset="Each document",
+        unset="Guess",
     )
     time: str | None = setting(None, "Date", unset="Guess")
     others: bool = setting(False, "Keep the rest as Other", when=lambda options: options.largest is not None)

@@ -25,6 +25,10 @@ def split_documents(documents: pd.DataFrame, words: int) -> pd.DataFrame:
     return rows.assign(id=ids, text=[part for parts in passages for part in parts]).reset_index(drop=True)
 
 
+def count_words(text: str) -> int:
+    return sum(1 for _ in _WORD.finditer(text))
+
+
 def split_text(text: str, words: int) -> list[str]:
     """Passages of about this many words, ending with a paragraph if one is near, else with a sentence."""
     passages: list[list[str]] = [[]]

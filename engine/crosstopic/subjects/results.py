@@ -288,7 +288,7 @@ def _settings_of(model: MTM) -> Settings:
     counts = model.counts_
     with suppress(SettingError):  # Python allows some values that a settings file does not
         return Settings().changed(
-            read={"unit": counts.unit, "time": counts.time},
+            read={"unit": counts.preparation.get("units", {}).get("asked", counts.unit), "time": counts.time},
             text=counts.preparation.get("options", {}),
             model=model_settings(model.get_params()),
             seed=model.random_state,

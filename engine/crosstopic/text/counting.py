@@ -9,6 +9,7 @@ from scipy import sparse
 
 from crosstopic.data.corpus import Counts
 from crosstopic.errors import InputError
+from crosstopic.text.boilerplate import blank_boilerplate
 from crosstopic.text.cleaning import blank_out, respell, turkish_case
 from crosstopic.text.phrases import join_phrases
 from crosstopic.text.words import Stream, read_words, strip_clitics, word_spans
@@ -52,15 +53,16 @@ def count_like(counts: Counts, texts: Iterable[str], corpus: str | Iterable[str]
         raise InputError(f"corpus has {len(labels)} names for {len(texts)} texts. Give one name, or one for each text.")
     rules = _rules(counts)
     documents = pd.DataFrame({"id": map(str, range(len(texts))), "corpus": labels, "text": texts}, dtype=str)
-    new = Counts(*rules.count(read_words(texts, bool(rules.phrases))), documents, preparation=counts.preparation)
+    own = [blank_boilerplate(text, counts.preparation.get("boilerplate", {})) for text in texts]
+    new = Counts(*rules.count(read_words(own, bool(rules.phrases))), documents, preparation=counts.preparation)
     return replace(new, matrix=new.matrix_over(counts.vocabulary), vocabulary=counts.vocabulary)
 
 
 def term_spans(counts: Counts, text: str) -> list[tuple[int, int, str]]:
     """(start, end, term) for each stretch of the text, as typed, that counts as a term of the vocabulary."""
     rules = _rules(counts)
-    spans = list(word_spans(blank_out(text), pauses=True))
-    cased = turkish_case(text)
+    left = blank_out(blank_boilerplate(text, counts.preparation.get("boilerplate", {})))
+    spans, cased = list(word_spans(left, pauses=True)), turkish_case(left)
     words = [strip_clitics(respell(cased[start:end])) for start, end in spans]
     tokens, terms = rules.apply(Stream(words, np.arange(len(words)), np.array([0, len(words)])))
     known, first_phrase = set(counts.vocabulary), len(terms) - len(rules.phrases)

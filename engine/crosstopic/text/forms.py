@@ -1,6 +1,8 @@
 """Merge the forms of a word under the commonest of them, so that every term is a word someone wrote."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection
 
 import simplemma
 
@@ -16,6 +18,7 @@ _ENDINGS = [
     ("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch"), ("shes", "sh"), ("oes", "o"),
     ("yses", "ysis"), ("eses", "esis"), ("oses", "osis"), ("crises", "crisis"), ("ices", "ix"), ("ices", "ex"),
 ]  # fmt: skip
+_KOREAN_NOUN = re.compile("([가-힣]{2,}?)들?(?:(?:에서|에게|으로|까지|부터|[에로와과])[는도의]?|[은는이가을를의도만])")
 
 
 def merge_forms(frequency: dict[str, int], language: dict[str, str]) -> dict[str, str]:
@@ -24,18 +27,27 @@ def merge_forms(frequency: dict[str, int], language: dict[str, str]) -> dict[str
     joined: dict[str, int] = defaultdict(int)
     for spelling, times in zip(spellings, frequency.values(), strict=True):
         joined[spelling] += times
-    groups = defaultdict(list)
+    groups, nouns = defaultdict(list), _korean_nouns(frequency)
     for word, spelling in zip(frequency, spellings, strict=True):
+        if word in nouns:
+            continue
         if language[word] == "en":
             groups[_singular(spelling, joined)].append(word)
         else:
-            groups[_lemma(word, language[word])].append(word)
-    terms = {}
+            groups[lemma(word, language[word])].append(word)
+    terms = dict(nouns)
     for forms in groups.values():
         term = forms[0] if len(forms) == 1 else min(forms, key=lambda form: (-frequency[form], len(form), form))
         for form in forms:
             terms[form] = term
     return terms
+
+
+def _korean_nouns(words: Collection[str]) -> dict[str, str]:
+    """The noun of each word that is one with a particle. It must also occur bare, or with another particle."""
+    stems = {word: found[1] for word in words if (found := _KOREAN_NOUN.fullmatch(word))}
+    forms = Counter(stems.values())
+    return {word: stem for word, stem in stems.items() if forms[stem] > 1 or stem in words}
 
 
 def singulars(word: str) -> list[str]:
@@ -62,7 +74,7 @@ def _unhyphenated(word: str) -> str:
     return word.replace("-", "") if len(word) > 7 else word
 
 
-def _lemma(word: str, language: str) -> str:
+def lemma(word: str, language: str) -> str:
     try:
         # Only nouns have capitals in the German dictionary: Haus is a house, haus a form of hausen.
         return simplemma.lemmatize(word.capitalize() if language == "de" else word, lang=language).lower()

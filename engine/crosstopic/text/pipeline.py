@@ -1,25 +1,32 @@
 """The steps from texts to counts, each one recorded with what it removed."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from crosstopic.data.columns import NO_UNIT
 from crosstopic.data.corpus import Collection, Counts, named_columns
 from crosstopic.data.rows import take_rows
 from crosstopic.errors import InputError, SettingError
 from crosstopic.runtime.memory import release_memory
 from crosstopic.runtime.progress import Progress, progress_between
+from crosstopic.text.boilerplate import blank_boilerplate, boilerplate_wording, find_boilerplate
+from crosstopic.text.copies import first_copies
 from crosstopic.text.counting import Rules
 from crosstopic.text.documents import as_documents, check_corpora
-from crosstopic.text.duplicates import find_duplicates
+from crosstopic.text.duplicates import are_short_texts, find_duplicates
 from crosstopic.text.options import TextOptions
 from crosstopic.text.phrases import find_phrases
-from crosstopic.text.stop_words import word_languages
-from crosstopic.text.vocabulary import choose_forms, content_words, prune
-from crosstopic.text.words import Stream, read_words
+from crosstopic.text.stop_words import filler_words, word_languages
+from crosstopic.text.units import Units, assign_units, plan_units
+from crosstopic.text.vocabulary import choose_forms, content_words, prune, with_thresholds
+from crosstopic.text.words import Stream, is_term, read_words
+
+_STOP_WORDS_LISTED = 1000
 
 
 def prepare(
@@ -30,16 +37,19 @@ def prepare(
     Parameters
     ----------
     collection : what `read` returned, or a DataFrame with corpus and text columns.
-    unit : the column that names what was sampled independently, such as the speech or the author.
+    unit : the column that names what was sampled independently, such as the speech or the author. Guessed by
+        default. With "none", each document is independent, even a near copy of another.
     time : the column of dates. By default both are what `read` was given.
     language : a code such as "de", for stop words and word forms. Detected by default.
     stop_words, keep_words : words to leave out, and words to keep whatever the lists and thresholds say.
     drop_filler : also leave out words such as "propose" and "paper". True.
-    min_count, min_documents : a term occurs at least 5 times, in at least 3 documents.
+    min_count, min_documents : a term occurs at least 5 times, in at least 3 documents. Both are lowered by default
+        where they would empty short texts.
     max_share, max_terms : a term occurs in at most this share of documents (1.0), and is among the 50,000 commonest.
     merge_plurals : count the forms of a word under the commonest one. True.
     phrases : count frequent pairs such as "neural network" as one term. False.
-    drop_duplicates : count a repeated document once. True.
+    drop_duplicates : count a repeated document once, unless it is a short answer. True.
+    drop_boilerplate, keep_sentences : leave out sentences that many documents repeat (True), except these.
 
     Returns
     -------
@@ -64,9 +74,13 @@ def prepare_with(
     check_corpora(documents["corpus"])
     if isinstance(collection, Collection):
         unit, time = collection.unit if unit is None else unit, collection.time if time is None else time
-    columns_named = named_columns(documents, unit, time)
-    stream = read_words(documents["text"], options.phrases, progress_between(progress, 0, 0.7))
-    ledger = _Ledger(documents)
+    named = named_columns(documents, unit, time)
+    documents, units = plan_units(documents, named["unit"])
+    report(0.0, "Finding boilerplate")
+    texts, boilerplate = _without_boilerplate(documents, options)
+    stream = read_words(texts, options.phrases, progress_between(progress, 0.1, 0.7))
+    del texts
+    ledger = _Ledger(documents, "Cut into passages" if units.passage_words else "Read")
 
     report(0.7, "Finding duplicates")
     matrix = stream.matrix()
@@ -84,11 +98,13 @@ def prepare_with(
     report(0.8, "Choosing terms")
     stream, ledger.rows = stream.take(distinct), distinct
     matrix = matrix[distinct] if len(distinct) < matrix.shape[0] else matrix
-    rules, languages = _choose_rules(stream, matrix, options, ledger)
+    copies = np.arange(len(distinct)) if units.asked == NO_UNIT else first_copies(stream)
+    rules, chosen = _choose_rules(stream, matrix, options, ledger)
     del matrix  # of a million documents, each of these is a gigabyte
     matrix, terms = rules.count(stream)
     del stream
     ledger.record("Word forms and phrases" if options.phrases else "Word forms", matrix, np.ones(len(terms), bool), "")
+    options = with_thresholds(matrix, options)
     for step, kept in prune(matrix, terms, options):
         ledger.record(step, matrix, kept, "only common words" if "share" in step else "only rare words")
 
@@ -96,22 +112,40 @@ def prepare_with(
     columns = sorted(np.flatnonzero(kept), key=terms.__getitem__)
     vocabulary = [terms[column] for column in columns]
     rows = ledger.reasons[distinct] == ""
-    preparation = {"options": _as_json(options), "languages": languages, **_rules_for(vocabulary, rules)}
+    preparation = {"options": _as_json(options), "boilerplate": boilerplate, **chosen, **_rules_for(vocabulary, rules)}
     matrix = matrix[:, columns][rows]
     matrix.sort_indices()
     release_memory()
     kept_documents = take_rows(documents, distinct[rows]).reset_index(drop=True)
-    return Counts(matrix, vocabulary, kept_documents, ledger.dropped(), ledger.steps(), preparation, **columns_named)
+    kept_documents, unit, moved = assign_units(kept_documents, units, copies[rows])
+    preparation["units"] = _as_json(replace(units, copies=moved))
+    return Counts(
+        matrix, vocabulary, kept_documents, ledger.dropped(), ledger.steps(), preparation, unit, named["time"]
+    )
+
+
+def _without_boilerplate(documents: pd.DataFrame, options: TextOptions) -> tuple[pd.Series, dict[str, int]]:
+    """The texts to count, and what `find_boilerplate` found in them."""
+    texts = documents["text"]
+    if not options.drop_boilerplate:
+        return texts, {}
+    found = find_boilerplate(documents, options.keep_sentences)
+    if found:
+        wording = boilerplate_wording(texts, found).values()
+        rows = np.flatnonzero([any(sentence in text for sentence in wording) for text in texts])
+        texts = texts.copy()
+        texts.iloc[rows] = [blank_boilerplate(text, found) for text in take_rows(texts, rows)]
+    return texts, found
 
 
 class _Ledger:
     """Why each document was dropped, and how many documents and terms each step left."""
 
-    def __init__(self, documents: pd.DataFrame) -> None:
+    def __init__(self, documents: pd.DataFrame, first_step: str) -> None:
         self.documents = documents
         self.rows = np.arange(len(documents))  # the documents that the matrices now hold
         self.reasons = np.full(len(documents), "", object)
-        self.counted: list[tuple[str, int, int | None]] = [("Read", len(documents), None)]
+        self.counted: list[tuple[str, int, int | None]] = [(first_step, len(documents), None)]
 
     def record(self, step: str, matrix: sparse.csr_matrix, kept: np.ndarray, reason: str) -> None:
         """Note a step that leaves the columns `kept`. Documents that it empties are dropped for `reason`."""
@@ -129,15 +163,16 @@ class _Ledger:
 
 def _choose_rules(
     stream: Stream, matrix: sparse.csr_matrix, options: TextOptions, ledger: _Ledger
-) -> tuple[Rules, dict[str, int]]:
-    """The rules for counting, and the documents in each language."""
+) -> tuple[Rules, dict[str, Any]]:
+    """The rules for counting, and for the record the documents in each language and the stop words that were met."""
     words = stream.words
     if options.language:
         language, languages = [options.language] * len(words), {options.language: matrix.shape[0]}
     else:
         language, languages = word_languages(matrix, words)
     times = np.ones(matrix.shape[0], np.int32) @ matrix
-    content = np.flatnonzero(content_words(words, language, options) & (times > 0))
+    filler = filler_words(matrix, words, are_short_texts(stream)) if options.drop_filler else frozenset()
+    content = np.flatnonzero(content_words(words, language, filler, options) & (times > 0))
     frequency = {words[word]: int(times[word]) for word in content}
     rules = Rules(choose_forms(frequency, dict(zip(words, language, strict=True)), options))
     if not rules.forms:
@@ -147,7 +182,10 @@ def _choose_rules(
     if options.phrases:
         found = find_phrases(stream, *rules.number(words))
         rules = Rules(rules.forms, [phrase for phrase in found if phrase[2] not in options.stop_words])
-    return rules, languages
+    stopped = (word for word in np.argsort(-times, kind="stable") if not is_counted[word] and times[word])
+    met = islice((word for word in stopped if is_term(words[word])), _STOP_WORDS_LISTED)
+    listed = [[words[word], int(times[word]), words[word] in filler] for word in met]
+    return rules, {"languages": languages, "stopped": listed}
 
 
 def _rules_for(vocabulary: list[str], rules: Rules) -> dict[str, Any]:
@@ -159,5 +197,5 @@ def _rules_for(vocabulary: list[str], rules: Rules) -> dict[str, Any]:
     }
 
 
-def _as_json(options: TextOptions) -> dict[str, Any]:
+def _as_json(options: TextOptions | Units) -> dict[str, Any]:
     return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(options).items()}

@@ -9,14 +9,15 @@ import pyarrow.compute as pc
 from crosstopic.data.corpus import Counts
 from crosstopic.data.rows import take_rows
 from crosstopic.errors import InputError
-from crosstopic.text.cleaning import clean_all, respell
+from crosstopic.text.boilerplate import blank_boilerplate
+from crosstopic.text.cleaning import GENDER_CUE, clean_all, respell
 from crosstopic.text.forms import singulars
 from crosstopic.text.words import is_unspaced, word_spans
 
 _TEXTS_AT_ONCE = 4000
 _WORD_LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]"  # Python's \w leaves out combining marks
 # Where cleaning may make a word out of other characters: letters beyond ASCII, escapes, and a break at a line's end.
-_RESPELLED = r"[^\x00-\xa9‐-⯿]|&#?\w{2,8};\w|</su[bp]>|\{\w{1,3}\}\w|\\[\"'`^~]|\$-|[a-z]-\s"
+_RESPELLED = r"[^\x00-\xa9‐-⯿]|&#?\w{2,8};\w|</su[bp]>|\{\w{1,3}\}\w|\\[\"'`^~]|\$-|[a-z]-\s|" + GENDER_CUE
 
 
 def phrase_words(phrase: str) -> list[str]:
@@ -49,9 +50,10 @@ def count_phrase(counts: Counts, phrase: str) -> np.ndarray:
     # pandas would hand this pattern to Python, which takes twenty times as long.
     possible |= pc.match_substring_regex(pa.array(texts), _RESPELLED).to_numpy(zero_copy_only=False)
     found = np.zeros(len(texts))
-    rows = np.flatnonzero(possible)
+    rows, boilerplate = np.flatnonzero(possible), counts.preparation.get("boilerplate", {})
     for some in np.array_split(rows, 1 + len(rows) // _TEXTS_AT_ONCE):
-        found[some] = [len(pattern.findall(text)) for text in clean_all(take_rows(texts, some).tolist())]
+        own = [blank_boilerplate(text, boilerplate) for text in take_rows(texts, some)]
+        found[some] = [len(pattern.findall(text)) for text in clean_all(own)]
     return found
 
 

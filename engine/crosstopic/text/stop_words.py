@@ -2,10 +2,14 @@
 
 import re
 from functools import cache
+from importlib.resources import files
 
 import numpy as np
 import stopwordsiso
 from scipy import sparse
+
+from crosstopic.text.cleaning import respell
+from crosstopic.text.forms import lemma
 
 LANGUAGES = {
     "en": "English", "ar": "Arabic", "bn": "Bengali", "bg": "Bulgarian", "ca": "Catalan", "zh": "Chinese",
@@ -59,7 +63,12 @@ suggest suggested suggests superior superiority typically utilize utilized utili
 applause inaudible laughter thank thanks tonight
 """
 
-FILLER = frozenset(_FILLER.split())
+# Outside abstracts these are subject matter: one's studies, an address, the paper, election results.
+_ONLY_IN_ABSTRACTS = """abstract address addresses aim aims article articles author authors conduct experiment
+experimental experiments leverage method methods novel paper papers present presents result results show shows studies
+study superior superiority employ employs"""
+_ABSTRACT_CUES = ("propose", "proposed", "paper", "study", "article", "results", "findings", "method", "methods")
+_ABSTRACT_SHARE = 0.3  # of documents with a cue: 0.94 of conference abstracts have one, and 0.06 of the demo's passages
 
 # The Chinese list is in simplified characters. These are its characters that are written otherwise in traditional ones.
 _TRADITIONAL = str.maketrans(
@@ -69,12 +78,6 @@ _TRADITIONAL = str.maketrans(
 # ICU cuts the endings of Japanese verbs into scraps of hiragana. Few nouns are written in one or two.
 _SCRAP = re.compile("[\u3041-\u3096]{1,2}")
 _SHORT_NOUNS = frozenset("がん ごみ うつ まち ひと いえ くに みず こめ すし ねこ いぬ けが".split())  # noqa: SIM905
-_MORE = {
-    "ja": """ました ません でした ください ほしい について として という ている ていた てくれ なかっ なかった たい
-    られる られた される された しまし しました います いました ありま あります ございます でしょう
-    ながら けれど ところ""",
-    "zh": "都是 認為 认为 沒有 没有 非常",
-}
 _CODES = list(LANGUAGES)  # English first, so that it wins ties
 _SHARE = 0.12  # running text in any language has at least this share of function words
 _DISTINCT = 3  # one word proves nothing: sea is a function word in Spanish
@@ -83,11 +86,42 @@ _OWN_HITS = 5  # the evidence that a document needs to differ from the rest
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    """The function words of a language, in lower case."""
+    """The function words of a language, in lower case.
+
+    The Stopwords ISO lists also hold nouns such as Recht, trabajo and война. Of them, only the forms of our own words
+    are taken.
+    """
+    own, nouns = _function_words(language)
     if language == "en":
-        return frozenset(_ENGLISH.split())
-    listed = {*stopwordsiso.stopwords(language), *_MORE.get(language, "").split()}
-    return frozenset(listed | {word.translate(_TRADITIONAL) for word in listed if language == "zh"})
+        return own
+    listed = set(map(respell, stopwordsiso.stopwords(language))) - own - nouns
+    return own | {word for word in listed if word.isalpha() and lemma(word, language) in own}
+
+
+@cache
+def _function_words(language: str) -> tuple[frozenset[str], frozenset[str]]:
+    """Our own list, and the nouns that are spelled like forms of its words."""
+    if language == "en":
+        return frozenset(_ENGLISH.split()), frozenset()
+    lists = files("crosstopic.text").joinpath("function_words.txt").read_text("utf-8")
+    section = lists.partition(f"\n[{language}]\n")[2].partition("\n[")[0]
+    words = set(map(respell, (section + section.translate(_TRADITIONAL) * (language == "zh")).split()))
+    nouns = {word for word in words if word.startswith("-")}
+    return frozenset(words - nouns), frozenset(word[1:] for word in nouns)
+
+
+@cache
+def _common_words(language: str) -> frozenset[str]:
+    """What a language is recognised by. Here a frequent noun does no harm, and no dictionary need be loaded."""
+    own = _function_words(language)[0]
+    return own if language == "en" else own | stopwordsiso.stopwords(language)
+
+
+def filler_words(matrix: sparse.csr_matrix, words: list[str], are_short: bool) -> frozenset[str]:
+    """All of the filler in abstracts, none in short answers, and elsewhere those words that name no subject."""
+    if np.mean(matrix @ np.isin(np.array(words, object), _ABSTRACT_CUES) > 0) >= _ABSTRACT_SHARE:
+        return frozenset(_FILLER.split())
+    return frozenset() if are_short else frozenset(_FILLER.split()) - set(_ONLY_IN_ABSTRACTS.split())
 
 
 def is_scrap(word: str) -> bool:
@@ -112,7 +146,7 @@ def _document_languages(matrix: sparse.csr_matrix, words: list[str]) -> np.ndarr
     column = {word: place for place, word in enumerate(words) if len(word) > 1 or not word.isascii()}
     listed = sparse.lil_matrix((len(_CODES), len(words)), dtype=np.int32)
     for language, code in enumerate(_CODES):
-        listed[language, [column[word] for word in stop_words(code) if word in column and not word.isdigit()]] = 1
+        listed[language, [column[word] for word in _common_words(code) & column.keys() if not word.isdigit()]] = 1
     used = np.unique(listed.tocsr().indices)
     said, lists = matrix[:, used], listed.tocsr()[:, used].T.toarray()
     hits = said @ lists

@@ -1,5 +1,7 @@
 """Decide which words become terms, and which terms stay."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 
@@ -7,16 +9,19 @@ from crosstopic.errors import SettingError, counted
 from crosstopic.text.cleaning import respell
 from crosstopic.text.forms import merge_forms, singulars
 from crosstopic.text.options import TextOptions
-from crosstopic.text.stop_words import FILLER, is_scrap, stop_words
+from crosstopic.text.stop_words import is_scrap, stop_words
 from crosstopic.text.words import is_term
 
 _ALWAYS_STOP = frozenset({"the", "of", "and", "with", "from"})  # English titles are quoted in every language
+_THRESHOLDS = [(5, 3), (3, 2), (2, 2), (1, 1)]  # count and documents. The first are the Markov topic model paper's
+_MOST_EMPTIED = 0.01
+_FEW_EMPTIED = 2
 
 
-def content_words(words: list[str], languages: list[str], options: TextOptions) -> np.ndarray:
+def content_words(words: list[str], languages: list[str], filler: frozenset[str], options: TextOptions) -> np.ndarray:
     """(words,) False for numbers, single letters and the built-in stop words, unless the user keeps them."""
     keep = set(map(respell, options.keep_words))
-    extra = _ALWAYS_STOP | FILLER if options.drop_filler else _ALWAYS_STOP
+    extra = _ALWAYS_STOP | filler
     stop = {language: stop_words(language) | extra for language in set(languages)}
     pairs = zip(words, languages, strict=True)
     is_content = (word not in stop[language] and is_term(word) and not is_scrap(word) for word, language in pairs)
@@ -34,6 +39,18 @@ def choose_forms(frequency: dict[str, int], language: dict[str, str], options: T
     }
     kept = {word: word for word in map(respell, options.keep_words) if word in frequency}
     return {word: term for word, term in forms.items() if term not in stopped} | kept
+
+
+def with_thresholds(matrix: sparse.csr_matrix, options: TextOptions) -> TextOptions:
+    """The options with their automatic thresholds set: the highest that leave nearly every document a term."""
+    times, documents = np.asarray(matrix.sum(axis=0)).ravel(), matrix.getnnz(axis=0)
+    worded = np.count_nonzero(matrix.getnnz(axis=1))
+    # A threshold that the user has set is meant to bite, so the other is not lowered to make up for it.
+    for count, spread in _THRESHOLDS[: 1 if options.min_count or options.min_documents else None]:
+        emptied = worded - np.count_nonzero(matrix @ ((times >= count) & (documents >= spread)))
+        if emptied <= max(_MOST_EMPTIED * worded, _FEW_EMPTIED):
+            break
+    return replace(options, min_count=options.min_count or count, min_documents=options.min_documents or spread)
 
 
 def prune(matrix: sparse.csr_matrix, terms: list[str], options: TextOptions) -> list[tuple[str, np.ndarray]]:

@@ -58,9 +58,9 @@ def loaded(draft: Draft) -> None:
     panels = {
         "Files": lambda: reading.files_tab(draft, collection),
         "Columns": lambda: reading.columns_tab(draft, collection, columns),
-        "Grouping": lambda: reading.grouping_tab(draft, collection, columns),
+        "Grouping": lambda: reading.grouping_tab(draft, collection, counts, columns),
         "Vocabulary": lambda: vocabulary.vocabulary_tab(draft, counts),
-        "Left out": lambda: vocabulary.steps_tab(collection, counts),
+        "Left out": lambda: vocabulary.steps_tab(draft, collection, counts),
     }
     # Only the open tab is drawn, since each table costs the browser a tenth of a second.
     for tab, draw in zip(st.tabs(list(panels), key="corpora-tabs", on_change="rerun"), panels.values(), strict=True):

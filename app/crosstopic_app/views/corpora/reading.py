@@ -5,14 +5,15 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from crosstopic import Collection
+from crosstopic import Collection, Counts
+from crosstopic.data.columns import NO_UNIT
 from crosstopic.data.ordering import corpus_order
 from crosstopic.project.draft import Draft, change_settings
 from crosstopic.project.housekeeping import remove_file
 from crosstopic.readers.decoding import ENCODINGS
 from crosstopic.readers.frames import chosen_columns
 from crosstopic.readers.grouping import propose_merges
-from crosstopic.subjects.corpora.tables import first_documents
+from crosstopic.subjects.corpora.tables import first_documents, unit_origin
 from crosstopic_app.state.server import job_queue
 from crosstopic_app.views.corpora.uploads import upload_box
 from crosstopic_app.widgets.controls import control
@@ -75,7 +76,7 @@ def columns_tab(draft: Draft, collection: Collection | None, columns: list[str])
         st.caption("The first documents of each corpus. Double-click a cell to read more of it.")
 
 
-def grouping_tab(draft: Draft, collection: Collection | None, columns: list[str]) -> None:
+def grouping_tab(draft: Draft, collection: Collection | None, counts: Counts | None, columns: list[str]) -> None:
     options = draft.settings.read
     settings, names = st.columns([2, 3], gap="large")
     with settings:
@@ -89,14 +90,24 @@ def grouping_tab(draft: Draft, collection: Collection | None, columns: list[str]
         control(draft, "read.others")
         passages = {size: f"Split into about {size} words" for size in (50, 100, 200, 500, 1000)}
         control(draft, "read.passage_words", passages, label="Long documents")
-        whole = {None: "Each document, with its passages"} if options.passage_words else {}
-        control(draft, "read.unit", whole | {"file": "Each file"} | {name: f"Column: {name}" for name in columns})
+        units = _unit_choices(counts if options.unit is None else None, bool(options.passage_words))
+        control(draft, "read.unit", units | {name: f"Column: {name}" for name in columns if name not in units})
     with names:
         if collection is not None:
             _edit_names(draft, collection.documents["corpus"].value_counts())
         if options.rename or options.leave_out:
             undo = draft, {"read.rename": (), "read.leave_out": ()}
             st.button("Restore all corpora and names", icon=":material/undo:", on_click=change_settings, args=undo)
+
+
+def _unit_choices(guessed: Counts | None, in_passages: bool) -> dict[Any, str]:
+    each = "Each document, with its passages" if in_passages else "Each document"
+    guess = "Guess"
+    if guessed is not None:
+        origin = unit_origin(guessed)
+        guess = "Runs of passages" if origin.in_runs else f"Column: {origin.column}" if origin.column else each
+        guess += ", with near copies as one" * bool(origin.copies) + " (guessed)"
+    return {None: guess, NO_UNIT: f"None: {each.lower()}", "file": "Each file"}
 
 
 def offer_merges(draft: Draft, collection: Collection) -> None:

@@ -8,17 +8,18 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.project.draft import Draft, change_settings
 from crosstopic.readers import ReadOptions
 from crosstopic.readers.columns import NoText
+from crosstopic.subjects.corpora.removed import boilerplate_sentence
 from crosstopic.subjects.corpora.tables import (
     cautions,
     corpus_table,
     crowded_corpus_column,
     has_units,
     headline,
-    proposed_unit,
+    unit_origin,
     unit_sentence,
 )
 from crosstopic.text.documents import TooManyCorpora
-from crosstopic_app.widgets.text import message, number_columns, plain, show_table
+from crosstopic_app.widgets.text import number_columns, plain, show_table
 
 _LARGEST = 8
 _WITH_OTHERS = {"read.largest": _LARGEST, "read.others": True}
@@ -41,24 +42,11 @@ def show_corpora(draft: Draft, collection: Collection, counts: Counts) -> None:
         changes = {"read.corpus": crowded[0], **_WITH_OTHERS}
         label = f"Compare the {_LARGEST} largest of “{crowded[0]}”, with the rest as Other"
         st.button(plain(label), on_click=change_settings, args=(draft, changes))
-    _show_unit(draft, counts)
-
-
-def _show_unit(draft: Draft, counts: Counts) -> None:
-    proposal = proposed_unit(counts)
+    if boilerplate := boilerplate_sentence(counts):
+        st.caption(f":material/info: Left out as boilerplate: {boilerplate}. See the Left out tab to put any back.")
     if has_units(counts):
-        st.caption(plain(unit_sentence(counts)))
-    if proposal and draft.files:
-        column, size = proposal
-        with st.container(horizontal=True, vertical_alignment="center"):
-            message(
-                "info",
-                f"The documents fall into {size:,} groups by “{column}”. If those of a group are related, "
-                "as one speech's passages are, counting them as independent overstates the evidence.",
-            )
-            st.button(
-                plain(f"Use “{column}” as the unit"), on_click=change_settings, args=(draft, {"read.unit": column})
-            )
+        is_guess = unit_origin(counts).asked is None and bool(draft.files)
+        st.caption(plain(unit_sentence(counts)) + " You can change the unit on the Grouping tab." * is_guess)
 
 
 def show_unread_files(draft: Draft, collection: Collection) -> None:

@@ -4,7 +4,14 @@ import pandas as pd
 
 from crosstopic.data.full_text import dropped_without_text
 from crosstopic.errors import counted, listing
-from crosstopic.subjects.corpora.tables import corpus_table, language_summary, vocabulary_table
+from crosstopic.subjects.corpora.removed import boilerplate_sentence
+from crosstopic.subjects.corpora.tables import (
+    corpus_table,
+    language_summary,
+    runs_sentence,
+    unit_origin,
+    vocabulary_table,
+)
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.section import Section, Tables
 
@@ -22,7 +29,7 @@ def _methods(results: Results) -> list[str]:
         skipped = f", skipping {len(collection.skipped):,}" if len(collection.skipped) else ""
         sentences.append(f"We read {counted(len(collection.documents) + len(collection.skipped), 'record')}{skipped}.")
     if "options" in counts.preparation:
-        sentences += _preparation(results)
+        sentences += _preparation(results) + _units(results)
     for reason, size in _losses(counts.steps).items():
         sentences.append(f"We left out {counted(size, 'document')} {reason}.")
     sizes = counts.documents["corpus"].value_counts()
@@ -38,7 +45,9 @@ def _methods(results: Results) -> list[str]:
 def _preparation(results: Results) -> list[str]:
     options = results.counts.preparation["options"]
     removed = ["markup", "publishers' notices", "numbers", f"stop words ({language_summary(results.counts)})"]
-    removed += ["academic filler words"] * options["drop_filler"] + ["duplicate documents"] * options["drop_duplicates"]
+    stopped = results.counts.preparation.get("stopped")
+    removed += ["filler words"] * (any(is_filler for *_, is_filler in stopped) if stopped else options["drop_filler"])
+    removed += filter(None, [boilerplate_sentence(results.counts)])
     limits = [
         f"at least {counted(options['min_count'], 'time')} in at least {counted(options['min_documents'], 'document')}"
     ]
@@ -53,6 +62,17 @@ def _preparation(results: Results) -> list[str]:
         f"We removed {listing(removed)}, and kept the terms that occur {listing(limits)}.",
         *(sentence for sentence, applies in optional.items() if applies),
     ]
+
+
+def _units(results: Results) -> list[str]:
+    origin = unit_origin(results.counts)
+    optional = {
+        f"We cut long texts into passages of about {origin.passage_words} words.": origin.passage_words,
+        runs_sentence(results.counts): origin.in_runs,
+        f"We counted {counted(origin.copies, 'near copy', 'near copies')} in the unit of the text that came first "
+        "(60% or more of their runs of four words in common).": origin.copies,
+    }
+    return [sentence for sentence, applies in optional.items() if applies]
 
 
 def _losses(steps: pd.DataFrame) -> dict[str, int]:

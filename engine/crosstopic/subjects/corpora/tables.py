@@ -6,16 +6,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from crosstopic.data.columns import PASSAGE_OF, propose_unit, unit_numbers
+from crosstopic.data.columns import ORIGINAL, PASSAGE_OF, UNIT
 from crosstopic.data.corpus import Collection, Counts
 from crosstopic.data.rows import take_rows
-from crosstopic.errors import counted
-from crosstopic.models.sizes import evidence_rows, has_short_texts
+from crosstopic.errors import counted, listing
+from crosstopic.models.sizes import evidence_rows
 from crosstopic.readers.grouping import are_flags, crowded_column
 from crosstopic.runtime.memo import remembered
 from crosstopic.stats.units import MIN_UNITS
 from crosstopic.text.options import MAX_CORPORA
 from crosstopic.text.stop_words import LANGUAGES
+from crosstopic.text.units import Units
 
 _FEW_DOCUMENTS = 20
 _SMALL_SHARE = 1 / 50
@@ -48,10 +49,12 @@ def steps_table(collection: Collection, counts: Counts) -> pd.DataFrame:
 
 def dropped_table(collection: Collection, counts: Counts) -> pd.DataFrame:
     """id, corpus and reason of each dropped document, with its title or else its first words."""
-    documents = take_rows(collection.documents, collection.documents["id"].isin(counts.dropped["id"]))
+    ids = counts.dropped["id"]
+    read = ids.where(ids.isin(collection.documents["id"]), ids.str.replace(r"#\d+$", "", regex=True))  # of a passage
+    documents = take_rows(collection.documents, collection.documents["id"].isin(read))
     opening = documents["text"].str[:100]
     shown = documents["title"].where(documents["title"] != "", opening) if "title" in documents else opening
-    return counts.dropped.merge(pd.DataFrame({"id": documents["id"], "document": shown}), on="id")
+    return counts.dropped.assign(document=read.map(shown.set_axis(documents["id"])))
 
 
 @remembered
@@ -76,17 +79,39 @@ def has_units(counts: Counts) -> bool:
     return bool(counts.unit_index.max(initial=-1) + 1 < len(counts.unit_index))
 
 
+def unit_origin(counts: Counts) -> Units:
+    """Counts that were made from a matrix have no record of it, and their column is the user's choice."""
+    record = counts.preparation.get("units")
+    return Units(**record) if record and counts.unit in (UNIT, record["column"]) else Units(counts.unit, counts.unit)
+
+
 def describe_units(counts: Counts) -> str:
     """What was taken as the unit, to follow "by" or "are"."""
-    size = counts.unit_index.max(initial=-1) + 1
-    if counts.unit is not None:
-        return f"the {size:,} values of “{counts.unit}”"
-    return f"the {size:,} documents" + " that the passages were cut from" * has_units(counts)
+    size, origin = counts.unit_index.max(initial=-1) + 1, unit_origin(counts)
+    if origin.column is not None:
+        kind = f"values of “{origin.column}”"
+    else:
+        kind = "documents" + " that the passages were cut from" * (has_units(counts) and PASSAGE_OF in counts.documents)
+    if origin.in_runs:
+        in_runs = counts.documents.get(ORIGINAL, counts.documents["corpus"]).isin(origin.in_runs)
+        kind = "runs of consecutive passages" + ("" if in_runs.all() else f" and other {kind}")
+    return f"the {size:,} {kind}" + " (near copies count once)" * bool(origin.copies)
 
 
 def unit_sentence(counts: Counts) -> str:
     units = f"The units of evidence are {describe_units(counts)}: every test and interval takes these as independent."
-    return f"{units} {sample_sentence(counts)}".strip()
+    return " ".join(filter(None, [units, runs_sentence(counts), sample_sentence(counts)]))
+
+
+def runs_sentence(counts: Counts) -> str:
+    """Empty, unless some corpora are so few texts that parts of them are the units."""
+    if not (corpora := list(unit_origin(counts).in_runs)):
+        return ""
+    names = listing(corpora) if len(corpora) <= 4 else _some(corpora)
+    return (
+        f"With only one or two texts for {names}, the findings describe these texts, "
+        "and not what else their authors write."
+    )
 
 
 def sample_sentence(counts: Counts) -> str:
@@ -97,14 +122,6 @@ def sample_sentence(counts: Counts) -> str:
         f"Findings, tests of terms, distances and word graphs rest on a random sample of whole units: {len(rows):,} of "
         f"the {len(counts.lengths):,} documents. Topics, shares, trends and effects rest on all."
     )
-
-
-@remembered
-def proposed_unit(counts: Counts) -> tuple[str, int] | None:
-    """A column that looks like a unit, with its number of values. None if the user has named one."""
-    column = propose_unit(counts.documents) if counts.unit is None else None
-    size = int(unit_numbers(counts.documents, column).max()) + 1
-    return (column, size) if column and size <= counts.unit_index.max() else None
 
 
 @remembered
@@ -163,8 +180,6 @@ def cautions(counts: Counts) -> list[str]:
         remarks.append(f"No document is left in {_some(lost)}. The list of dropped documents says why.")
     if sum(languages[1:]) > 0.05 * sum(languages):
         remarks.append(f"The texts mix languages: {language_summary(counts)}. Topics will tend to follow language.")
-    if any("\uac00" <= term[0] <= "\ud7a3" for term in counts.vocabulary[-1:]):  # Hangul sorts last
-        remarks.append("Korean particles stay joined to their nouns, so one noun can be several terms.")
     if np.median(counts.lengths) > _LONG_DOCUMENT:
         remarks.append("These documents are long. Splitting them into passages usually gives sharper topics.")
     return remarks
@@ -173,13 +188,13 @@ def cautions(counts: Counts) -> list[str]:
 def _doubtful_guesses(counts: Counts) -> list[str]:
     """Signs that a file was not read as it was meant."""
     remarks, lengths = [], counts.lengths
+    if unit_origin(counts).passage_words and len(texts := counts.documents[PASSAGE_OF].unique()) == 1:
+        remarks.append(
+            f"One document, {texts[0]}, holds all of the text, and was cut into passages. If it is many articles or "
+            "answers, save them as a table with a row for each."
+        )
     if are_flags(counts.corpora):
         remarks.append("The corpora are named True and False. If that is not meant, take them from another column.")
-    if (repeats := counts.dropped["reason"].str.startswith("duplicate").sum()) and has_short_texts(counts):
-        remarks.append(
-            f"Short texts that repeat another are left out: {repeats:,}. If they are different people's answers, "
-            "turn off Drop duplicates."
-        )
     if len(lengths) and lengths.max() > _LONG_DOCUMENT and (len(lengths) < 3 or lengths.max() > lengths.sum() / 2):
         remarks.append(
             f"One document, {counts.documents['id'].iloc[lengths.argmax()]}, holds much of the text. If it is many "
@@ -211,6 +226,6 @@ def _some(names: list[str]) -> str:
 @remembered
 def grouping_columns(counts: Counts) -> list[str]:
     """The columns that could give the corpora, alone or as one of a pair."""
-    names = counts.documents.columns.difference(["id", "text", "title", "doi", PASSAGE_OF], sort=False)
+    names = counts.documents.columns.difference(["id", "text", "title", "doi", PASSAGE_OF, UNIT], sort=False)
     most = min(MAX_CORPORA, len(counts.documents) // 2)
     return [name for name in names if 1 < counts.documents[name].astype("str").nunique() <= most]
