@@ -11,7 +11,7 @@ from crosstopic.report import Results
 from crosstopic.report.catalogue import all_tables
 from crosstopic.report.latex import latex_tables
 from crosstopic.subjects.documents.matching import matching_documents, nearest_matches
-from crosstopic.subjects.findings.own_names import is_own_name
+from crosstopic.subjects.findings.own_names import is_abbreviation, is_own_name
 from crosstopic.subjects.findings.tour import tour
 from crosstopic.subjects.terms.tables import ranked_terms
 from planted_study import planted_documents, theme
@@ -36,6 +36,27 @@ def test_a_term_that_the_others_never_say_is_counted_and_a_name_is_no_finding(wo
     terms = [term for finding in findings for term in finding.terms]
     assert not {"kelp", "diving", "kdx", "sailor"} & set(terms)
     assert len(terms) == len(set(terms))
+
+
+def test_a_full_name_and_an_abbreviation_are_no_findings():
+    said = {
+        "AfD": "the Alternative für Deutschland, vgl. Roe, mermaid",
+        "Labour": "the Scottish Labour Party and Kelp Harbour",
+        "LibDem": "we Liberal Democrats, gulls.",
+    }
+    documents = planted_documents(names=list(said))
+    at_sea = documents["text"].str.count("sea") > 40
+    documents.loc[at_sea, "text"] += " " + documents["corpus"].map(said)
+    model = ct.MTM(3, n_jobs=1).fit(ct.prepare(documents, keep_words=["vgl"]))
+    names = [["alternative", "deutschland"], ["scottish", "party"], ["liberal", "democrats"]]
+    for corpus, (own, other) in enumerate(zip(names, ["mermaid", "harbour", "gulls"], strict=True)):
+        assert all(is_own_name(model, corpus, term) for term in own)
+        assert not is_own_name(model, corpus, other)
+        assert not is_abbreviation(model, corpus, other)
+    assert is_abbreviation(model, 0, "vgl")
+    told = {term for finding in strongest_findings(model) for term in finding.terms}
+    assert told
+    assert not told & {"vgl", *np.ravel(names)}
 
 
 def test_a_finding_gives_each_term_the_ratio_that_its_chart_shows(conference_model):

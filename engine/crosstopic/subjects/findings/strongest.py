@@ -28,7 +28,7 @@ from crosstopic.runtime.memo import remembered
 from crosstopic.stats.distances import as_correlation
 from crosstopic.stats.distinctive import Table, contrasts
 from crosstopic.stats.units import MIN_UNITS, make_cells, membership
-from crosstopic.subjects.findings.own_names import is_own_name
+from crosstopic.subjects.findings.own_names import is_abbreviation, is_own_name
 from crosstopic.subjects.shares.tables import corpus_shares, shares_in
 from crosstopic.subjects.terms.tables import corpus_counts
 from crosstopic.subjects.topics.labels import topic_labels
@@ -175,11 +175,12 @@ def _units_saying(model: MTM, topic: int) -> np.ndarray:
 
 
 def _worth_naming(model: MTM, corpus: int, topic: int, place: int) -> bool:
-    """Several of the corpus's units say the term, and it is not the corpus's name."""
+    """Several of the corpus's units say the term, and it is neither the corpus's name nor an abbreviation."""
     cells, term = compared_cells(model), tested_terms(model)[topic][place]
     units = _units_saying(model, topic)[corpus, place]
     enough = np.clip(np.count_nonzero(cells.group == corpus) / 50, MIN_UNITS, 10)  # or it may be one much-quoted post
-    return bool(units >= enough) and not is_own_name(model, corpus, model.vocabulary_[term])
+    word = model.vocabulary_[term]
+    return bool(units >= enough) and not is_own_name(model, corpus, word) and not is_abbreviation(model, corpus, word)
 
 
 def _wording(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> list[tuple[float, Finding]]:
