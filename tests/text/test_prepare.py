@@ -110,7 +110,7 @@ def test_more_topics_than_documents_names_the_setting():
 
 @pytest.mark.parametrize(
     ("sizes", "caution"),
-    [([30], "one corpus"), ([30, 30], "two corpora"), ([2500, 2500, 25], "Few documents in C"), ([30, 30, 30], None)],
+    [([30], "one corpus"), ([30, 30], None), ([2500, 2500, 25], "Few documents in C"), ([30, 30, 30], None)],
 )
 def test_few_or_small_corpora_work_and_say_what_cannot_be_concluded(sizes, caution):
     counts = ct.prepare(frame(random_texts(sum(sizes)), np.repeat(list("ABC")[: len(sizes)], sizes)))
