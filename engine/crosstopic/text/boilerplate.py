@@ -4,7 +4,9 @@ Counts know them by digests alone, so that a project that is shared without its 
 """
 
 import hashlib
+import zlib
 from array import array
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 import numpy as np
@@ -20,11 +22,12 @@ _FEWEST_DOCUMENTS = 5, 8  # half of a small corpus, within these bounds
 _LEAST_SHARE = 0.02  # of a corpus. Below it lie the lines that the replies in a thread quote
 _MOST_ALONE = 0.2  # a sentence that more often stands in texts with nothing of their own is a stock answer
 _REPRINT = 0.85  # stricter than for units, or a long footer would make its documents look like reprints
+_END_LETTERS = 11  # four words have at least these
 _ENDS = [(f"{end} ", f"{end}\n") for end in (".", "?", "!", "।", '."', ".”", ".)")]
 
 
-def find_boilerplate(documents: pd.DataFrame, keep: Collection[str] = ()) -> dict[str, int]:
-    """The digest of each such sentence with the number of documents that hold it."""
+def find_boilerplate(documents: pd.DataFrame, keep: Collection[str] = ()) -> tuple[dict[str, int], list[int]]:
+    """The digest of each such sentence with the number of documents that hold it, and the rows that may hold any."""
     texts, corpus = documents["text"], pd.factorize(documents["corpus"])[0]
     sizes = np.bincount(corpus)
     needed = np.maximum(np.clip(sizes / 2, *_FEWEST_DOCUMENTS), _LEAST_SHARE * sizes)
@@ -46,19 +49,23 @@ def find_boilerplate(documents: pd.DataFrame, keep: Collection[str] = ()) -> dic
         _, earliest, same = np.unique(pd.factorize(holding)[0], return_index=True, return_inverse=True)
         uses = common(uses.assign(story=first_copies(read_words(holding), _REPRINT)[earliest[same]][place]), "story")
     found = {digest(wording[key]): int(size) for key, size in uses.groupby("sentence")["row"].nunique().items()}
-    return dict(sorted(found.items()))
+    ends = {wording[key][-_END_LETTERS:] for key in uses["sentence"].unique()}
+    held = (any(sentence[-_END_LETTERS:] in ends for sentence in sentences(text)) for text in (texts if ends else ()))
+    return dict(sorted(found.items())), [row for row, is_held in enumerate(held) if is_held]
 
 
 def blank_boilerplate(text: str, digests: Collection[str]) -> str:
     """The text with spaces over these sentences. One that has nothing else stays whole."""
     if not digests:
         return text
-    lengths = {int(key.partition(":")[0]) for key in digests}
+    lengths = defaultdict(list)
+    for ending, length, _ in (key.split(":") for key in digests):
+        lengths[int(ending)].append(int(length))
     pieces, place = [], 0
     for sentence in filter(None, sentences(text)):
         start = text.index(sentence, place)
         # A footer may follow a last sentence that has no full stop.
-        cuts = (len(sentence) - length for length in lengths if length <= len(sentence))
+        cuts = (len(sentence) - length for length in lengths.get(_ending(sentence), ()) if length <= len(sentence))
         cuts = (cut for cut in cuts if (not cut or sentence[cut - 1] == " ") and digest(sentence[cut:]) in digests)
         pieces += [text[place:start], sentence[: min(cuts, default=len(sentence))].ljust(len(sentence))]
         place = start + len(sentence)
@@ -85,8 +92,13 @@ def sentences(text: str) -> list[str]:
 
 
 def digest(sentence: str) -> str:
-    """Its length and its hash."""
-    return f"{len(sentence)}:" + hashlib.blake2b(sentence.encode(errors="replace"), digest_size=8).hexdigest()
+    """Its ending and length, which rule most others out quickly, and its hash."""
+    hashed = hashlib.blake2b(sentence.encode(errors="replace"), digest_size=8).hexdigest()
+    return f"{_ending(sentence)}:{len(sentence)}:{hashed}"
+
+
+def _ending(sentence: str) -> int:
+    return zlib.crc32(sentence[-_END_LETTERS:].encode(errors="replace")) % 4096
 
 
 def _repeated_sentences(texts: pd.Series) -> pd.DataFrame:

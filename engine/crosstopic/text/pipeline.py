@@ -14,7 +14,7 @@ from crosstopic.data.rows import take_rows
 from crosstopic.errors import InputError, SettingError
 from crosstopic.runtime.memory import release_memory
 from crosstopic.runtime.progress import Progress, progress_between
-from crosstopic.text.boilerplate import blank_boilerplate, boilerplate_wording, find_boilerplate
+from crosstopic.text.boilerplate import blank_boilerplate, find_boilerplate
 from crosstopic.text.copies import first_copies
 from crosstopic.text.counting import Rules
 from crosstopic.text.documents import as_documents, check_corpora
@@ -129,10 +129,8 @@ def _without_boilerplate(documents: pd.DataFrame, options: TextOptions) -> tuple
     texts = documents["text"]
     if not options.drop_boilerplate:
         return texts, {}
-    found = find_boilerplate(documents, options.keep_sentences)
+    found, rows = find_boilerplate(documents, options.keep_sentences)
     if found:
-        wording = boilerplate_wording(texts, found).values()
-        rows = np.flatnonzero([any(sentence in text for sentence in wording) for text in texts])
         texts = texts.copy()
         texts.iloc[rows] = [blank_boilerplate(text, found) for text in take_rows(texts, rows)]
     return texts, found
