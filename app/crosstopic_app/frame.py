@@ -3,7 +3,7 @@
 import streamlit as st
 
 from crosstopic.errors import CrosstopicError, explain
-from crosstopic.project.fit import fit_in_hand
+from crosstopic.project.fit import find_fit, fit_in_hand, not_undone
 from crosstopic.project.project import Project
 from crosstopic.subjects.steps import PARTS
 from crosstopic_app.state import address, jobs, server, session
@@ -61,4 +61,12 @@ def _settle_address() -> Project | None:
     if address.query("fit") is None and not jobs.running("fit"):  # a tab that waits for a fit goes on to it
         in_hand = fit_in_hand(project)
         address.set_query(fit=in_hand and in_hand.id)
+    if (named := find_fit(project, address.query("fit"))) and (standing := not_undone(named)) != named:
+        address.set_query(fit=standing.id, topic=None)
+    for key, title in server.job_queue().cut_off(project).items():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            message(
+                "warning", f"The app was stopped during a fit ({title}), so that fit was not saved. Start it again."
+            )
+            st.button("Dismiss", key=f"cut-off-{key}", on_click=project.mark_begun, args=(key, None))
     return project

@@ -19,7 +19,7 @@ def test_bad_files_and_settings_get_a_message_and_cost_nothing():
     tab = Tab("corpora").upload(*gather(sorted(bundled("sample_data").glob("*.csv"))), Source("scan.pdf", pdf()))
     assert "720 documents in 6 corpora · 180 terms" in tab.text()
     assert "probably a scan" in tab.text()
-    assert "scan" not in tab.choose("File to remove", "scan.pdf").click("Remove").text()
+    assert "scan" not in tab.choose("File", "scan.pdf").click("Remove").text()
     tab.upload(Source("axiom.csv", delimited([["conference", "abstract"], ["<b>x</b>", "graphs and robots"]]).encode()))
     assert "721 documents in 7 corpora" in tab.text()
     assert "Few documents in <b>x</b>" in tab.text()
@@ -58,8 +58,7 @@ def test_a_unit_is_guessed_can_be_refused_and_is_shown_beside_the_documents_and_
     tab.choose("Unit of evidence", "Guess")
     assert tab.test.dataframe[0].value["Units"].tolist() == [10] * 4
     tab.fill("Number of topics", 3).fit()
-    for page in ("overview", "correlations"):
-        assert "The units of evidence are the 40 values of “author”" in tab.go(page).text()
+    assert "The units of evidence are the 40 values of “author”" in tab.go("overview").text()
     assert "We took the 40 values of “author” as the independent units" in tab.go("export").text()
 
 

@@ -39,11 +39,11 @@ def test_deleting_the_newer_fit_leaves_the_upload_that_only_it_used(fitted):
     tab.go("projects").click("Delete the fit")
     assert [fit.id for fit in listed_fits(fitted.project)] == [fitted.id] == [tab.query["fit"]]
     assert MORE in draft_of(fitted).sources()
-    assert tab.go("corpora").field("File to remove").options == ["more.csv", "toy.csv"]
+    assert tab.go("corpora").field("File").options == ["more.csv", "toy.csv"]
 
 
 def test_the_confirmation_names_a_removed_file_that_would_go_with_the_fit(fitted):
-    tab = Tab("corpora", fitted).upload(MORE).choose("File to remove", "toy.csv").click("Remove")
+    tab = Tab("corpora", fitted).upload(MORE).choose("File", "toy.csv").click("Remove")
     assert "the last copy of toy.csv" in tab.go("projects").text()
 
 
@@ -75,7 +75,7 @@ def test_the_file_of_an_old_project_gives_a_choice_and_never_changes_it(fitted, 
 def test_results_stay_under_one_notice_that_says_what_changed(fitted):
     tab = Tab("topic", fitted)
     terms = tab.top_terms()
-    tab.go("corpora").upload(MORE).choose("File to remove", "toy.csv").click("Remove")
+    tab.go("corpora").upload(MORE).choose("File", "toy.csv").click("Remove")
     for page in ("overview", "correlations", "documents", "word_graphs", "export", "topic"):
         notices = [notice.value.replace("\\", "") for notice in tab.go(page).test.warning]
         assert notices == ["These results are from before your changes. Files: added more.csv and removed toy.csv."]
@@ -193,7 +193,7 @@ def test_an_old_fit_stays_beside_a_new_one_of_its_settings_and_its_names_follow(
     tab = Tab("corpora", project=old["project"], fit=old["fit"]).fill("Number of topics", 4)
     earlier = tab.shown_fit()
     before = stored_bytes(earlier)
-    assert "“First theme” is now topic" in tab.fit().text()
+    assert "“First theme” is now topic" in tab.click("Start afresh").wait_for_jobs().text()
     assert tab.results().model.software_.startswith(f"Crosstopic {crosstopic.__version__} ")
     assert (tab.shown_fit() != earlier, stored_bytes(earlier)) == (True, before)
 
@@ -205,7 +205,7 @@ def test_fitting_again_takes_the_number_of_topics_that_she_has_typed_since(fitte
 
 
 def test_a_fit_that_is_deleted_while_it_is_rebuilt_stays_deleted_with_its_removed_file(fitted):
-    tab = Tab("corpora", fitted).upload(MORE).choose("File to remove", "toy.csv").click("Remove")
+    tab = Tab("corpora", fitted).upload(MORE).choose("File", "toy.csv").click("Remove")
     (fitted.project.folder / fitted.entry["stored"]["model"]).unlink()
     st.cache_resource.clear()
     with held(Task.of(fitted, "rebuild")):
@@ -218,7 +218,7 @@ def test_a_file_that_was_spared_for_a_job_is_erased_when_that_is_cancelled():
     draft = toy.draft()
     with held(Task("fit", draft)):
         tab = Tab("corpora", draft).click("Fit topics").go("corpora").upload(MORE)
-        tab.choose("File to remove", "toy.csv").click("Remove")
+        tab.choose("File", "toy.csv").click("Remove")
         assert draft.sources() == [toy.source()]
         tab.click("Cancel")
         wait_until(lambda: not draft.project.file_path(draft.files[0]).exists(), "the file to be erased")
@@ -234,6 +234,6 @@ def test_two_tabs_that_write_a_note_keep_both(fitted):
 
 def test_an_imported_project_takes_new_files_after_its_own_are_removed(fitted):
     copy = import_project(Store.default(), export_file(fitted, "project", True), "toy.crosstopic")
-    tab = Tab("corpora", copy).choose("File to remove", "toy.csv").click("Remove")
+    tab = Tab("corpora", copy).choose("File", "toy.csv").click("Remove")
     assert "without its" not in tab.text()
     assert "180 documents" in tab.upload(MORE).text()

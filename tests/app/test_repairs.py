@@ -32,8 +32,8 @@ def test_a_merge_keeps_names_says_which_number_changed_and_can_be_undone_and_don
     tab = Tab("topic", fit, topic=0).fill("Merge with", 1).click("Apply").wait_for_jobs()
     merged = tab.shown_fit()
     assert written(merged) == {0: ("A and B", "a\nb"), 1: ("D", "d"), 2: ("C", "c")}
-    assert "Topic 3 is now topic 1." in tab.text()
-    assert merged.title.startswith("3 topics, 1 repair")
+    assert "“D” is now topic 1." in tab.text()
+    assert merged.title.startswith("3 topics, after 1 step")
     assert tab.go("corpora").click("Show topics").query["fit"] == merged.id
     tab.go("topic").click("Undo")
     assert (tab.query["fit"], "Undo" in tab.buttons()) == (fit.id, False)

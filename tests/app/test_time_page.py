@@ -56,4 +56,4 @@ def test_regrouping_keeps_the_names_and_can_be_undone():
     results = tab.fill("Compare by", ["crew"]).click("Apply").wait_for_jobs().results()
     assert (results.model.corpora_, results.names) == (["day", "night"], {1: "Mine"})
     assert "regrouped the documents by crew" in methods_text(results)
-    assert tab.click("Undo the regrouping").shown_fit() == fit
+    assert tab.click("Undo").shown_fit() == fit

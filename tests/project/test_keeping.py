@@ -1,5 +1,6 @@
 """A result, once stored, opens as it was: without the cache, in another store, and after any fault."""
 
+from crosstopic.project.undo import undo
 import errno
 import itertools
 import json
@@ -136,7 +137,7 @@ def test_a_damaged_part_is_left_out_and_can_be_computed_again(worked_in, project
 
 def test_undo_returns_to_the_stored_parent(project):
     fits = listed_fits(project)
-    assert [Task.undoing(fit) for fit in fits[:-1]] == fits[1:]
+    assert [undo(fit, fit.results().model.origins_) for fit in fits[:-1]] == fits[1:]
 
 
 @pytest.mark.parametrize("how", ["with text", "without text", "parent deleted"])
@@ -147,7 +148,7 @@ def test_undo_makes_the_fit_before_where_the_project_does_not_have_it(worked_in,
     else:
         fit = import_project(Store.default(), export_file(fit, "project", how == "with text"), "toy.crosstopic")
     for before in earlier:
-        undone = Task.undoing(fit)
+        undone = undo(fit, fit.results().model.origins_)
         fit = undone.run() if isinstance(undone, Task) else undone
         np.testing.assert_array_equal(fit.results().model.topic_terms_, worked_in[1][before.id].topic_terms_)
     assert not fit.inputs.settings.repairs

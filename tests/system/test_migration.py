@@ -1,5 +1,6 @@
 """What users stored in formats 1 and 2 must always open. The files of format_1/ and format_2/ are never made again."""
 
+from crosstopic.project.undo import undo
 import io
 import json
 import os
@@ -92,7 +93,7 @@ def test_a_store_of_format_2_opens_whole_and_then_needs_no_cache(no_fitting):
     assert "Written after regrouping" in html_report(last.results())
     assert toy.texts_in(last.project.folder / "counts").count(last.results().counts.documents["text"][0]) == 2
     while last.listed["parent"]:  # Undo goes back through the stored fits
-        last = Task.undoing(last)
+        last = undo(last, last.results().model.origins_)
     assert last.title == "For chapter 2"
     (unfitted,) = [project for project in store.projects() if project.name == "Only curves"]
     assert Task("sweep", stored_sweeps(unfitted)[0][0]).result()["n_topics"].max() == 3

@@ -37,7 +37,8 @@ def test_rows_keep_their_ids_titles_and_corpus_when_others_drop_out():
     texts[2], texts[4], texts[6] = "", "and of the", "zebra quartz"
     rows = [[f"d{n}", "AB"[n % 2], f"Title {n}", text] for n, text in enumerate(texts, 1)]
     collection = load({"f.csv": delimited([["id", "venue", "title", "text"], *rows])})
-    counts = ct.prepare(collection)
+    assert "d7" in set(ct.prepare(collection).documents["id"])  # in so few, no document is given up for a threshold
+    counts = ct.prepare(collection, min_count=2)
     kept = [row for row in rows if row[0] not in ("d3", "d5", "d7")]
     assert counts.documents[["id", "corpus", "title", "text"]].to_numpy().tolist() == kept
     assert counts.matrix.toarray().tolist() == [[row[3].split().count(t) for t in counts.vocabulary] for row in kept]

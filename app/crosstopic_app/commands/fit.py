@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--regroup", nargs="+", metavar="COLUMN", help="keep the topics, and compare by one or two columns"
     )
+    parser.add_argument("--add", nargs="+", metavar="FILE", help="add these documents, and keep the topics and shares")
     parser.add_argument("--no-text", action="store_true", help="leave out the text, and columns that were not used")
     parser.add_argument("--no-figures", action="store_true", help="skip the SVG and PNG files, which take longest")
     add_scheduler_argument(parser)
@@ -81,6 +82,8 @@ def _fitted(arguments: argparse.Namespace, progress: Any, executor: Any) -> tupl
         results = given.earlier.with_settings(given.settings, progress, executor)
     else:
         results = Results.fit(given.paths, given.settings, progress, executor)
+    if arguments.add:
+        results = results.extend(arguments.add, progress)
     if arguments.regroup:
         results = results.repair("regroup", progress, columns=arguments.regroup)
     if results.settings.effects.covariates:

@@ -1,19 +1,23 @@
 """Choose the number of topics and the model's settings, see what the fit will cost, and start it."""
 
+from contextlib import suppress
 from itertools import pairwise
 
 import pandas as pd
 import streamlit as st
 
+from crosstopic import Counts
 from crosstopic.errors import CrosstopicError
 from crosstopic.project.draft import Draft, change_settings
 from crosstopic.project.fit import Fit, find_fit
+from crosstopic.project.names import left_behind
 from crosstopic.project.tasks import Task, fit_cost
 from crosstopic.subjects.sweep.proposal import proposed_topics
 from crosstopic_app.state import address, jobs, session
 from crosstopic_app.widgets.controls import control
+from crosstopic_app.widgets.history import offer_ways_on
 from crosstopic_app.widgets.progress import show_cost
-from crosstopic_app.widgets.text import message
+from crosstopic_app.widgets.text import message, plain
 
 _PROPOSAL_HELP = (
     "As many themes as stand out from chance, but no more than this much text can word well. "
@@ -31,8 +35,28 @@ def fit_panel(draft: Draft) -> None:
                 _edit_links(draft, counts.corpora)
             elif path != "model.n_topics":
                 control(draft, path)
+    shown = find_fit(draft.project, address.query("fit"))
+    if shown and shown.ways_on(draft) and _is_possible(draft, counts):
+        offer_ways_on(shown, draft, "panel")
+    else:
+        _offer_fit(draft, counts, shown)
+    proposed = proposed_topics(counts)
+    with proposal:
+        st.caption(f"About {proposed} suit these documents.", help=_PROPOSAL_HELP, width="content")
+        if proposed != draft.settings.model.n_topics:
+            st.button(f"Use {proposed}", on_click=change_settings, args=(draft, {"model.n_topics": proposed}))
+
+
+def _is_possible(draft: Draft, counts: Counts) -> bool:
+    with suppress(CrosstopicError):
+        return bool(fit_cost(Task("fit", draft), counts))
+    return False
+
+
+def _offer_fit(draft: Draft, counts: Counts, shown: Fit | None) -> None:
     task = Task("fit", draft)
-    done, blocked = task.result(), jobs.running(task)
+    is_shown = shown is not None and shown.inputs.with_settings(repairs=()).key("fit") == draft.key("fit")
+    done, blocked = shown if is_shown else task.result(), jobs.running(task)
     try:
         if done:
             st.caption("These settings are fitted already.")
@@ -43,18 +67,12 @@ def fit_panel(draft: Draft) -> None:
         message("error", error)
         blocked = True
     if st.button("Show topics" if done else "Fit topics", type="primary", width="stretch", key="fit", disabled=blocked):
-        jobs.fit_and_show((_open_repairs(draft) or done) if done else task)
-    proposed = proposed_topics(counts)
-    with proposal:
-        st.caption(f"About {proposed} suit these documents.", help=_PROPOSAL_HELP, width="content")
-        if proposed != draft.settings.model.n_topics:
-            st.button(f"Use {proposed}", on_click=change_settings, args=(draft, {"model.n_topics": proposed}))
-
-
-def _open_repairs(draft: Draft) -> Fit | None:
-    """The open fit, if it is the draft's with repairs: showing the topics must not seem to undo those."""
-    shown = find_fit(draft.project, address.query("fit"))
-    return shown if shown and shown.inputs.with_settings(repairs=()).key("fit") == draft.key("fit") else None
+        jobs.fit_and_show(done or task)
+    if shown and (left := left_behind(shown.inputs.settings)):
+        if is_shown and st.button("Start afresh", width="stretch", disabled=blocked, help=plain(left)):
+            jobs.fit_and_show(task)
+        elif not is_shown:
+            st.caption(plain(f"Another number of topics or seed starts afresh. {left}"))
 
 
 def _edit_links(draft: Draft, corpora: list[str]) -> None:

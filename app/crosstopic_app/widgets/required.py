@@ -3,12 +3,13 @@
 import streamlit as st
 
 from crosstopic.data.pools import pooling_note
-from crosstopic.project.draft import Draft, changes_since
+from crosstopic.project.draft import Draft
 from crosstopic.project.fit import Fit, fit_in_hand
 from crosstopic.project.tasks import Task
 from crosstopic.subjects.results import Results
 from crosstopic_app.state import address, jobs, session
 from crosstopic_app.widgets.fit_panel import fit_panel
+from crosstopic_app.widgets.history import show_fit_notices
 from crosstopic_app.widgets.progress import start_button
 from crosstopic_app.widgets.text import message
 
@@ -75,17 +76,3 @@ def _offer_rebuilding(fit: Fit) -> None:
             "their numbers and comes close.",
         )
         start_button(task, "Rebuild the topics")
-
-
-def show_fit_notices(fit: Fit) -> None:
-    if notice := fit.listed.get("notice"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            message("info", notice)
-            st.button("Got it", on_click=fit.edit, kwargs={"notice": ""})
-    again = Task("fit", fit.fitted_again(session.draft()))
-    if changes := changes_since(fit.inputs, again.draft):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            message("warning", f"These results are from before your changes. {'. '.join(changes)}.")
-            can_fit = not (again.draft.is_empty or jobs.running(again))
-            if can_fit and st.button("Show the newer fit" if again.result() else "Fit again", key="fit-again"):
-                jobs.fit_and_show(again)

@@ -41,6 +41,8 @@ def counts_without_text(counts: Counts, used: Mapping[str, pd.Series], masks: Ma
 
     rules = counts.preparation
     preparation = {name: rules[name] for name in _RULES if name in rules} | {WITHOUT_TEXT: True}
+    if "options" in rules:
+        preparation["options"] = rules["options"] | {"keep_sentences": []}
     if "forms" in rules:
         preparation["forms"] = {word: term for word, term in rules["forms"].items() if term not in masks}
         known = set(counts.vocabulary) - set(masks)

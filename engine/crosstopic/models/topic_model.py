@@ -1,22 +1,25 @@
 """The results that LDA and MTM share, so that scores, tables and figures serve both."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from platform import python_version
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from crosstopic.data.corpus import Counts
+from crosstopic.data.corpus import Collection, Counts
 from crosstopic.errors import InputError, SettingError, check_integer, check_number
 from crosstopic.models.estimator import Documents, Estimator, Labels
 from crosstopic.models.fold_in import complete, fold_in
 from crosstopic.models.sizes import has_short_texts
 from crosstopic.runtime.memo import forget
+from crosstopic.text.counting import count_like
+
+Texts: TypeAlias = Collection | Sequence[str] | pd.Series
 
 DEFAULT_ALPHA = {"collapsed": 0.2, "variational": 2.0}  # 2 is the MTM paper's
 _ROWS_AT_ONCE = 100_000
@@ -78,10 +81,12 @@ class TopicModel(Estimator):
             {corpus: [self.vocabulary_[w] for w in row] for corpus, row in zip(self.corpora_, order, strict=True)}
         )
 
-    def transform(self, counts: Documents, *, corpus: Labels = None) -> np.ndarray:
+    def transform(self, counts: Documents | Texts, *, corpus: Labels = None) -> np.ndarray:
         """(documents, topics) proportions of new documents.
 
-        Terms are matched by name, and unknown ones ignored. A document of an unknown corpus gets the shared topics.
+        They are Counts, a matrix, a Collection, a DataFrame with a text column, or a list of texts. Texts are counted
+        by this fit's own rules, so a document gets the same weights in any batch. A document of an unknown corpus
+        gets the shared topics.
         """
         counts = self._new_counts(counts, corpus)
         result = np.empty((len(counts.lengths), self.doc_topics_.shape[1]))
@@ -102,6 +107,17 @@ class TopicModel(Estimator):
         if not words:
             raise InputError("The documents hold none of the model's terms. Score others, or fit on these.")
         return float(log_likelihood / words)
+
+    def _new_counts(self, counts: Documents | Texts, corpus: Labels) -> Counts:
+        self.check_fitted()
+        given: Any = counts.documents if isinstance(counts, Collection) else counts
+        if isinstance(given, Counts) and corpus is None and given.has_text:
+            given = given if given.preparation == self.counts_.preparation else given.documents
+        if isinstance(given, pd.DataFrame) and "text" in given and not pd.api.types.is_numeric_dtype(given["text"]):
+            return count_like(self.counts_, given["text"], given.get("corpus", "") if corpus is None else corpus)
+        if isinstance(given, str | pd.Series) or _are_texts(given):
+            return count_like(self.counts_, given, "" if corpus is None else corpus)
+        return super()._new_counts(given, corpus)
 
     def _by_wording(self, counts: Counts) -> Iterator[tuple[np.ndarray, sparse.csr_matrix, np.ndarray, np.ndarray]]:
         """For each corpus: its rows, their counts over this vocabulary, its (topics, terms) wording and its α."""
@@ -130,6 +146,10 @@ class TopicModel(Estimator):
         share /= share.sum(axis=0)
         pooled = len(fit.topic_terms) == 1
         self.shared_terms_ = fit.topic_terms[0] if pooled else np.einsum("vk,vkw->kw", share, fit.topic_terms)
+
+
+def _are_texts(given: Any) -> bool:
+    return isinstance(given, list | tuple | np.ndarray) and any(isinstance(one, str) for one in given[:100])
 
 
 def expected_tokens(doc_topics: np.ndarray, lengths: np.ndarray, alpha: np.ndarray) -> np.ndarray:

@@ -6,17 +6,17 @@ An edit changes only what it names, in the newest record. So a tab that shows an
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
-from pathlib import PurePosixPath
 from typing import Any, Self
 
 import crosstopic
-from crosstopic.data.settings import Setting, declared, without_idle
+from crosstopic.data.settings import without_idle
 from crosstopic.errors import InputError
 from crosstopic.project.project import Project, Record
 from crosstopic.project.store import Store
 from crosstopic.readers import Source
-from crosstopic.storage.project_file import StoredFile
+from crosstopic.storage.project_file import StoredFile, named_apart
 from crosstopic.storage.records import build, digest
+from crosstopic.subjects.history import list_changes, setting_changes
 from crosstopic.subjects.results import name_after
 from crosstopic.subjects.settings import FIT_GROUPS, Settings
 
@@ -28,10 +28,16 @@ _USED = {
     "sweep": ("read", "text", "model", "seed", "sweep"),
 }
 # Lists to which two tabs may both add. Any other setting has one value, and the later choice wins.
-_MERGED = ("text.stop_words", "text.keep_words", "read.leave_out", "read.rename")
+_MERGED = (
+    "text.stop_words",
+    "text.keep_words",
+    "read.leave_out",
+    "read.rename",
+    "read.skip_files",
+    "read.file_corpora",
+)
 _NAMES = ("read.rename", "read.leave_out")
 _OPPOSITE = {"text.stop_words": "text.keep_words", "text.keep_words": "text.stop_words"}
-_MOST_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -77,6 +83,10 @@ class Draft:
     @property
     def came_without_files(self) -> bool:
         return bool(self.documents) and not self.files
+
+    @property
+    def names(self) -> list[str]:
+        return [file.name for file in self.files]
 
     @property
     def is_empty(self) -> bool:
@@ -180,52 +190,11 @@ def add_files(project: Project, sources: Iterable[Source]) -> dict[str, str]:
     return renamed
 
 
-def named_apart(sources: Iterable[Source], others: Iterable[StoredFile] = ()) -> tuple[list[Source], dict[str, str]]:
-    """Databases give every export the same name, so another file of a known name becomes "name (2)"."""
-    taken = {file.name: file.digest for file in others}
-    named, renamed = [], {}
-    for source in sources:
-        name, copy = source.name, 1
-        digest, suffix = StoredFile.of(source).digest, PurePosixPath(name).suffix
-        while taken.setdefault(name, digest) != digest:
-            copy += 1
-            name = f"{source.name.removesuffix(suffix)} ({copy}){suffix}"
-        if copy > 1:
-            renamed[name] = source.name
-        named.append(replace(source, name=name))
-    return named, renamed
-
-
-def changes_since(before: Draft, after: Draft) -> list[str]:
-    """How the files, the reading and the preparing differ, and if they do, the model too."""
+def changes_since(before: Draft, after: Draft, always: bool = False) -> list[str]:
+    """How the files, the reading and the preparing differ and, if they do or `always`, the model too."""
+    old, new = before.settings, after.settings
     added = [file.name for file in after.files if file not in before.files]
     removed = [file.name for file in before.files if file not in after.files]
-    old, new = before.settings, after.settings
-    changes = _list_changes("Files", added, removed) + _changes(old.read, new.read) + _changes(old.text, new.text)
+    changes = list_changes("Files", added, removed) + setting_changes(old, new, ("read", "text"))
     # Trying other models is how the page is used, and needs no notice by itself.
-    return changes and changes + _changes(old.model, new.model) + _changes(old, new)
-
-
-def _changes(before: Any, after: Any) -> list[str]:
-    settings = declared(after).items()
-    return [
-        line for name, one in settings for line in _setting_changes(one, getattr(before, name), getattr(after, name))
-    ]
-
-
-def _setting_changes(setting: Setting, before: Any, after: Any) -> list[str]:
-    if before == after:
-        return []
-    if setting.kind is not tuple:
-        return [f"{setting.label}: {setting.describe(after)}, was {setting.describe(before)}"]
-    old, new = ([entry if isinstance(entry, str) else " as ".join(entry) for entry in side] for side in (before, after))
-    return _list_changes(setting.label, sorted(set(new) - set(old)), sorted(set(old) - set(new)))
-
-
-def _list_changes(label: str, added: list[str], removed: list[str]) -> list[str]:
-    parts = []
-    for verb, names in (("added", added), ("removed", removed)):
-        if names:
-            more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-            parts.append(f"{verb} {', '.join(names[:_MOST_NAMED])}{more}")
-    return [f"{label}: {' and '.join(parts)}"] if parts else []
+    return changes + setting_changes(old, new, ("model", "")) if changes or always else []

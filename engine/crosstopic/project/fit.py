@@ -8,11 +8,12 @@ from typing import Any
 
 import crosstopic
 from crosstopic.errors import Damaged, StoreError
-from crosstopic.project.draft import Draft
-from crosstopic.project.names import inherit
+from crosstopic.project.draft import Draft, changes_since
+from crosstopic.project.names import inherit, notes_since_undo
 from crosstopic.project.project import Project, Record
 from crosstopic.storage.parts import DOCUMENTS
 from crosstopic.storage.records import build
+from crosstopic.subjects.history import can_carry_on, setting_changes
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.settings import Settings
 from crosstopic.subjects.steps import PARTS
@@ -54,9 +55,29 @@ class Fit:
         return Draft.of(self.project, self.listed["inputs"])
 
     @property
+    def before(self) -> "Fit | None":
+        """The fit that this is one more step of, or that was in hand when this started afresh."""
+        return find_fit(self.project, self.listed["parent"] or self.listed.get("replaced"))
+
+    @property
     def is_lost(self) -> bool:
         """Whether it came from an earlier format, whose cache had lost its topics."""
         return "model" not in self.listed["stored"]
+
+    def difference(self) -> str:
+        """How it differs from the fit before it, in words."""
+        own = self.inputs
+        if own.settings.repairs:
+            names = (
+                {k: note.name for k, note in self.before.notes().items()}
+                if self.listed["parent"] and self.before
+                else {}
+            )
+            return f"You {own.settings.repairs[-1].describe(names)}"
+        older = (one for one in listed_fits(self.project) if one.listed["created"] < self.listed["created"])
+        if (before := self.before or next(older, None)) is None:
+            return "The first fit"
+        return ". ".join(["Started afresh", *changes_since(before.inputs, own, always=True)])
 
     def results(self, parts: Iterable[str] = PARTS, keeper: Keeper = _load_anew) -> Results:
         """The fit with those of `parts` that it has. One that is damaged is left out, and can be computed again."""
@@ -106,14 +127,33 @@ class Fit:
     def take_in_hand(self) -> None:
         """Make it the fit to show, and give its unnamed topics the names that they have gained elsewhere."""
         with self.project.editing() as record:
+            if self._entry(record).pop("undone", False):
+                notes_since_undo(self._entry(record), record["fits"].get(self.listed["parent"]))
             if record.get("last_fit") != self.id:
                 self._entry(record)["notice"] = inherit(self.project, record["fits"], self.id, say_unmatched=False)
                 record["last_fit"] = self.id
+
+    def ways_on(self, draft: Draft) -> list[str]:
+        """The kinds of step that can carry its topics on to the draft, the one to offer first at the front."""
+        own = self.inputs
+        if draft.is_empty or self.is_lost or not can_carry_on(own.settings, draft.settings):
+            return []
+        same = not setting_changes(own.settings, draft.settings)
+        if set(own.files) < set(draft.files) and not setting_changes(own.settings, draft.settings, ("text", "model")):
+            return ["extend", "refit"] if _reads_alike(own.settings, draft.settings) else ["refit"]
+        return [] if same and own.files == draft.files else ["refit"]
 
     def fitted_again(self, draft: Draft) -> Draft:
         """What Fit again would fit. Its model is the draft's for the fit in hand, and an earlier fit's own."""
         own = self.inputs.settings
         return draft if self == fit_in_hand(self.project) else draft.with_settings(model=own.model, seed=own.seed)
+
+
+def _reads_alike(old: Settings, new: Settings) -> bool:
+    """But for where new files go, which changes no earlier document."""
+    return set(old.read.file_corpora) <= set(new.read.file_corpora) and old.read == replace(
+        new.read, file_corpora=old.read.file_corpora
+    )
 
 
 def listed_fits(project: Project) -> list[Fit]:
@@ -129,6 +169,13 @@ def find_fit(project: Project, fit: str | None) -> Fit | None:
 def fit_in_hand(project: Project) -> Fit | None:
     """The fit to show where an address names none: the last asked for, or else the newest."""
     return find_fit(project, project.record().get("last_fit")) or next(iter(listed_fits(project)), None)
+
+
+def not_undone(fit: Fit) -> Fit:
+    """The fit itself or, if it was undone, what Undo led to. So the browser's Back does not redo it."""
+    while fit.listed.get("undone") and (before := fit.before):
+        fit = before
+    return fit
 
 
 def fit_of(draft: Draft, parent: str = "") -> Fit | None:

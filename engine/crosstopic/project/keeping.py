@@ -13,10 +13,10 @@ from crosstopic.errors import StoreError
 from crosstopic.models.mtm.model import MTM
 from crosstopic.project.draft import Draft
 from crosstopic.project.fit import Fit
-from crosstopic.project.names import inherit, repair_notice
+from crosstopic.project.names import inherit, left_behind, step_notice
 from crosstopic.project.project import Project, Record
 from crosstopic.project.store import Store
-from crosstopic.storage.parts import DOCUMENTS, Values, model_parts
+from crosstopic.storage.parts import DOCUMENTS, Values
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.steps import PARTS
 from crosstopic.subjects.topics.notes import notes_as_json, notes_from_json, through_repair
@@ -37,20 +37,25 @@ def keep_fit(inputs: Draft, results: Results) -> Fit:
     if results.sweep is not None:
         keep_sweep(inputs, values.pop("sweep"))
     with _storing(project, values, fit) as (record, paths):
+        earlier = record["fits"].get(replaced := record.get("last_fit"))
         entry = _new_entry(record, fit, inputs, results.model, paths)
         entry["topics"] = notes_as_json(results.topic_notes)
         entry["notice"] = inherit(project, record["fits"], fit)
+        if earlier and not inputs.settings.repairs:
+            left = left_behind(Draft.of(project, earlier["inputs"]).settings)
+            entry |= {"replaced": replaced, "notice": f"{left and f'You started afresh. {left} '}{entry['notice']}"}
     return Fit(project, fit, entry)
 
 
-def keep_repair(inputs: Draft, parent: Fit, model: MTM) -> Fit:
-    """List a repair as a fit of its own, which shares the documents of its parent."""
+def keep_step(inputs: Draft, parent: Fit, model: MTM, values: Values) -> Fit:
+    """List one more step as a fit of its own. It shares its parent's documents, unless `values` has others."""
     fit = _new_id()
-    with _storing(parent.project, model_parts(model.saved()), fit, parent.id) as (record, paths):
+    with _storing(parent.project, values, fit, parent.id) as (record, paths):
         before = record["fits"][parent.id]
         entry = _new_entry(record, fit, inputs, model, {part: before["stored"][part] for part in DOCUMENTS} | paths)
-        topics = notes_as_json(through_repair(notes_from_json(before["topics"]), model.origins_))
-        entry |= {"parent": parent.id, "topics": topics, "notice": repair_notice(model)}
+        notes = notes_from_json(before["topics"])
+        notice = step_notice(model, inputs.settings.repairs[-1], {topic: note.name for topic, note in notes.items()})
+        entry |= {"parent": parent.id, "topics": notes_as_json(through_repair(notes, model.origins_)), "notice": notice}
     return Fit(parent.project, fit, entry)
 
 

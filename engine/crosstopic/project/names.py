@@ -1,24 +1,35 @@
 """How names and notes pass from a project's other fits to a new one, and the notice that says so."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from crosstopic.errors import StoreError
+from crosstopic.models.mtm.history import CARRIED, Repair
 from crosstopic.models.mtm.model import MTM
 from crosstopic.project.project import Project, Record
+from crosstopic.subjects.settings import Settings
 from crosstopic.subjects.topics.labels import match_topics
 
 
-def repair_notice(model: MTM) -> str:
-    sentences, seen = [f"You {model.repairs_[-1]}."], set[int]()
+def step_notice(model: MTM, step: Repair, names: Mapping[int, str]) -> str:
+    """`names` are the user's, for the topics before the step."""
+    sentences, seen = [f"You {step.describe(names)}."], set[int]()
     for topic, sources in enumerate(model.origins_):
         if seen.issuperset(sources):
             sentences.append(f"The new topic is number {topic}.")
         elif topic not in sources:
-            sentences.append(f"Topic {sources[0]} is now topic {topic}.")
+            called = f"“{names[sources[0]]}”" if names.get(sources[0]) else f"Topic {sources[0]}"
+            sentences.append(f"{called} is now topic {topic}.")
         seen.update(sources)
     return " ".join(sentences)
+
+
+def left_behind(settings: Settings) -> str:
+    """What a fresh start loses of a fit with these settings, if anything."""
+    steps = [step.describe() for step in settings.repairs if step.kind not in CARRIED]
+    return f"These changes stay behind with the earlier fit: you {'; you '.join(steps)}." if steps else ""
 
 
 def inherit(project: Project, fits: dict[str, Any], fit: str, say_unmatched: bool = True) -> str:
@@ -64,3 +75,11 @@ def read_outline(project: Project, entry: Record) -> tuple[np.ndarray, list[str]
     except StoreError:
         return None
     return outline["terms"], outline["vocabulary"]
+
+
+def notes_since_undo(entry: Record, parent: Record | None) -> None:
+    """For a step that is done again: each topic that it leaves alone gets what was last written on it."""
+    sources = [source for origins in entry["origins"] for source in origins]
+    for topic, origins in enumerate(entry["origins"]):
+        if parent and len(origins) == 1 == sources.count(origins[0]) and str(origins[0]) in parent["topics"]:
+            entry["topics"][str(topic)] = dict(parent["topics"][str(origins[0])])

@@ -7,8 +7,9 @@
 The record holds `name`, `owner`, `include_text` and:
 
     draft      the files and settings that the next fit will use. No fit changes it, and it changes no fit
-    fits       by id: its `inputs`, the paths of its `stored` parts, the `parent` that it repairs, the `version` that
-               fitted it, its name, and its topics' names and notes
+    fits       by id: its `inputs`, the paths of its `stored` parts, the `parent` that it is one more step of or
+               the fit that it `replaced`, whether it was `undone`, the `version` that fitted it, its name, and its
+               topics' names and notes
     sweeps     the `inputs` and `stored` curves of each, oldest first
     last_fit   the fit to show where an address names none
 
@@ -101,6 +102,17 @@ class Project:
         with suppress(OSError):
             return self.record_path.stat().st_mtime
         return 0.0
+
+    def mark_begun(self, key: str, title: str | None) -> None:
+        """Note that a fit is under way, or with None that it has ended. A mark outlasts a server that is stopped."""
+        with suppress(OSError):
+            path = self.folder / f"begun-{key}"
+            path.unlink(missing_ok=True) if title is None else path.write_text(title, encoding="utf-8")
+
+    def begun(self) -> dict[str, str]:
+        with suppress(OSError):
+            return {path.name[6:]: path.read_text(encoding="utf-8") for path in self.folder.glob("begun-*")}
+        return {}
 
     def size(self) -> int:
         """Bytes of uploads and results."""

@@ -1,7 +1,7 @@
 """One piece of slow work in a project. A job runs it in a worker, and a test or a page can run it where it stands.
 
     files -> collection -> counts -> fit -> graphs, map, stability
-                             |        `---> fit, with one more repair
+                             |        `---> fit, with one more step: a repair, a refit, or added documents
                              `-----> sweep
 
 The first two are cached. All the others are stored in the project, by `keeping.py`.
@@ -18,7 +18,7 @@ from crosstopic.data.corpus import Collection, Counts
 from crosstopic.errors import Damaged, InputError, StoreError
 from crosstopic.evaluation.sweep import cached_points, check_sweep, estimate_seconds
 from crosstopic.models.apm.cost import estimate_cost
-from crosstopic.models.mtm.history import Repair
+from crosstopic.models.mtm.history import CARRIED, Repair
 from crosstopic.models.mtm.model import MTM
 from crosstopic.models.mtm.rebuild import rebuilt
 from crosstopic.models.mtm.repair import checked, repaired
@@ -32,8 +32,9 @@ from crosstopic.readers import read_sources
 from crosstopic.runtime.memory import release_memory
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.storage.bundle import read_bundle, write_bundle
-from crosstopic.storage.parts import DOCUMENTS, account_of, as_collection, joined_documents
+from crosstopic.storage.parts import DOCUMENTS, account_of, as_collection, joined_documents, model_parts
 from crosstopic.storage.records import digest, locked
+from crosstopic.subjects.history import with_step
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.steps import PARTS, Work, fit_topics, sweep_of, unfitted_model
 from crosstopic.text import prepare_with
@@ -64,10 +65,10 @@ class Task:
         return cls.of(fit, "fit", repairs=[*fit.inputs.settings.repairs, checked(model, repair)])
 
     @classmethod
-    def undoing(cls, fit: Fit) -> "Fit | Task":
-        """The fit before the last repair or, where the project does not have it, the task that makes it."""
-        before = fit.inputs.with_settings(repairs=fit.inputs.settings.repairs[:-1])
-        return find_fit(fit.project, fit.listed["parent"]) or cls("fit", before)
+    def carrying_on(cls, fit: Fit, draft: Draft, kind: str = "refit") -> Self:
+        """The fit's topics carried on to the draft: by a "refit", or with its new files added by "extend"."""
+        settings = with_step(kind, fit.inputs.settings, draft.settings, fit.inputs.names, draft.names)
+        return cls("fit", replace(draft, settings=settings), fit.id)
 
     @property
     def key(self) -> str:
@@ -142,9 +143,10 @@ class Task:
         if self.step in CACHED:
             return self._cache(work.progress)
         if self.step == "fit" and self.fit:
-            parent = self.stored_fit()
-            model = repaired(parent.results(()).model, work.settings.repairs[-1], work.progress)
-            return keeping.keep_repair(self.draft, parent, model)
+            return self._next_step(work)
+        if self.step == "fit" and any(step.kind in CARRIED for step in work.settings.repairs):
+            replayed = Results.fit(self.draft.sources(), work.settings, work.progress, work.executor)
+            return keeping.keep_fit(self.draft, replayed)
         if self.step in PARTS and self.step != "sweep":
             result = PARTS[self.step].compute(self.stored_fit().results(()).model, work)
             keeping.keep_part(self.draft, self.fit, self.step, result)
@@ -163,6 +165,19 @@ class Task:
         if self.step == "rebuild":
             return keeping.keep_rebuilt(self.stored_fit(), results, is_stored)
         return keeping.keep_fit(self.draft, results)
+
+    def _next_step(self, work: Work) -> Fit:
+        parent, step, early = self.stored_fit(), work.settings.repairs[-1], progress_between(work.progress, 0, 0.4)
+        before = parent.results(())
+        if step.kind not in CARRIED:
+            model = repaired(before.model, step, work.progress)
+            return keeping.keep_step(self.draft, parent, model, model_parts(model.saved()))
+        if before.collection is None and step.kind == "extend":  # an earlier format's cache had lost it
+            before = replace(before, collection=Task("collection", parent.inputs).run())
+        collection = Task("collection", self.draft).run(early)
+        counts = Task("counts", self.draft).run(early) if step.kind == "refit" else None
+        after = before.carried_on(work.settings, collection, counts, progress_between(work.progress, 0.4))
+        return keeping.keep_step(self.draft, parent, after.model, after.stored())
 
     def _documents(self, progress: Progress) -> tuple[Counts, Collection | None, bool]:
         """The counts, the account of what was read, and whether they are those that the task's fit has stored."""

@@ -46,6 +46,7 @@ def read(paths: Paths, text: str | None = None, corpus: str | None = None, **set
     rename : {old name: new name}. Corpora given the same name are merged.
     leave_out, largest : corpora to leave out, by their new names, and how many of the largest to keep.
     others : keep those that are not among the largest, as one corpus called Other. False.
+    skip_files, file_corpora : files of an archive to leave out, and {file: corpus} for files to put in a corpus.
     passage_words : split documents into passages of about this many words.
     unit, time : the columns that give a document its unit of evidence and its date, as in `prepare`.
 
@@ -75,7 +76,11 @@ def read_sources(
     if not usable:
         raise _nothing_read(parts, lacking | problems)
 
-    notes += label_parts(usable, options)
+    placed = dict(options.file_corpora)  # these take no part in the guess, which they would change for the others
+    notes += label_parts([part for part in usable if part.name not in placed] or usable, options)
+    for part in usable:
+        if part.name in placed:
+            part.labels = [placed[part.name]] * len(part.table)
     notes += _arrange_corpora(usable, options)
     documents = documents_frame(usable)
     if options.passage_words:
@@ -146,6 +151,8 @@ def _read_parts(
             seen[file.name] += 1
             name = file.name if seen[file.name] == 1 else f"{file.name} ({seen[file.name]})"
             try:
+                if name in options.skip_files:
+                    continue
                 if "/" in name and _ABOUT.search(name):
                     raise InputError("It describes its folder. To count it as a document, rename it.")
                 parts += [Part.of(name, table, options) for table in room.read(file, options.encoding)]

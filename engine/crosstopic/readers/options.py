@@ -53,6 +53,8 @@ class ReadOptions:
     )
     time: str | None = setting(None, "Date", unset="Guess")
     others: bool = setting(False, "Keep the rest as Other", when=lambda options: options.largest is not None)
+    skip_files: tuple[str, ...] = setting((), "Files removed from archives")
+    file_corpora: tuple[tuple[str, str], ...] = setting((), "Files put in a corpus")
 
     def __post_init__(self) -> None:
         for name in ("text", "corpus", "title", "year", "doi", "unit", "time"):
@@ -60,10 +62,12 @@ class ReadOptions:
                 raise SettingError(f"{name} must be the name of a column, not {getattr(self, name)!r}.")
         check_settings(self)
         _check_encoding(self.encoding)
-        object.__setattr__(self, "rename", _pairs(self.rename))
-        if not isinstance(self.leave_out, list | tuple | set):
-            raise SettingError(f"leave_out must be a list of corpus names, not {self.leave_out!r}.")
-        object.__setattr__(self, "leave_out", tuple(sorted({str(name) for name in self.leave_out})))
+        for name in ("rename", "file_corpora"):
+            object.__setattr__(self, name, _pairs(name, getattr(self, name)))
+        for name in ("leave_out", "skip_files"):
+            if not isinstance(listed := getattr(self, name), list | tuple | set):
+                raise SettingError(f"{name} must be a list of names, not {listed!r}.")
+            object.__setattr__(self, name, tuple(sorted(set(map(str, listed)))))
 
     @property
     def grouping(self) -> str:
@@ -84,12 +88,12 @@ def _check_encoding(encoding: str | None) -> None:
         raise SettingError(f"encoding {encoding!r} is unknown. Use a name such as 'utf-8' or 'cp1252'.") from error
 
 
-def _pairs(rename: Any) -> tuple[tuple[str, str], ...]:
+def _pairs(name: str, rename: Any) -> tuple[tuple[str, str], ...]:
     try:
         items = rename.items() if isinstance(rename, Mapping) else dict(rename).items()
     except (TypeError, ValueError) as error:
-        raise SettingError(f"rename must map old corpus names to new ones, not {rename!r}.") from error
+        raise SettingError(f"{name} must map names to the names of corpora, not {rename!r}.") from error
     pairs = {str(old): str(new).strip() for old, new in items}
     if not all(pairs.values()):
-        raise SettingError("rename gives a corpus an empty name. Type a name, or leave the corpus out.")
+        raise SettingError(f"{name} gives a corpus an empty name. Type a name, or leave the corpus out.")
     return tuple(sorted((old, new) for old, new in pairs.items() if old != new))

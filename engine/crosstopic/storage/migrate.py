@@ -7,6 +7,7 @@ copies them into the project and writes the record last, so a migration that is 
 """
 
 import os
+import re
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
@@ -64,6 +65,10 @@ def saved_model(kind: str, saved: Record) -> Record:
         added["field_prior_"] = "identity"
     if kind == "MTM":
         added |= {"seed_names_": [""] * len(results["shared_terms_"]), "phrases_": [], "repairs_": [], "origins_": []}
+        said = [step.split(" ", 1) for step in results.get("repairs_", ())]
+        added["removed_terms_"] = [term for did, to in said if did == "removed" for term in re.findall("“(.+?)”", to)]
+        regrouped = [to.removeprefix("the documents by ") for did, to in said if did == "regrouped"]
+        added["regroupings_"] = [[by] if by in results["counts_"].documents else by.split(" and ") for by in regrouped]
     return {"settings": given, "results": added | results}
 
 

@@ -9,9 +9,10 @@ import hashlib
 import io
 import os
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from pathlib import PurePosixPath
 from typing import Any
 
 from crosstopic.errors import CrosstopicError, Damaged, StoreError
@@ -114,3 +115,19 @@ def read_project_file(path: PathOrFile, most_mb: int | None = None) -> tuple[dic
             values = {part: bundle(inner, part) for part, inner in manifest["stored"].items()}
     manifest["settings"] = migrate.settings(version, manifest["settings"])
     return manifest, [Source(file.name, data[file.digest], file.problem) for file in files], values
+
+
+def named_apart(sources: Iterable[Source], others: Iterable[StoredFile] = ()) -> tuple[list[Source], dict[str, str]]:
+    """Databases give every export the same name, so another file of a known name becomes "name (2)"."""
+    taken = {file.name: file.digest for file in others}
+    named, renamed = [], {}
+    for source in sources:
+        name, copy = source.name, 1
+        digest, suffix = StoredFile.of(source).digest, PurePosixPath(name).suffix
+        while taken.setdefault(name, digest) != digest:
+            copy += 1
+            name = f"{source.name.removesuffix(suffix)} ({copy}){suffix}"
+        if copy > 1:
+            renamed[name] = source.name
+        named.append(replace(source, name=name))
+    return named, renamed

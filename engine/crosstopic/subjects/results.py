@@ -15,7 +15,8 @@ from crosstopic.data.corpus import Collection, Counts
 from crosstopic.data.full_text import WITHOUT_TEXT, account_without_text
 from crosstopic.errors import InputError, SettingError, check_choice
 from crosstopic.models.apm.model import APM
-from crosstopic.models.mtm.history import Repair
+from crosstopic.models.mtm.carry import carried
+from crosstopic.models.mtm.history import CARRIED, Repair
 from crosstopic.models.mtm.model import MTM
 from crosstopic.models.mtm.options import model_settings
 from crosstopic.models.mtm.repair import checked, repaired
@@ -26,15 +27,23 @@ from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.tasks import Cache
 from crosstopic.storage import parts
 from crosstopic.storage.bundle import PathOrFile, file_name
-from crosstopic.storage.project_file import read_project_file, refusing_damage, write_project_file
+from crosstopic.storage.project_file import (
+    StoredFile,
+    named_apart,
+    read_project_file,
+    refusing_damage,
+    write_project_file,
+)
 from crosstopic.storage.records import build
 from crosstopic.subjects import sharing
+from crosstopic.subjects.history import before_last_step, can_carry_on, check_replay, with_step
 from crosstopic.subjects.original_tests import restore_tests
 from crosstopic.subjects.settings import FIT_GROUPS, Settings, read_settings
-from crosstopic.subjects.steps import PARTS, Work, fit_topics
+from crosstopic.subjects.steps import PARTS, Work, fit_topics, unfitted_model
 from crosstopic.subjects.topics.labels import match_topics, topic_labels
 from crosstopic.subjects.topics.notes import TopicNote, notes_as_json, notes_from_json, through_repair
 from crosstopic.text import prepare_with
+from crosstopic.text.adding import with_added
 
 MOST_COPIED = 200_000  # documents
 GivenSettings = Settings | Mapping[str, Any] | str | os.PathLike[str] | None
@@ -95,8 +104,9 @@ class Results:
         settings: the path of a settings file, or a dict of its groups, such as {"model": {"n_topics": 20}}.
         """
         chosen = read_settings(settings)
-        is_loaded = isinstance(files, list | tuple) and files and isinstance(files[0], Source)
-        sources = sorted(files if is_loaded else gather(files), key=lambda source: source.name)
+        sources = _loaded(files)
+        if any(step.kind in CARRIED for step in chosen.repairs):
+            return cls._replayed(sources, chosen, progress_between(progress), executor)
         collection = read_sources(sources, chosen.read, progress_between(progress, 0, 0.1))
         title = name_after([source.name for source in sources])
         sources = sources if len(collection.documents) <= MOST_COPIED else []
@@ -106,20 +116,75 @@ class Results:
         model = fit_topics(counts, Work(chosen, progress_between(progress, 0.3), executor))
         return cls(model, collection=collection, settings=chosen, title=title, prepared=counts, files=sources)
 
+    @classmethod
+    def _replayed(
+        cls, sources: list[Source], settings: Settings, progress: Progress, executor: Executor | None
+    ) -> Self:
+        step, earlier = settings.repairs[-1], sources
+        if step.kind in CARRIED:
+            check_replay(step, [source.name for source in sources])
+            earlier = [source for source in sources if source.name in step.files]
+        before = cls.fit(earlier, before_last_step(settings), progress_between(progress, 0, 0.7), executor)
+        progress = progress_between(progress, 0.7)
+        if step.kind in CARRIED:
+            return before._carried_to(sources, settings, progress)
+        return before._with_model(repaired(before.model, step, progress), settings)
+
+    def extend(self, files: Any, progress: Progress | None = None) -> Self:
+        """With the documents of more files. The topics stay, and so do the earlier documents' weights."""
+        old = [source.name for source in self.files]
+        added, _ = named_apart(_loaded(files), map(StoredFile.of, self.files))
+        sources = _loaded(list({source.name: source for source in [*self.files, *added]}.values()))
+        settings = with_step("extend", self.settings, self.settings, old, [source.name for source in sources])
+        new = self._carried_to(sources, settings, progress_between(progress))
+        return new if self.files else replace(new, files=())
+
+    def _carried_to(self, sources: Sequence[Source], settings: Settings, progress: Progress) -> Self:
+        collection = read_sources(sources, settings.read, progress_between(progress, 0, 0.2))
+        counts = None
+        if settings.repairs[-1].kind == "refit":
+            counts = prepare_with(collection, settings.text, progress_between(progress, 0.2, 0.5))
+        new = self.carried_on(settings, collection, counts, progress_between(progress, 0.5))
+        return replace(new, files=sources if len(collection.documents) <= MOST_COPIED else ())
+
+    def carried_on(
+        self, settings: Settings, collection: Collection | None, counts: Counts | None, progress: Progress
+    ) -> Self:
+        """The last of the settings' steps: a refit to `counts` or, without them, the collection's new files added."""
+        if counts is None:
+            assert collection is not None
+            earlier, documents = self.prepared or self.counts, collection.documents
+            read = self.collection.sources.get("source", ()) if self.collection and settings.repairs[-1].files else ()
+            if (is_new := ~documents["source"].isin(read)).sum() == 0:
+                raise InputError("These files give no new documents. Add others, or see what was left out of them.")
+            counts = with_added(earlier, documents[is_new])
+        model = carried(unfitted_model(settings), self.model, counts, settings.repairs[-1], progress)
+        account = collection and parts.account_of(collection)
+        new = replace(self._with_model(model, settings), collection=account, prepared=counts)
+        return new.with_notes(self.topic_notes)
+
     def with_settings(
         self, settings: GivenSettings, progress: Progress | None = None, executor: Executor | None = None
     ) -> Self:
         """These results under other settings. A dict changes only those that it names.
 
-        A part that depends on a changed setting is left out. If the topics do, they are fitted again, and names and
-        notes move to those that clearly match. With a dict, such a fit starts without repairs.
+        A part that depends on a changed setting is left out. If the topics do, they are carried on, with their
+        numbers, names and repairs. Another number of topics or seed starts afresh, and so does {"repairs": []}. Names
+        and notes then move to the topics that clearly match.
         """
         chosen = self.settings.changed(**settings) if isinstance(settings, Mapping) else read_settings(settings)
         changed = {name for name, value in vars(chosen).items() if value != getattr(self.settings, name)}
         if changed.isdisjoint(FIT_GROUPS):
             stale: dict[str, Any] = {name: None for name, part in PARTS.items() if part.group in changed}
             return replace(self, settings=chosen, **stale)
-        if isinstance(settings, Mapping) and "repairs" not in settings:
+        is_named = isinstance(settings, Mapping) and "repairs" in settings
+        if not is_named and chosen.repairs == self.settings.repairs and can_carry_on(self.settings, chosen):
+            names, report = [source.name for source in self.files], progress_between(progress)
+            chosen = with_step("refit", self.settings, chosen, names, names)
+            if self.files:
+                return self._carried_to(self.files, chosen, report)
+            return self.carried_on(chosen, self.collection, self.counts_for(chosen), report)
+        if isinstance(settings, Mapping) and not is_named:
             chosen = replace(chosen, repairs=())
         if self.files:
             new = replace(self.fit(self.files, chosen, progress, executor), title=self.title)
@@ -142,8 +207,8 @@ class Results:
     def repair(self, kind: str, progress: Progress | None = None, **details: Any) -> Self:
         """With one more repair, as a settings file lists it. Names and notes follow their topics.
 
-        kind: "merge", "split" or "drop" with `topics`; "seed" with `name` and `words`; "remove" with `words`; or
-            "regroup" with `columns`.
+        kind: "merge", "split" or "drop" with `topics`; "seed" with `name` and `words`; "gather" with `name` and
+            the `rows` of documents; "remove" with `words`; or "regroup" with `columns`.
         """
         listed = {key: [one] if key != "name" and np.isscalar(one) else one for key, one in details.items()}
         repair: Repair = checked(self.model, Settings().changed(repairs=[{"kind": kind, **listed}]).repairs[0])
@@ -272,6 +337,11 @@ class Results:
         computed = [part.title for name, part in PARTS.items() if getattr(self, name) is not None]
         sizes = f"{len(self.labels)} topics, {len(self.model.corpora_)} corpora"
         return f"<Results: {', '.join([sizes, *computed])}>"
+
+
+def _loaded(files: Any) -> list[Source]:
+    is_loaded = isinstance(files, list | tuple) and files and isinstance(files[0], Source)
+    return sorted(files if is_loaded else gather(files), key=lambda source: source.name)
 
 
 def name_after(files: Sequence[str]) -> str:

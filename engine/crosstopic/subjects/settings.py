@@ -49,7 +49,7 @@ class Settings:
     def __post_init__(self) -> None:
         check_settings(self)
         if len(self.repairs) > MAX_REPAIRS:
-            raise SettingError(f"A fit can have {MAX_REPAIRS} repairs. Undo some, or fit again.")
+            raise SettingError(f"A fit can have {MAX_REPAIRS} repairs. Undo some, or start afresh.")
 
     def at(self, path: str) -> tuple[Setting, Any]:
         """A setting's declaration and its value."""
@@ -83,13 +83,13 @@ class Settings:
         size = self.model.n_topics  # background topics are numbered after these
         for repair in self.repairs:
             taken = sum(topic < size for topic in set(repair.topics))
-            size += {"merge": 1, "split": 2, "seed": 1}.get(repair.kind, 0) - taken
+            size += {"merge": 1, "split": 2, "seed": 1, "gather": 1}.get(repair.kind, 0) - taken
         parts = [counted(size, "topic")] * with_topics
         for one, value in map(self.at, [*self.paths("model"), "seed"]):
             if value != one.default and one.name != "n_topics" and one.kind is not tuple:
                 parts.append(f"{one.label[0].lower()}{one.label[1:]}: {one.describe(value)}")
         if self.repairs:
-            parts.append(f"{counted(len(self.repairs), 'repair')}, last: {self.repairs[-1].describe()}")
+            parts.append(f"after {counted(len(self.repairs), 'step')}")
         return ", ".join(parts)
 
     def to_json(self) -> str:

@@ -51,10 +51,17 @@ def without_text(fit: Shared, topics: list[int]) -> Shared:
         model,
         counts_=bare,
         vocabulary_=bare.vocabulary,
+        repairs_=[step.partition(" (")[0] if step.startswith(("fitted", "added")) else step for step in model.repairs_],
         phrases_=[[one for one in own if masks.keys().isdisjoint([one, *one.split()])] for own in model.phrases_],
         findings_=[asdict(finding) for finding in findings if masks.keys().isdisjoint(finding.terms)],
     )
-    settings = settings.changed(read={"rename": (), "leave_out": ()})  # these may be there to hide whose a corpus is
+    # Names may have been changed to hide whose a corpus is, and sentences that were put back are text.
+    history = [replace(step, files=(), before=(), changes=()) for step in settings.repairs]
+    settings = settings.changed(
+        read=dict.fromkeys(["rename", "leave_out", "skip_files", "file_corpora"], ()),
+        text={"keep_sentences": ()},
+        repairs=history,
+    )
     return Shared(model, prepared, fit.graphs and _masked_graphs(fit.graphs, masks), fit.map, settings)
 
 
@@ -94,7 +101,7 @@ def with_pools(fit: Shared) -> Shared:
     alpha = model.alpha_[counts.corpus_index]
     weights = pools.members @ expected_tokens(model.doc_topics_, counts.lengths, alpha) + alpha[pools.first]
     weights, answers = weights / weights.sum(axis=1, keepdims=True), original_tests(model, settings.effects)
-    model = _changed(model, counts_=pooled, doc_topics_=weights, curves_=curves, answers_=answers)
+    model = _changed(model, n_added_=0, counts_=pooled, doc_topics_=weights, curves_=curves, answers_=answers)
     places = None  # a map of mostly pools is drawn anew
     if fit.map is not None and pools.alone.mean() > 0.5:
         rows = pools.index[fit.map.index]

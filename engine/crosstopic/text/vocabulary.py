@@ -48,7 +48,7 @@ def with_thresholds(matrix: sparse.csr_matrix, options: TextOptions) -> TextOpti
     # A threshold that the user has set is meant to bite, so the other is not lowered to make up for it.
     for count, spread in _THRESHOLDS[: 1 if options.min_count or options.min_documents else None]:
         emptied = worded - np.count_nonzero(matrix @ ((times >= count) & (documents >= spread)))
-        if emptied <= max(_MOST_EMPTIED * worded, _FEW_EMPTIED):
+        if emptied <= max(_MOST_EMPTIED * worded, min(_FEW_EMPTIED, worded // 25)):
             break
     return replace(options, min_count=options.min_count or count, min_documents=options.min_documents or spread)
 

@@ -4,11 +4,13 @@ import streamlit as st
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.project.draft import Draft
+from crosstopic.project.store import Store
 from crosstopic.readers.columns import NoText
 from crosstopic.readers.frames import column_names
 from crosstopic_app.state import session
 from crosstopic_app.views.corpora import reading, summary, uploads, vocabulary
 from crosstopic_app.widgets.fit_panel import fit_panel
+from crosstopic_app.widgets.projects import recent_projects
 from crosstopic_app.widgets.text import message, page_header
 
 
@@ -20,6 +22,7 @@ def welcome() -> None:
         )
         with st.container():
             uploads.show_notices()
+            recent_projects(Store.default())
         st.subheader("Start with your files", anchor=False)
         uploads.upload_box()
         st.subheader("Or explore a sample", anchor=False)

@@ -8,6 +8,7 @@ import streamlit as st
 from crosstopic import Collection, Counts
 from crosstopic.data.columns import NO_UNIT
 from crosstopic.data.ordering import corpus_order
+from crosstopic.errors import listing
 from crosstopic.project.draft import Draft, change_settings
 from crosstopic.project.housekeeping import remove_file
 from crosstopic.readers.decoding import ENCODINGS
@@ -34,21 +35,37 @@ def files_tab(draft: Draft, collection: Collection | None) -> None:
             show_table(table, column_config=number_columns(table), height="auto" if len(table) < 8 else 280)
             for note in collection.notes:
                 st.caption(plain(note))
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            names = [file.name for file in draft.files]
-            name = st.selectbox(
-                "File to remove",
-                names,
-                None,
-                placeholder="Choose a file to remove",
-                label_visibility="collapsed",
-                width=300,
-            )
-            if st.button("Remove", disabled=name is None, icon=":material/delete:") and name:
-                remove_file(draft.project, name, job_queue().spare(draft.project))
-                st.rerun()
+        _change_a_file(draft, collection)
         if draft.project.record()["fits"]:
             st.caption("A fit keeps its own copy of a removed file, until you delete that fit on the Projects page.")
+
+
+def _change_a_file(draft: Draft, collection: Collection | None) -> None:
+    """An upload is removed from the project. A file within an archive is passed over, and can be put back."""
+    read, sources = draft.settings.read, [] if collection is None else collection.sources["source"].tolist()
+    names = list(dict.fromkeys([*draft.names, *sources]))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("File", names, None, placeholder="Choose a file to move or remove", width=300)
+        if name and name in sources and collection is not None:
+            placed, corpora = dict(read.file_corpora), corpus_order(collection.documents["corpus"].unique())
+            hint = placed.get(name, "The one that it was read into")
+            corpus = st.selectbox("Put it in the corpus", corpora, None, placeholder=hint, width=240, key=f"to-{name}")
+            if st.button("Move", disabled=corpus is None):
+                change_settings(draft, {"read.file_corpora": placed | {name: corpus}})
+                st.rerun()
+        if st.button("Remove", disabled=name is None, icon=":material/delete:") and name:
+            if name in draft.names:
+                remove_file(draft.project, name, job_queue().spare(draft.project))
+            else:
+                change_settings(draft, {"read.skip_files": (*read.skip_files, name)})
+            st.rerun()
+    if read.skip_files:
+        put_back = st.button(
+            f"Put back {plain(listing(read.skip_files[:3]))}" + " and more" * (len(read.skip_files) > 3)
+        )
+        if put_back:
+            change_settings(draft, {"read.skip_files": ()})
+            st.rerun()
 
 
 def columns_tab(draft: Draft, collection: Collection | None, columns: list[str]) -> None:

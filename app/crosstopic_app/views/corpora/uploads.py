@@ -3,13 +3,14 @@
 import streamlit as st
 
 from crosstopic.models.mtm.options import ModelOptions
-from crosstopic.project.draft import Draft, add_files, named_apart
+from crosstopic.project.draft import Draft, add_files
 from crosstopic.project.fit import fit_in_hand
 from crosstopic.project.housekeeping import delete_project, find_project
 from crosstopic.project.store import Store
 from crosstopic.project.tasks import Task
 from crosstopic.readers import Source
 from crosstopic.samples import SAMPLES
+from crosstopic.storage.project_file import named_apart
 from crosstopic.subjects.settings import Settings
 from crosstopic_app.state import address, jobs, session
 from crosstopic_app.state.server import visitor

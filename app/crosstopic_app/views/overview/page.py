@@ -16,6 +16,7 @@ from crosstopic.subjects.topics.marks import quality_marks
 from crosstopic.subjects.topics.tables import topic_summary
 from crosstopic_app.state import address, session
 from crosstopic_app.views.overview.map import show_map, show_selection
+from crosstopic_app.views.overview.new_themes import show_new_themes
 from crosstopic_app.views.overview.regroup import regroup_menu
 from crosstopic_app.widgets.charts import show_exhibit, show_views
 from crosstopic_app.widgets.documents import documents_query, show_links, term_link
@@ -113,6 +114,8 @@ with heading:
     regroup_menu(results)
     if address.query("guide") is None:
         st.button("Tour", icon=":material/explore:", on_click=address.set_query, kwargs={"guide": 0})
+if results.model.n_added_:
+    show_new_themes(results)
 picture, beside = st.columns([3, 2], gap="medium")  # the findings come last: weighing every term takes a moment
 with picture:
     chosen = show_map(results)

@@ -8,6 +8,7 @@ from crosstopic.project.tasks import Task
 from crosstopic.subjects.corpora.tables import grouping_columns
 from crosstopic.subjects.results import Results
 from crosstopic_app.state import jobs, session
+from crosstopic_app.widgets.history import undo_button
 from crosstopic_app.widgets.text import message
 
 
@@ -25,5 +26,5 @@ def regroup_menu(results: Results) -> None:
                     jobs.fit_and_show(Task.repairing(fit, results.model, Repair("regroup", columns=tuple(chosen))))
                 except CrosstopicError as error:
                     message("error", error)
-    if repairs and repairs[-1].kind == "regroup" and st.button("Undo the regrouping", icon=":material/undo:"):
-        jobs.fit_and_show(Task.undoing(fit))
+    if repairs:
+        undo_button("overview")

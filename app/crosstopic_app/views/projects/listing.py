@@ -1,9 +1,7 @@
 """The parts of the Projects page."""
 
-import time
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
 
 import streamlit as st
 
@@ -16,6 +14,8 @@ from crosstopic.project.store import MB, Store
 from crosstopic.subjects.topics.notes import NAME_LENGTH
 from crosstopic_app.state import address
 from crosstopic_app.state.server import job_queue, shared_mode, visitor
+from crosstopic_app.views.projects.two_fits import compare_two
+from crosstopic_app.widgets.projects import listed_row, open_button, when
 from crosstopic_app.widgets.text import message, plain
 
 _LOST_WITH_A_PROJECT = "its uploads, fits, names and notes"
@@ -67,9 +67,9 @@ def storage_panel(store: Store) -> None:
 def _project(draft: Draft, fits: list[Fit], titles: list[str]) -> None:
     project, is_open = draft.project, draft.project.id == address.query("project")
     files = "Imported without its files" if draft.came_without_files else counted(len(draft.files), "file")
-    facts = [files, counted(len(fits), "fit"), _size(project.size()), _when(project.last_used())]
-    with _row(f"**{plain(project.name)}**", " · ".join(facts)):
-        _open_button(project, fit_in_hand(project), project.id, "primary")
+    facts = [files, counted(len(fits), "fit"), _size(project.size()), when(project.last_used())]
+    with listed_row(f"**{plain(project.name)}**", " · ".join(facts)):
+        open_button(project, fit_in_hand(project), project.id, "primary")
         _rename_button("project", project.id, project.name, project.rename)
         _delete_button("project", project.id, _LOST_WITH_A_PROJECT, partial(_delete_project, project))
     if fits:
@@ -77,35 +77,27 @@ def _project(draft: Draft, fits: list[Fit], titles: list[str]) -> None:
             for fit, title in zip(fits, titles, strict=True):
                 with st.container(key=f"fit-{project.id}-{fit.id}"):
                     _fit(fit, title, is_open and fit.id == address.query("fit"))
+            if is_open and len(fits) > 1:
+                compare_two(fits)
 
 
 def _fit(fit: Fit, title: str, is_open: bool) -> None:
-    key, stop_words = f"{fit.project.id}-{fit.id}", fit.inputs.settings.text.stop_words
+    key = f"{fit.project.id}-{fit.id}"
     named = sum(bool(note.get("name")) for note in fit.listed["topics"].values())
-    facts = [
-        _when(fit.listed["created"]),
+    known = [
+        when(fit.listed["created"]),
         named and counted(named, "named topic"),
-        stop_words and counted(len(stop_words), "added stop word"),
+        fit.listed.get("undone") and "undone",
         fit.is_lost and "rebuilt when opened",
     ]
-    with _row(plain(title) + (" :blue-badge[open]" if is_open else ""), " · ".join(map(str, filter(None, facts)))):
-        _open_button(fit.project, fit, key, "secondary")
+    facts = " · ".join(map(str, filter(None, known)))
+    with listed_row(plain(title) + (" :blue-badge[open]" if is_open else ""), f"{plain(fit.difference())} · {facts}"):
+        open_button(fit.project, fit, key, "secondary")
         _rename_button("fit", key, fit.listed["name"], lambda name: fit.edit(name=name))
         lost = "its topic names and notes, and its word graphs and checks"
         if files := ", ".join(file.name for file in files_only_in(fit)):
             lost += f", and the last copy of {files}, which you removed from the project"
         _delete_button("fit", key, lost, partial(_delete_fit, fit))
-
-
-def _row(title: str, facts: str) -> st.delta_generator.DeltaGenerator:
-    row = st.container(horizontal=True, vertical_alignment="center")
-    row.markdown(f"{title}  \n:small[{facts}]", width="stretch")
-    return row
-
-
-def _open_button(project: Project, fit: Fit | None, key: str, look: Literal["primary", "secondary"]) -> None:
-    if st.button("Open", key=f"open-{key}", type=look):
-        address.go("overview" if fit else "corpora", project=project.id, fit=fit and fit.id, topic=None)
 
 
 def _rename_button(what: str, key: str, name: str, rename: Callable[[str], None]) -> None:
@@ -141,7 +133,3 @@ def _delete_fit(fit: Fit) -> None:
 
 def _size(size: int) -> str:
     return f"{max(size / MB, 0.1):,.1f} MB"
-
-
-def _when(seconds: float) -> str:
-    return time.strftime("%d %b %Y, %H:%M", time.localtime(seconds))

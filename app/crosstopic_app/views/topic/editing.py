@@ -93,14 +93,6 @@ def _apply(results: Results, repair: Repair, topic: int) -> None:
     jobs.fit_and_show(task, made[repair.kind] if repair.kind in made else min(repair.topics))
 
 
-def undo_button() -> None:
-    fit = session.fit()
-    if repairs := fit.inputs.settings.repairs:
-        history = "\n".join(f"1. You {plain(repair.describe())}." for repair in repairs)
-        if st.button("Undo", icon=":material/undo:", help=f"Undo the last of these repairs:\n{history}"):
-            jobs.fit_and_show(Task.undoing(fit), min(repairs[-1].topics, default=0))
-
-
 def show_marks(results: Results, topic: int) -> None:
     for mark in quality_marks(results.model, results.stability):
         if mark.topic == topic:

@@ -13,9 +13,10 @@ from crosstopic.subjects.topics.labels import is_background
 from crosstopic.subjects.topics.tables import topic_summary
 from crosstopic.subjects.wording.correlations import corpus_words, farthest_pair
 from crosstopic_app.state import address
-from crosstopic_app.views.topic.editing import repair_menu, show_marks, topic_editor, undo_button
+from crosstopic_app.views.topic.editing import repair_menu, show_marks, topic_editor
 from crosstopic_app.widgets.charts import show_views
 from crosstopic_app.widgets.documents import open_documents, show_documents
+from crosstopic_app.widgets.history import undo_button
 from crosstopic_app.widgets.required import require_fit
 from crosstopic_app.widgets.stability import STABILITY_HELP, stability_note
 from crosstopic_app.widgets.term_tables import show_leading_terms, show_shared_terms, show_top_terms
@@ -104,7 +105,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     topic = pick_topic(results) or 0
     topic_editor(topic)
     repair_menu(results, topic, list(ranked_terms(results.model, topic).sort_values("rank")["term"].unique()))
-    undo_button()
+    undo_button("topic")
     if st.button("Documents", icon=":material/article:"):
         open_documents(topic)
 show_facts(results, topic)

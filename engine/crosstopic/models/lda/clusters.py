@@ -33,11 +33,15 @@ def cluster_documents(matrix: sparse.csr_matrix, n_clusters: int, seed: int, pro
         labels[rows] = np.arange(len(rows)) % n_clusters
         return labels
     with serial_algebra:
-        dimensions = int(np.clip(2 * n_clusters, 20, 100))
-        # This stands in for the exact SVD, which has no seed.
-        left, values, _ = randomized_svd(weighted(matrix[rows]), dimensions, n_iter=10, random_state=0)
-        labels[rows] = consensus_clusters(normalize(left * values), n_clusters, seed, progress)
+        points = word_vectors(matrix[rows], int(np.clip(2 * n_clusters, 20, 100)))
+        labels[rows] = consensus_clusters(points, n_clusters, seed, progress)
     return labels
+
+
+def word_vectors(matrix: sparse.csr_matrix, dimensions: int) -> np.ndarray:
+    """(documents, dimensions) of length 1, by latent semantic analysis. As an exact SVD would, it takes no seed."""
+    left, values, _ = randomized_svd(weighted(matrix), dimensions, n_iter=10, random_state=0)
+    return normalize(left * values)
 
 
 def sampled_rows(matrix: sparse.csr_matrix) -> np.ndarray:

@@ -104,7 +104,7 @@ class LDA(TopicModel):
         progress(1.0, "Done")
         return self
 
-    def _new_counts(self, counts: Documents, corpus: Labels) -> Counts:
+    def _new_counts(self, counts: Any, corpus: Labels) -> Counts:
         counts = super()._new_counts(counts, corpus)
         if self.per_corpus and (unknown := set(counts.corpora) - set(self.corpora_)):
             raise SettingError(

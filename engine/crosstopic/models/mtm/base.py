@@ -1,6 +1,6 @@
 """The settings and the fields of an MTM: what a first fit and a repair have in common."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -16,6 +16,7 @@ from crosstopic.models.mtm import structure as structures
 from crosstopic.models.mtm.collapsed import fit_collapsed
 from crosstopic.models.mtm.cost import COSTS
 from crosstopic.models.mtm.field import Field, Problem
+from crosstopic.models.mtm.history import CARRIED, Repair
 from crosstopic.models.mtm.variational import fit_variational
 from crosstopic.models.options import ESTIMATORS, MAX_TOPICS
 from crosstopic.models.seeds import Seeds, check_seeds
@@ -42,6 +43,10 @@ class FieldModel(TopicModel):
     repairs_: list[str]
     origins_: list[list[int]]
     field_prior_ = "likeness"  # a stored fit of format 1 has "identity"
+    # What a later fit needs to carry on: the terms removed, and the columns of each regrouping.
+    removed_terms_: Sequence[str] = ()
+    regroupings_: Sequence[Sequence[str]] = ()
+    n_added_ = 0
 
     def __init__(
         self,
@@ -111,7 +116,9 @@ class FieldModel(TopicModel):
     def _priors(self, counts: Counts) -> np.ndarray:
         return corpus_priors(self.doc_topic_prior, default_alpha(counts, self.estimator), counts.corpora)
 
-    def _problem(self, counts: Counts, doc_topics: np.ndarray, topic_terms: np.ndarray) -> Problem:
+    def _problem(
+        self, counts: Counts, doc_topics: np.ndarray, topic_terms: np.ndarray, likeness: np.ndarray | None = None
+    ) -> Problem:
         return Problem(
             doc_topics,
             topic_terms,
@@ -119,7 +126,7 @@ class FieldModel(TopicModel):
             alpha=self._priors(counts)[:, None].repeat(len(topic_terms), axis=1),
             edges=structures.adjacency(self.structure, counts.corpora),
             learn_edges=isinstance(self.structure, str) and self.structure == "learned",
-            likeness=self._likeness(counts, doc_topics, topic_terms),
+            likeness=self._likeness(counts, doc_topics, topic_terms) if likeness is None else likeness,
         )
 
     def _likeness(self, counts: Counts, doc_topics: np.ndarray, topic_terms: np.ndarray) -> np.ndarray:
@@ -131,6 +138,13 @@ class FieldModel(TopicModel):
         cells, topics = corpus_cells(counts), attribute(counts.matrix, doc_topics, topic_terms)[: self.n_topics]
         with serial_algebra:
             return field_priors([measure(wording_rates(words, cells), cells) for words in topics])
+
+    def _record(self, earlier: "FieldModel", step: Repair) -> None:
+        """The earlier model's history, with one more step."""
+        self.repairs_ = [*earlier.repairs_, step.describe()]
+        self.removed_terms_ = [*earlier.removed_terms_, *(step.words if step.kind == "remove" else ())]
+        self.regroupings_ = [*earlier.regroupings_, *([list(step.columns)] if step.columns else [])]
+        self.n_added_ = 0 if step.kind in CARRIED else earlier.n_added_
 
     def _keep_field(self, field: Field, order: np.ndarray) -> None:
         self.precision_, self.posterior_covariance_ = field.precision[order], field.posterior_covariance[order]

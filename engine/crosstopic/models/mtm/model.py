@@ -8,22 +8,27 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy.special import entr
+from sklearn.base import clone
 
-from crosstopic.data.corpus import Counts
+from crosstopic.data.corpus import Collection, Counts
 from crosstopic.errors import SettingError, check_choice
 from crosstopic.models.comparison import compared
 from crosstopic.models.estimator import Documents, Estimator, Labels, as_counts
 from crosstopic.models.evidence import distinctive_terms
 from crosstopic.models.lda.model import LDA
 from crosstopic.models.mtm.base import FieldModel
+from crosstopic.models.mtm.carry import carried
 from crosstopic.models.mtm.history import Repair
-from crosstopic.models.mtm.repair import repaired, with_seeds
+from crosstopic.models.mtm.regroup import as_first_grouped
+from crosstopic.models.mtm.repair import adjusted, repaired
 from crosstopic.models.naming import telling_phrases
 from crosstopic.models.topic_model import reordered, size_order
 from crosstopic.runtime.keepers import with_workers
+from crosstopic.runtime.memo import forget
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.stats.distances import as_correlation
 from crosstopic.stats.likeness import correlation
+from crosstopic.text.adding import with_added
 
 _SHARE_OF_START = {"collapsed": 0.6, "variational": 0.15}  # of the whole fit's time
 
@@ -53,7 +58,7 @@ class MTM(FieldModel):
     scale_precision : bool
         False makes the variational estimator use g = 1 in place of equation 2.
     seeds : dict, optional
-        Topics to ask for, such as {"Fairness": ["fair", "fairness"]}. They count among `n_topics`.
+        Topics to ask for, such as {"Fairness": ["fair", "fairness"]}. They count among `n_topics`, and come last.
 
     Attributes
     ----------
@@ -70,7 +75,9 @@ class MTM(FieldModel):
     phrases_ : list of list of str
         Each topic's telling terms and phrases, which its label is made of.
     repairs_ : list of str
-        What `merge`, `split`, `drop` and `regroup` have done since the fit, in order.
+        What has been done since the first fit, in order: repairs, regroupings, refits and additions.
+    n_added_ : int
+        How many documents, at the end, `extend` added last.
     origins_ : list of list of int
         For each topic, the numbers that it had before the last repair.
     warnings_ : list of str
@@ -91,7 +98,7 @@ class MTM(FieldModel):
         counts: Documents,
         y: Any = None,
         *,
-        start: LDA | Labels = None,
+        start: "MTM | LDA | Labels" = None,
         corpus: Labels = None,
         progress: Progress | None = None,
         client: Any = None,
@@ -103,8 +110,10 @@ class MTM(FieldModel):
         counts : Counts, or matrix of shape (documents, terms)
         y : ignored
             It is here for scikit-learn, and is never taken for the corpus labels.
-        start : list of labels, or LDA, optional
-            A cluster for each document, from any tool. −1 or None is no cluster. Clusters are merged or halved until
+        start : MTM, list of labels, or LDA, optional
+            An MTM to carry on from. Its topics keep their numbers, seeds and repairs, and any regrouping. For another
+            `n_topics`, the largest are split or the most alike merged.
+            Or a cluster for each document, from any tool. −1 or None is no cluster. Clusters are merged or halved until
             there is one for each topic.
             Or the pooled LDA, with n_topics + n_background topics, that would be fitted first. It saves that time.
         corpus : list, optional
@@ -114,8 +123,29 @@ class MTM(FieldModel):
         client : distributed.Client, optional
             Keeps the documents on this Dask cluster's workers, which then do the work on them. The result is the same.
         """
-        counts = as_counts(counts, corpus)
-        self.cost(counts)
+        counts, report = as_counts(counts, corpus), progress_between(progress)
+        is_carried = isinstance(start, MTM)
+        if isinstance(start, MTM):
+            start.check_fitted()
+            if start.n_background != self.n_background:
+                raise SettingError(f"start has {start.n_background} background topics. Set n_background to as many.")
+            model = carried(clone(self), start, counts, Repair("refit"), report)
+        else:
+            self.cost(counts)
+            n_seeded = 0 if isinstance(start, Estimator) else len(self.seeds or ())
+            model = clone(self).set_params(n_topics=max(self.n_topics - n_seeded, 1), seeds=None)
+            model._fit_afresh(counts, start, report, client)
+        model = adjusted(model, self.seeds, self.n_topics, lambda _, stage: report(1.0, stage))
+        forget(self)
+        for name in self._results():
+            delattr(self, name)
+        self.__dict__.update(model._results())
+        if not is_carried:
+            self.repairs_, self.origins_ = [], []
+        report(1.0, "Done")
+        return self
+
+    def _fit_afresh(self, counts: Counts, start: LDA | Labels, progress: Progress, client: Any) -> None:
         share = 0.0 if isinstance(start, Estimator) else _SHARE_OF_START[self.estimator]
         if not isinstance(start, Estimator):
             report = progress_between(progress, 0, share)
@@ -138,11 +168,15 @@ class MTM(FieldModel):
         self.start_, self.start_topics_, self.repairs_, self.origins_ = began, origin[order], [], []
         self.seed_names_ = [""] * len(order)
         self.phrases_ = telling_phrases(self, range(len(order)))
-        if self.seeds:
-            seeded = with_seeds(self, self.seeds, lambda *_: progress_between(progress)(1.0, "Seeding the topics"))
-            self.__dict__.update(seeded._results(), repairs_=[], origins_=[])
-        progress_between(progress)(1.0, "Done")
-        return self
+
+    def extend(self, new: Collection | pd.DataFrame, progress: Progress | None = None) -> "MTM":
+        """A new model with these documents after the others. The topics stay, and so do the earlier documents' weights.
+
+        `new` is what `read` returned, or has corpus and text columns. It may bring new corpora, dates and terms.
+        """
+        self.check_fitted()
+        counts = with_added(as_first_grouped(self.counts_), new)
+        return carried(clone(self), self, counts, Repair("extend"), progress_between(progress))
 
     def correlation(self, topic: int | None = None, kind: str = "wording") -> pd.DataFrame:
         """Corpus by corpus: the correlation of their whole wordings of a topic, on which 1 is alike.

@@ -73,13 +73,18 @@ def sharing_out(model: FieldModel, dropped: Pooled, kept: list[Pooled]) -> list[
 
 def with_seeded(model: FieldModel, topics: list[Pooled], columns: list[int]) -> list[Pooled]:
     """The topics, less what they give up to a seeded one, which comes last."""
-    matrix, lengths = model.counts_.matrix, model.counts_.lengths
-    others = []
+    matrix, others = model.counts_.matrix, []
     for topic in topics:
         terms = topic.terms.copy()
         terms[columns] = np.minimum(terms[columns], terms.min())
         others.append(Pooled(topic.words, terms / terms.sum(), topic.origins))
-    terms = _seeded_terms(matrix[matrix[:, columns].getnnz(axis=1) > 0], others, min(model.alpha_.mean(), PRIOR))
+    return with_gathered(model, others, np.flatnonzero(matrix[:, columns].getnnz(axis=1)))
+
+
+def with_gathered(model: FieldModel, others: list[Pooled], rows: np.ndarray) -> list[Pooled]:
+    """The topics, less what they give up to one that is learned from these documents, which comes last."""
+    lengths = model.counts_.lengths
+    terms = _seeded_terms(model.counts_.matrix[rows], others, min(model.alpha_.mean(), PRIOR))
     words = _folded_in(model, [*others, Pooled(np.zeros(len(lengths)), terms, ())])[:, -1]
     left = np.maximum(1 - words / np.maximum(lengths, 1), 0)
     return [
@@ -89,7 +94,7 @@ def with_seeded(model: FieldModel, topics: list[Pooled], columns: list[int]) -> 
 
 
 def _seeded_terms(matrix: sparse.csr_matrix, others: list[Pooled], alpha: float) -> np.ndarray:
-    """CVB0 for one more topic, with the others held. It learns only from documents with a seed, so it cannot drift."""
+    """CVB0 for one more topic, with the others held. It learns only from these documents, so it cannot drift."""
     n_topics, (n_documents, n_terms) = len(others) + 1, matrix.shape
     said = np.asarray(matrix.sum(axis=0)).ravel() + PRIOR
     weight = np.array([*(topic.terms * (topic.words.sum() + n_terms * PRIOR) for topic in others), said])

@@ -58,7 +58,9 @@ def rebuilt(
     words = expected_tokens(doc_topics, counts.lengths, alpha)
     fit_wordings(model, counts, words, doc_topics, terms, progress_between(progress, 0.4))
     model.shared_terms_, model.start_, model.start_topics_ = terms, "outline", np.arange(len(terms))
-    model.seed_names_, model.repairs_, model.origins_ = seed_names, [repair.describe() for repair in repairs], []
+    model.seed_names_, model.repairs_, model.origins_ = seed_names, [], []
+    for repair in repairs:
+        model._record(model, repair)
     model.phrases_ = telling_phrases(model, range(len(terms)))
     return model
 
@@ -67,7 +69,7 @@ def _after(repairs: Sequence[Repair], n_topics: int, n_background: int) -> tuple
     """Each topic's seeded name once the repairs are made, and how many are not background topics."""
     names = [""] * (n_topics + n_background)
     for repair in repairs:
-        if repair.kind in ("split", "seed"):
+        if repair.kind in ("split", "seed", "gather"):
             names.insert(n_topics, repair.name)
             n_topics += 1
         elif repair.kind in ("merge", "drop"):

@@ -21,6 +21,10 @@ from crosstopic.text.options import MAX_CORPORA
 _KEPT = ("shared_terms_", "start_", "start_topics_", "seed_names_", "phrases_", "software_")
 
 
+class GroupedAlready(SettingError):
+    """The columns give the present corpora."""
+
+
 def regrouped_counts(counts: Counts, columns: Sequence[str]) -> Counts:
     """Refuses columns that give too many corpora, or only the present ones."""
     documents = counts.documents
@@ -34,9 +38,15 @@ def regrouped_counts(counts: Counts, columns: Sequence[str]) -> Counts:
             f"{MAX_CORPORA} can be compared. Choose a column with fewer values."
         ) from error
     if labels.tolist() == documents["corpus"].tolist():
-        raise SettingError(f"The documents are grouped by {named} already. Choose another column.")
+        raise GroupedAlready(f"The documents are grouped by {named} already. Choose another column.")
     kept = documents.assign(**{ORIGINAL: documents.get(ORIGINAL, documents["corpus"])})
     return replace(counts, documents=kept).relabel(labels)
+
+
+def as_first_grouped(counts: Counts) -> Counts:
+    if ORIGINAL not in counts.documents:
+        return counts
+    return replace(counts, documents=counts.documents.drop(columns=ORIGINAL)).relabel(counts.documents[ORIGINAL])
 
 
 def _labels(column: pd.Series) -> pd.Series:
@@ -64,14 +74,23 @@ def for_other_corpora(model: Model) -> Model:
 
 
 def fit_wordings(
-    model: FieldModel, counts: Counts, words: np.ndarray, doc_topics: np.ndarray, terms: np.ndarray, progress: Progress
+    model: FieldModel,
+    counts: Counts,
+    words: np.ndarray,
+    doc_topics: np.ndarray,
+    terms: np.ndarray,
+    progress: Progress,
+    alpha: np.ndarray | None = None,
+    likeness: np.ndarray | None = None,
 ) -> None:
     """Give an unfitted model these pooled topics, and fit only each corpus's wording of them.
 
     words, doc_topics: (documents, topics) expected words, and proportions. terms: (topics, terms).
+    alpha: (corpora, topics), in place of the model's own. likeness: the fields' prior, if it is known.
     """
     model.cost(counts)
-    problem = replace(model._problem(counts, doc_topics, terms), holds_documents=True)
+    problem = replace(model._problem(counts, doc_topics, terms, likeness), holds_documents=True)
+    problem = problem if alpha is None else replace(problem, alpha=alpha)
     with threads(model.n_jobs) as run:
         fit, field = model._fit_fields(counts, problem, run, progress)
     weights = words + problem.alpha[counts.corpus_index]

@@ -1,6 +1,5 @@
 """Repairs of a fitted MTM. Only touched topics are fitted again, to their own words, so the others stay as they are."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import combinations
 from typing import TypeVar
@@ -13,12 +12,12 @@ from crosstopic.errors import SettingError
 from crosstopic.models.mtm import pooling
 from crosstopic.models.mtm.base import FieldModel, Model
 from crosstopic.models.mtm.field import Field, Problem
-from crosstopic.models.mtm.history import Repair
+from crosstopic.models.mtm.history import CARRIED, Repair
 from crosstopic.models.mtm.pooling import Pooled
 from crosstopic.models.mtm.regroup import regrouped, regrouped_counts
 from crosstopic.models.naming import telling_phrases
 from crosstopic.models.options import MAX_TOPICS
-from crosstopic.models.seeds import term_columns
+from crosstopic.models.seeds import Seeds, term_columns
 from crosstopic.models.topic_model import TopicFit, relevant_terms
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import ThreadMap, threads
@@ -32,6 +31,8 @@ _ABOUT_TERMS, _RECOGNISED_AMONG = 3, 10
 def checked(model: FieldModel, repair: Repair) -> Repair:
     """The repair as the history will keep it. Refuses one that is impossible, before any work is done."""
     model.check_fitted()
+    if repair.kind in CARRIED:
+        raise SettingError("That step needs other documents or settings. Use extend or with_settings.")
     if repair.kind == "regroup":
         regrouped_counts(model.counts_, repair.columns)
         return repair
@@ -48,7 +49,7 @@ def checked(model: FieldModel, repair: Repair) -> Repair:
     topics = tuple(sorted({int(topic) for topic in repair.topics}))
     words = tuple(model.vocabulary_[column] for column in term_columns(model.counts_, repair.words))
     about_now = tuple(tuple(leading[topic][:_ABOUT_TERMS]) for topic in topics)
-    repair = Repair(repair.kind, topics, about_now, repair.name.strip(), words)
+    repair = Repair(repair.kind, topics, about_now, repair.name.strip(), words, rows=tuple(sorted(set(repair.rows))))
     if reason := _obstacle(model, repair):
         raise SettingError(reason)
     return repair
@@ -66,10 +67,12 @@ def _obstacle(model: FieldModel, repair: Repair) -> str | None:
             "needed. Merge or drop it instead."
         )
     most = min(MAX_TOPICS, int(np.count_nonzero(model.counts_.lengths)))
-    if kind in ("split", "seed") and len(model.shared_terms_) >= most:
+    if repair.rows and not 0 <= repair.rows[0] <= repair.rows[-1] < len(model.doc_topics_):
+        return f"Give rows from 0 to {len(model.doc_topics_) - 1}, or use the same files as when the topic was made."
+    if kind in ("split", "seed", "gather") and len(model.shared_terms_) >= most:
         return f"These documents can have at most {most} topics. Merge or drop one first."
-    if kind == "seed" and repair.name in model.seed_names_:
-        return f"A topic was seeded as “{repair.name}” already. Choose another name."
+    if repair.name and repair.name in model.seed_names_:
+        return f"A topic was made as “{repair.name}” already. Choose another name."
     if kind == "remove" and len(model.vocabulary_) - len(repair.words) < 2:
         return "That would leave fewer than two terms. Remove fewer."
     return None
@@ -80,7 +83,7 @@ def repaired(model: Model, repair: Repair, progress: Progress | None = None) -> 
     repair = checked(model, repair)
     if repair.kind == "regroup":
         result = regrouped(model, repair.columns, progress_between(progress))
-        result.repairs_ = [*model.repairs_, repair.describe()]
+        result._record(model, repair)
         return result
     counts = without_terms(model.counts_, repair.words) if repair.kind == "remove" else model.counts_
     with threads(model.n_jobs) as run:
@@ -93,28 +96,28 @@ def repaired(model: Model, repair: Repair, progress: Progress | None = None) -> 
     return result
 
 
-def with_seeds(model: Model, seeds: Mapping[str, Iterable[str]], progress: Progress) -> Model:
-    """As many topics, with one for each seed: a topic that leads with its words already, or else a new one.
+def adjusted(model: Model, seeds: Seeds, n_topics: int, progress: Progress) -> Model:
+    """With a topic for each seed, as the app would add it, and then split or merged until there are `n_topics`.
 
     Seeds that only start a topic off do not hold it: a rare theme soon gives way to a common one.
     """
-    wanted = {name.strip(): set(term_columns(model.counts_, words)) for name, words in seeds.items()}
-    leading, names = relevant_terms(model, _RECOGNISED_AMONG)[: model.n_topics], list(model.seed_names_)
-    for name, columns in wanted.items():
-        held = [0 if names[topic] else len(columns.intersection(terms)) for topic, terms in enumerate(leading)]
-        if 2 * max(held) >= len(columns):
-            names[int(np.argmax(held))] = name
-    model.seed_names_ = names
-    for name in (name for name in wanted if name not in names):
-        words = tuple(model.vocabulary_[column] for column in wanted[name])
-        model = repaired(model, Repair("seed", name=name, words=words), progress)
+    for name, words in (seeds or {}).items():
+        if name.strip() not in model.seed_names_:
+            model = repaired(model, Repair("seed", name=name, words=tuple(words)), progress)
+    while model.n_topics > n_topics:
         model = repaired(model, _making_room(model), progress)
+    while model.n_topics < n_topics:
+        sizes = model.topic_tokens_.sum(axis=0)
+        largest = max(range(model.n_topics), key=lambda topic: (not model.seed_names_[topic], sizes[topic]))
+        model = repaired(model, Repair("split", (largest,)), progress)
     return model
 
 
 def _making_room(model: FieldModel) -> Repair:
     """Merge the two unseeded topics that are most alike, or drop the only one."""
     free, terms = [topic for topic in range(model.n_topics) if not model.seed_names_[topic]], model.shared_terms_
+    if not free:
+        raise SettingError(f"All {model.n_topics} topics are seeded. Raise n_topics, or drop some first.")
     if len(free) == 1:
         return Repair("drop", tuple(free))
     return Repair("merge", max(combinations(free, 2), key=lambda pair: np.minimum(*terms[list(pair)]).sum()))
@@ -132,6 +135,8 @@ def _new_topics(model: FieldModel, repair: Repair, counts: Counts, run: ThreadMa
         topics[repair.topics[0]], added = pooling.halves(model, topics, repair.topics[0], run, progress)
     elif repair.kind == "seed":
         *topics, added = pooling.with_seeded(model, topics, term_columns(counts, repair.words))
+    elif repair.kind == "gather":
+        *topics, added = pooling.with_gathered(model, topics, np.array(repair.rows))
     else:
         kept, left = (
             np.isin(model.vocabulary_, repair.words, invert=True),
@@ -202,7 +207,7 @@ def _name(result: FieldModel, model: FieldModel, repair: Repair, topics: list[Po
     """Record the repair, and carry the labels."""
     result.software_, result.field_prior_ = model.software_, model.field_prior_
     result.origins_ = [list(topic.origins) for topic in topics]
-    result.repairs_ = [*model.repairs_, repair.describe()]
+    result._record(model, repair)
     earlier, names = dict(enumerate(model.seed_names_)), list[str]()
     for topic in topics:
         name = next(filter(None, map(earlier.get, topic.origins)), "") if topic.origins else repair.name

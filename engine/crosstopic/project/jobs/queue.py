@@ -72,6 +72,8 @@ class JobQueue:
             job = Job(task, task.key, {visitor}, limits if visitor else None, ahead=ahead)
             self._jobs.pop(job.key, None)
             self._jobs[job.key] = job
+            if task.step == "fit":
+                task.draft.project.mark_begun(job.key, task.title)
             self._changed.notify_all()
             return job
 
@@ -79,6 +81,11 @@ class JobQueue:
         """The project's jobs that are waiting, running or failed, oldest first."""
         with self._changed:
             return [job for job in self._jobs.values() if job.task.draft.project == project]
+
+    def cut_off(self, project: Project) -> dict[str, str]:
+        """The key and title of each fit that was under way when an earlier server stopped."""
+        with self._changed:
+            return {key: title for key, title in project.begun().items() if key not in self._jobs}
 
     def dismiss(self, job: Job) -> None:
         """Forget a failed job."""
@@ -216,4 +223,6 @@ class JobQueue:
             failures = [other for other in self._jobs.values() if other.state == "failed"]
             for forgotten in [job] if state != "failed" else failures[:-_FAILURES_KEPT]:
                 del self._jobs[forgotten.key]
+            if not self._closed:
+                job.task.draft.project.mark_begun(job.key, None)
             job.finished.set()

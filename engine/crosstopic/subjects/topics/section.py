@@ -57,9 +57,9 @@ def _repairs(results: Results) -> list[str]:
     ]
     if model.repairs_:
         sentences.append(
-            f"The number of topics is that after these repairs, in which topics have their numbers of the time: we "
-            f"{'; then we '.join(model.repairs_)}. Only the topics that a repair made, and the wordings "
-            "of new corpora, were fitted again."
+            f"The number of topics is that after these steps, in which topics have their numbers of the time: we "
+            f"{'; then we '.join(model.repairs_)}. No step searched for the other topics afresh: each estimated "
+            "only the topics that it made, the weights of new documents and terms, and the corpora's wordings."
         )
     return sentences
 

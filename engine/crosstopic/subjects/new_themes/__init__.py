@@ -1,0 +1,1 @@
+"""Themes of added documents that the topics lack."""
