@@ -21,6 +21,7 @@ import crosstopic as ct
 from crosstopic.evaluation.coherence import npmi, top_words
 from crosstopic.models.topic_model import RELEVANCE
 from crosstopic.subjects.topics.labels import topic_overlap
+from crosstopic.text.meaning import with_meaning
 from harness import PEER_SWEEPS, over_vocabulary, print_table, token_lists
 
 Fitted = tuple[np.ndarray, np.ndarray]  # each document's largest topic, and (topics, terms)
@@ -30,6 +31,13 @@ SEEDS = range(3)
 def ours(counts: ct.Counts, n_topics: int, seed: int) -> Fitted:
     model = ct.MTM(n_topics, random_state=seed).fit(counts)
     return model.doc_topics_.argmax(axis=1), model.shared_terms_
+
+
+_with_meaning = cache(lambda counts: with_meaning(counts, None))
+
+
+def ours_with_meaning(counts: ct.Counts, n_topics: int, seed: int) -> Fitted:
+    return ours(_with_meaning(counts), n_topics, seed)
 
 
 def tomotopy(counts: ct.Counts, n_topics: int, seed: int) -> Fitted:
@@ -71,6 +79,7 @@ def bertopic(counts: ct.Counts, n_topics: int, seed: int) -> Fitted:
 
 MODELS = {
     "Crosstopic": ours,
+    "Meaning": ours_with_meaning,
     "tomotopy": tomotopy,
     "NMF": nmf,
     "BERTopic": bertopic,
@@ -83,6 +92,9 @@ def data_sets(folder: Path) -> Iterator[tuple[str, ct.Counts, int]]:
     yield "Abstracts", ct.prepare(ct.read(folder / "conferences.csv")), 10
     for name, file, n_topics in (("AG News", "ag_news", 4), ("Snippets", "search_snippets", 8)):
         yield name, ct.prepare(pd.read_csv(folder / "labelled" / f"{file}.csv.gz").assign(corpus="all")), n_topics
+    snippets = pd.read_csv(folder / "labelled" / "search_snippets.csv.gz")
+    titles = snippets.assign(corpus="all", text=snippets["text"].str.split().str[:5].str.join(" "))
+    yield "Five words of each snippet", ct.prepare(titles), 8
     yield "Newsgroups", ct.prepare(posts.sample(6000, random_state=0).assign(corpus="all")), 20
 
 

@@ -111,7 +111,9 @@ class Tab:
         return self.run()
 
     def fit(self):
-        label = next(label for label in ("Fit topics", "Show topics", "Fit again", "Start afresh") if label in self.buttons())
+        label = next(
+            label for label in ("Fit topics", "Show topics", "Fit again", "Start afresh") if label in self.buttons()
+        )
         return self.click(label).wait_for_jobs()
 
     def top_terms(self):

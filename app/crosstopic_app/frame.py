@@ -20,6 +20,7 @@ def show_page() -> None:
     page = st.navigation([address.page(name) for name in address.PAGES], position="hidden")
     st.set_page_config(f"{page.title} · Crosstopic", ICON, layout="wide", initial_sidebar_state=230)
     try:
+        server.limit_models()
         server.set_cookie()
         with st.container():  # always there, so that a message that comes or goes does not move the page's elements
             project = _settle_address()

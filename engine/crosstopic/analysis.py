@@ -1,13 +1,14 @@
 """Tables of a fitted model. `low` and `high` bound a 95% interval, and a pair of corpora has one row."""
 
 from crosstopic.subjects.documents.matching import matching_documents
-from crosstopic.subjects.documents.placement import place_text
+from crosstopic.subjects.documents.placement import place_text, similar_documents, suggest_corpus
 from crosstopic.subjects.effects.tables import covariate_effects
 from crosstopic.subjects.findings.strongest import strongest_findings
 from crosstopic.subjects.map.tables import document_map
 from crosstopic.subjects.network.tables import topic_network
 from crosstopic.subjects.new_themes.tables import new_themes
 from crosstopic.subjects.shares.tables import topic_shares
+from crosstopic.subjects.subthemes.tables import bridges, document_subthemes, subthemes
 from crosstopic.subjects.sweep.proposal import proposed_topics
 from crosstopic.subjects.time.changes import first_movers, topic_changes
 from crosstopic.subjects.time.convergence import convergence, convergence_parts

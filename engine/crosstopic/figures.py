@@ -7,6 +7,7 @@ from crosstopic.subjects.map.figures import document_map
 from crosstopic.subjects.network.figures import topic_network
 from crosstopic.subjects.new_themes.figures import new_themes
 from crosstopic.subjects.shares.figures import share_intervals, shares_over_time, topic_shares
+from crosstopic.subjects.subthemes.figures import bridges, subtheme_trends, subthemes
 from crosstopic.subjects.sweep.figures import corpus_perplexity_curves, perplexity_curves, quality_curves
 from crosstopic.subjects.terms.figures import compare_corpora, distinctive_terms, term_trends
 from crosstopic.subjects.time.figures import (

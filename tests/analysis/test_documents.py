@@ -1,9 +1,17 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import crosstopic as ct
-from crosstopic.subjects.documents.matching import describe_document, find_terms, matching_documents, term_topics
-from crosstopic.subjects.documents.placement import describe_nearest, place_text
+from crosstopic.subjects.documents.matching import (
+    describe_document,
+    find_terms,
+    matching_documents,
+    search_hits,
+    term_topics,
+)
+from crosstopic.subjects.documents.placement import more_like, place_text, similar_documents, suggest_corpus
+from crosstopic.subjects.time.phrases import occurrences
 from planted_study import planted_documents, theme
 
 
@@ -59,6 +67,51 @@ def test_a_new_text_gets_its_topics_and_its_corpus(model):
     placement = place_text(model, "cityba citybi cityda citydo cityfu citygo")
     assert placement.topics["topic"][0] == theme(model, "city")
     np.testing.assert_allclose(placement.topics["share"].sum(), 1, atol=1e-4)
-    assert "too little to rule out" in describe_nearest(placement)
+    assert placement.corpora["probability"][0] < 0.8
     with pytest.raises(ct.CrosstopicError, match="longer text"):
         place_text(model, "nothing known here")
+
+
+def test_a_text_is_nearest_to_itself_and_to_its_theme(model):
+    text = model.counts_.documents["text"][7]
+    nearest = similar_documents(model, text, 6)
+    assert (nearest.index[0], nearest["similarity"].iloc[0]) == (7, pytest.approx(1, abs=1e-4))
+    assert more_like(model, 7, 5).index.tolist() == nearest.index[1:].tolist()
+
+
+def test_labels_that_mean_nothing_give_even_probabilities(shuffled):
+    advice = suggest_corpus(shuffled, planted_documents(n=10, seed=1)["text"])
+    assert np.abs(advice.to_numpy() - 0.25).max() < 0.12
+    assert advice.attrs["accuracy"] < 0.33
+
+
+@pytest.mark.slow
+def test_the_venue_of_a_held_out_abstract_is_suggested_with_honest_probabilities(conferences):
+    is_held = np.arange(len(conferences.lengths)) % 4 == 0
+    held = conferences.documents[is_held]
+    advice = suggest_corpus(ct.MTM(10).fit(conferences.take(~is_held)), held["text"])
+    is_right, sureness = advice.idxmax(axis=1).to_numpy() == held["corpus"].to_numpy(), advice.max(axis=1).to_numpy()
+    assert is_right.mean() >= 0.42
+    for half in (sureness < np.median(sureness), sureness >= np.median(sureness)):
+        assert abs(is_right[half].mean() - sureness[half].mean()) < 0.07
+
+
+@pytest.mark.parametrize(
+    ("sought", "rows"),
+    [("U.S.", [0, 5]), ("9/11", [1]), ("C++", [2]), ("c", [3]), ("transformer", [4, 5]), ("“transformers.”", [4, 5])],
+)
+def test_search_and_phrase_counts_find_what_was_typed(sought, rows):
+    said = [
+        "the U.S. army",
+        "after 9/11, us",
+        "in C++ code",
+        "vitamin C, 9 11",
+        "transformer-based",
+        "U.S transformers",
+    ]
+    texts = [f"{words} harbour {'sailor anchor' if row % 2 else 'tractor barley'}" for row, words in enumerate(said)]
+    model = ct.MTM(2).fit(
+        ct.prepare(pd.DataFrame({"corpus": "A", "text": texts}), min_count=1, min_documents=1, language="en")
+    )
+    assert np.flatnonzero(search_hits(model, sought)).tolist() == rows
+    assert np.flatnonzero(occurrences(model, sought)).tolist() == rows

@@ -62,7 +62,7 @@ def test_only_a_topic_that_does_not_come_back_is_unstable():
 
 
 def test_labels_use_phrases_and_never_repeat(conference_model):
-    assert any("graph neural network" in label for label in topic_labels(conference_model))
+    assert any("graph neural network" in label.lower() for label in topic_labels(conference_model))
     twins = copy.copy(conference_model)
     twins.phrases_ = [["sea", "tide", "reef", "whale"], ["tide", "sea", "reef", "coral"]]
     assert topic_labels(twins) == ["0 · sea, tide, reef", "1 · tide, sea, reef, coral"]

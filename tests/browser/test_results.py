@@ -39,6 +39,17 @@ def click_cell(app, row, column, size):
 
 def test_from_a_finding_to_its_evidence_and_its_documents(app, open_planted):
     model = open_planted("overview", parts=("map",))
+    chart = app.page.locator(".st-key-scroll-document_map")
+    shown_labels = (
+        "[...document.querySelectorAll('.annotation')].filter(a => a.style.opacity == 1).map(a => a.textContent)"
+    )
+    app.page.wait_for_function(f"{shown_labels}.filter(text => text.includes('·')).length == 3")
+    dot = chart.locator(".point").last.bounding_box()
+    app.click_point(dot["x"] + dot["width"] / 2, dot["y"] + dot["height"] / 2)
+    shown(app, "1 document")
+    app.click("Clear")
+    chart.locator("[data-title='Lasso Select']").click()
+    app.settle()
     box = app.page.locator(".st-key-scroll-document_map .nsewdrag").bounding_box()
     for step, (x, y) in enumerate([(0.01, 0.01), (0.5, 0.01), (0.5, 0.99), (0.01, 0.99)]):
         app.page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=2)
@@ -47,6 +58,9 @@ def test_from_a_finding_to_its_evidence_and_its_documents(app, open_planted):
     app.page.mouse.up()
     shown(app, "Frequent here, and rarer elsewhere")
     assert 150 < int(re.search(r"(\d+) documents", app.text())[1]) < 450  # about half
+    app.go("Topic")
+    app.page.go_back()
+    shown(app, "Frequent here, and rarer elsewhere")
     app.click("Clear")
 
     sea = theme(model, "sea")
@@ -55,7 +69,7 @@ def test_from_a_finding_to_its_evidence_and_its_documents(app, open_planted):
     shown(app, "Over time")
     assert (app.query["topic"], app.query["view"]) == (str(sea), "share")
 
-    app.page.get_by_role("tab", name="Top terms").click()
+    app.page.get_by_role("tab", name="Sub-themes and terms").click()
     shown(app, "Most typical documents")
     table = app.page.locator("table.terms")
     assert table.locator("th button").all_inner_texts() == HOSTILE
@@ -78,7 +92,7 @@ def test_from_a_finding_to_its_evidence_and_its_documents(app, open_planted):
     app.page.get_by_role("tab", name="Place a new text").click()
     app.fill("A new abstract or text", " ".join(planted_documents(n=20, seed=1).query("corpus == '2003'")["text"]))
     app.click("Find its topics")
-    assert f"nearest to {HOSTILE[2]}" in app.text().replace("\u2060", "")
+    assert f"likeliest to be from {HOSTILE[2]}" in app.text().replace("\u2060", "")
 
 
 def test_cells_lead_to_terms_and_documents_and_the_check_gives_stability(app, open_planted):

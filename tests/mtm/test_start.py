@@ -9,9 +9,9 @@ from sklearn.preprocessing import normalize
 import crosstopic as ct
 import toy
 from crosstopic.errors import SettingError
-from crosstopic.models.lda.clusters import consensus_clusters, lloyd
 from crosstopic.report import Results
 from crosstopic.report.catalogue import methods_text
+from crosstopic.stats.clusters import consensus_clusters, lloyd
 
 
 @pytest.fixture(scope="module")

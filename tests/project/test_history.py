@@ -96,8 +96,10 @@ def test_a_fresh_start_says_what_it_leaves_behind_and_can_be_undone():
 def test_an_imported_history_is_undone_by_replaying_it():
     longer = extend(refit(toy.fit()))
     imported = import_project(longer.inputs.store, export_file(longer, "project", True), "study.crosstopic")
-    np.testing.assert_array_equal(back(imported).run().results().model.doc_topics_, longer.before.results().model.doc_topics_)
-    with pytest.raises(CrosstopicError, match="takes toy.csv"):
+    np.testing.assert_array_equal(
+        back(imported).run().results().model.doc_topics_, longer.before.results().model.doc_topics_
+    )
+    with pytest.raises(CrosstopicError, match=r"takes toy\.csv"):
         ct.Results.fit([toy.source("other.csv")], longer.inputs.settings)
 
 

@@ -1,6 +1,5 @@
 """A result, once stored, opens as it was: without the cache, in another store, and after any fault."""
 
-from crosstopic.project.undo import undo
 import errno
 import itertools
 import json
@@ -25,6 +24,7 @@ from crosstopic.project.housekeeping import delete_fit, delete_project, find_pro
 from crosstopic.project.store import Store
 from crosstopic.project.tasks import Task
 from crosstopic.project.transfer import export_file, import_project
+from crosstopic.project.undo import undo
 from crosstopic.readers import ReadOptions, Source
 from crosstopic.subjects.settings import Settings
 from crosstopic.subjects.steps import PARTS

@@ -1,6 +1,5 @@
 """One catalogue feeds the pages, the report and the folder."""
 
-import toy
 import copy
 import re
 import subprocess
@@ -27,7 +26,9 @@ def every_kind():
     dated = ct.report.Results(planted_model(per_year=60, years=dict.fromkeys(["Early", "Late"], range(2005, 2020))))
     return [
         results,
-        ct.Results(ct.MTM(3).fit(toy.counts()).extend(toy.counts(themes=["space"], n_documents=40).documents), hidden={1, 2}),
+        ct.Results(
+            ct.MTM(3).fit(toy.counts()).extend(toy.counts(themes=["space"], n_documents=40).documents), hidden={1, 2}
+        ),
         dated.with_settings({"time": {"phrase": "newba"}}),
         *(ct.report.Results(ct.MTM(2, n_jobs=1).fit(counts), hidden={1}) for counts in (two, years)),
         ct.Results(ct.MTM(2, structure="chain", n_jobs=1).fit(years), hidden={1}),

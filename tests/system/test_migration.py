@@ -1,6 +1,5 @@
 """What users stored in formats 1 and 2 must always open. The files of format_1/ and format_2/ are never made again."""
 
-from crosstopic.project.undo import undo
 import io
 import json
 import os
@@ -22,6 +21,7 @@ from crosstopic.project.housekeeping import delete_fit, delete_project, keep_hou
 from crosstopic.project.store import Store
 from crosstopic.project.tasks import Task
 from crosstopic.project.transfer import export_file, import_project
+from crosstopic.project.undo import undo
 from crosstopic.report.html import html_report
 from crosstopic.storage import migrate
 from crosstopic.storage.parts import model_parts

@@ -24,6 +24,9 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         "--unit", metavar="COLUMN", help="what is independent, such as the speech or author, or none (default: a guess)"
     )
     parser.add_argument("--time", metavar="COLUMN", help="the column that holds the date (default: guessed)")
+    parser.add_argument(
+        "--meaning", nargs="?", const="", metavar="MODEL", help="use a sentence model: by default MiniLM, for English"
+    )
     parser.add_argument("--seed", type=int, help="the same seed gives the same result (default: 0)")
     parser.add_argument("--settings", metavar="FILE", help="a settings file from the Export page; flags override it")
 

@@ -15,6 +15,7 @@ from crosstopic.runtime.tasks import Cache
 from crosstopic.storage.parts import as_collection
 from crosstopic.storage.project_file import SUFFIX, StoredFile
 from crosstopic.subjects.settings import Settings, read_settings
+from crosstopic.subjects.steps import embedded
 from crosstopic.text import prepare_with
 
 _COLUMNS = ("text", "corpus", "unit", "time")
@@ -35,6 +36,8 @@ class Input:
         earlier = Results.load(first) if first.endswith(SUFFIX) and not others else None
         settings = read_settings(arguments.settings or (earlier.settings if earlier else None))
         columns = {name: getattr(arguments, name) for name in _COLUMNS if getattr(arguments, name) is not None}
+        if arguments.meaning is not None:
+            groups["meaning"] = {"use": True, "model": arguments.meaning or None}
         seed = settings.seed if arguments.seed is None else arguments.seed
         return cls(arguments.files, settings.changed(read=columns, seed=seed, **groups), earlier)
 
@@ -49,7 +52,7 @@ class Input:
     def counts(self, collection: Collection, progress: Progress) -> Counts:
         if self.earlier and not self.earlier.files:
             return self.earlier.counts_for(self.settings)
-        return prepare_with(collection, self.settings.text, progress)
+        return embedded(prepare_with(collection, self.settings.text, progress), self.settings.meaning, progress)
 
     def sweep_pieces(self) -> Cache:
         """The app's cache, so that a sweep that was stopped resumes. It gets scores, and no text."""

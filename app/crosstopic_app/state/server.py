@@ -22,6 +22,7 @@ from crosstopic.project.jobs.downloads import DownloadJob
 from crosstopic.project.jobs.errands import Errands
 from crosstopic.project.jobs.queue import JobQueue
 from crosstopic.project.store import Store
+from crosstopic.text.meaning import ONLY_DEFAULT_MODEL
 
 _starting = threading.Lock()
 _COOKIE = "crosstopic_visitor"
@@ -41,6 +42,14 @@ def is_loopback(host: str | None) -> bool:
 def shared_mode() -> bool:
     """True where strangers may visit: each sees only their own projects, within limits."""
     return _sharing_asked() or (st.runtime.exists() and not is_loopback(st.get_option("server.address")))
+
+
+def limit_models() -> None:
+    """Before any worker starts, so that those inherit it."""
+    if shared_mode():
+        os.environ[ONLY_DEFAULT_MODEL] = "1"
+    else:
+        os.environ.pop(ONLY_DEFAULT_MODEL, None)
 
 
 def _sharing_asked() -> bool:

@@ -1,6 +1,7 @@
 """Show a view of the catalogue with the sentence on how to read it, and download it for a paper."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 import plotly.graph_objects as go
@@ -20,6 +21,12 @@ from crosstopic_app.widgets.text import message, plain
 # Streamlit draws a chart's text in grey, which is hard to read on coloured cells.
 _CELL_TEXT = ".main-svg:has(.hm) .textpoint text { fill: currentColor !important; fill-opacity: 1 !important; }"
 _CONFIG = {"displayModeBar": False, "showSendToCloud": False}
+_ZOOMING = {
+    "displayModeBar": True,
+    "displaylogo": False,
+    "scrollZoom": True,
+    "modeBarButtons": [["pan2d", "lasso2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
+}
 _LONG_CAPTION = 130  # letters
 _FORMS = {
     "SVG": ("svg", "image/svg+xml"),
@@ -55,25 +62,47 @@ def show_exhibit(
         st.session_state[f"{key}-clicks"] = clicks + 1
         st.session_state[f"{key}-click"] = points[0].get("customdata") if points else None
 
-    selecting = {"on_select": "ignore" if on_click is None else note_click, "selection_mode": "points"}
+    selecting: dict[str, Any] = {"on_select": "ignore" if on_click is None else note_click, "selection_mode": "points"}
     _show(exhibit, key, on_click or "", caption_first, key=widget, **selecting)
     return st.session_state.pop(f"{key}-click", None)
 
 
-def select_in(exhibit: Exhibit, key: str, how: str) -> list[Any]:
-    """The custom data of the points that are clicked or lassoed. They stay chosen for as long as the key does."""
-    state = _show(exhibit, exhibit.view.name, how, key=key, on_select="rerun", selection_mode=("points", "lasso"))
-    return [point["customdata"] for point in state["selection"]["points"] if point.get("customdata")]
+def select_in(
+    exhibit: Exhibit,
+    key: str,
+    how: str,
+    chosen: Callable[[list[Any]], None],
+    zoomable: Callable[[go.Figure], go.Figure],
+) -> None:
+    """A chart that zooms. `chosen` gets the custom data of the points that are clicked or lassoed."""
+
+    def note() -> None:
+        chosen([point["customdata"] for point in st.session_state[key]["selection"]["points"] if "customdata" in point])
+
+    selecting: dict[str, Any] = {
+        "key": key,
+        "on_select": note,
+        "selection_mode": ("points", "lasso"),
+        "config": _CONFIG | _ZOOMING,
+    }
+    _show(exhibit, exhibit.view.name, how, changed=zoomable, **selecting)
 
 
-def _show(exhibit: Exhibit, name: str, action: str, caption_first: bool = False, **chart: Any) -> Any:
+def _show(
+    exhibit: Exhibit,
+    name: str,
+    action: str,
+    caption_first: bool = False,
+    changed: Callable[[go.Figure], go.Figure] = lambda figure: figure,
+    **chart: Any,
+) -> Any:
     """`name` is this chart's alone on the page. A tall chart has its caption first."""
     figure, caption = _drawn(exhibit)
     least, frame = (figure.layout.meta or {}).get("least_width", 0), f"scroll-{name}"
     st.html(f"<style>{_CELL_TEXT} .st-key-{frame} > * {{ min-width: {least}px; }}</style>")
     above = st.container() if caption_first else st
     with st.container(key=frame):
-        state = st.plotly_chart(figure, config=_CONFIG, alt=caption, **chart)
+        state = st.plotly_chart(changed(figure), alt=caption, **{"config": _CONFIG} | chart)
     # A caption that was written for these results may hold a finding, so only a fixed one is cut.
     is_cut = isinstance(exhibit.view.caption, str) and len(caption) > _LONG_CAPTION
     first, *rest = re.split(r"(?<=\.) (?=[A-Z])", caption, maxsplit=1) if is_cut else [caption]
@@ -92,7 +121,7 @@ def _drawn(exhibit: Exhibit) -> tuple[go.Figure, str]:
         settings = results.settings
         owner, shown = (
             results.model,
-            (*results.labels, *results.topics, settings.effects, settings.time, results.graphs),
+            (*results.labels, *results.topics, settings.effects, settings.time, settings.subthemes, results.graphs),
         )
     drawing = *exhibit.choices, *shown
     return remember(owner, exhibit.view.name, drawing, lambda: (exhibit.figure, exhibit.how_to_read))

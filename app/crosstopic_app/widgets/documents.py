@@ -50,7 +50,7 @@ def show_documents(
     model, labels = results.model, results.labels
     colours = corpus_colours(model.corpora_)
     documents = [describe_document(model, row, topic, terms, phrase) for row in rows]
-    cards = "".join(_card(document, labels[document.topic], colours[document.corpus]) for document in documents)
+    cards = "".join(_card(one, labels[one.topic], colours[one.corpus]) for one in documents)
     show_links(f'<div class="list">{cards}</div>', key)
     if not results.counts.has_text:
         st.caption("The text of the documents was left out of this project file.")
@@ -62,6 +62,7 @@ def _card(document: Document, label: str, colour: str) -> str:
     facts = [coloured_name(document.corpus, colour), escape(document.year)]
     topic = coloured_name(label, topic_colour(document.topic), look="link", name="topic", topic=document.topic)
     facts.append(f"{document.share:.0%} in topic&ensp;{topic}")
+    facts.append(action("More like this", look="link", name="documents", like=document.row))
     if document.link:
         address = escape(document.link)
         facts.append(f'<a href="{address}" target="_blank" rel="noopener noreferrer">{address}</a>')

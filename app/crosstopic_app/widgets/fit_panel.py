@@ -8,15 +8,18 @@ import streamlit as st
 
 from crosstopic import Counts
 from crosstopic.errors import CrosstopicError
+from crosstopic.models.sizes import has_short_texts
 from crosstopic.project.draft import Draft, change_settings
 from crosstopic.project.fit import Fit, find_fit
 from crosstopic.project.names import left_behind
 from crosstopic.project.tasks import Task, fit_cost
 from crosstopic.subjects.sweep.proposal import proposed_topics
+from crosstopic.text.meaning import ENGLISH_MEGABYTES, embedding_seconds, is_english
 from crosstopic_app.state import address, jobs, session
-from crosstopic_app.widgets.controls import control
+from crosstopic_app.state.server import shared_mode
+from crosstopic_app.widgets.controls import bound, control
 from crosstopic_app.widgets.history import offer_ways_on
-from crosstopic_app.widgets.progress import show_cost
+from crosstopic_app.widgets.progress import duration, show_cost
 from crosstopic_app.widgets.text import message, plain
 
 _PROPOSAL_HELP = (
@@ -29,7 +32,10 @@ def fit_panel(draft: Draft) -> None:
     counts = session.prepared(draft, "counts")
     control(draft, "model.n_topics")
     proposal = st.container(horizontal=True, vertical_alignment="center")  # filled last, so that nothing waits for it
+    _offer_meaning(draft, counts)
     with st.expander("Advanced"):
+        if not shared_mode():
+            _name_model(draft)
         for path in [*draft.settings.paths("model"), "seed"]:
             if path == "model.edges":
                 _edit_links(draft, counts.corpora)
@@ -45,6 +51,33 @@ def fit_panel(draft: Draft) -> None:
         st.caption(f"About {proposed} suit these documents.", help=_PROPOSAL_HELP, width="content")
         if proposed != draft.settings.model.n_topics:
             st.button(f"Use {proposed}", on_click=change_settings, args=(draft, {"model.n_topics": proposed}))
+
+
+def _offer_meaning(draft: Draft, counts: Counts) -> None:
+    options = draft.settings.meaning
+    if not (options.use or (is_english(counts) and counts.has_text)):
+        return
+    control(draft, "meaning.use")
+    size = f"{ENGLISH_MEGABYTES} MB" if options.model is None else "unless it is a folder"
+    cost = (
+        f"It downloads a sentence model once ({size}), and reads your texts here in about "
+        f"{duration(embedding_seconds(counts))}. They are sent nowhere."
+    )
+    if has_short_texts(counts) and not options.use:
+        message("info", f"Your texts are short, so using meaning should give clearly better topics. {cost}")
+    elif options.use:
+        st.caption(cost)
+
+
+def _name_model(draft: Draft) -> None:
+    """Naming one turns meaning on, which is how texts in other languages get it."""
+
+    def save(typed: str) -> None:
+        change_settings(draft, {"meaning.use": bool(typed.strip()), "meaning.model": typed.strip() or None})
+
+    setting, saved = draft.settings.at("meaning.model")
+    wiring = bound(f"{draft.project.id}-sentence-model", saved or "", save)
+    st.text_input(setting.label, help=setting.help, placeholder=setting.unset, **wiring)
 
 
 def _is_possible(draft: Draft, counts: Counts) -> bool:
@@ -72,7 +105,7 @@ def _offer_fit(draft: Draft, counts: Counts, shown: Fit | None) -> None:
         if is_shown and st.button("Start afresh", width="stretch", disabled=blocked, help=plain(left)):
             jobs.fit_and_show(task)
         elif not is_shown:
-            st.caption(plain(f"Another number of topics or seed starts afresh. {left}"))
+            st.caption(plain(f"This starts afresh. {left}"))
 
 
 def _edit_links(draft: Draft, corpora: list[str]) -> None:

@@ -53,6 +53,7 @@ class Counts:
     unit: the column that names what was sampled independently, such as the speech or the author. Without one, that is
         the document, or for a passage the document that it was cut from.
     time: the column of dates. Without one, it is a column called date or year, if there is one.
+    vectors: (documents, dimensions) from a sentence model or from the user. Without them, vectors come from the words.
     """
 
     matrix: sparse.csr_matrix
@@ -63,6 +64,7 @@ class Counts:
     preparation: dict[str, Any] = field(default_factory=dict)
     unit: str | None = None
     time: str | None = None
+    vectors: np.ndarray | None = None
 
     @classmethod
     def from_matrix(
@@ -149,7 +151,7 @@ class Counts:
     def bare(self) -> "Counts":
         """All that a refit needs. It leaves the texts out, since it may travel to other machines."""
         documents = self.documents[["id", "corpus"]].assign(unit=self.unit_index)
-        return Counts(self.matrix, self.vocabulary, documents, unit="unit")
+        return Counts(self.matrix, self.vocabulary, documents, unit="unit", vectors=self.vectors)
 
     def holding(self, column: int) -> tuple[np.ndarray, np.ndarray]:
         """The rows that hold a term, and its count in each. It is several times quicker than slicing the matrix."""
@@ -158,7 +160,9 @@ class Counts:
 
     def take(self, rows: np.ndarray) -> Self:
         """These rows (positions or a mask) alone, over the same vocabulary."""
-        return replace(self, matrix=self.matrix[rows], documents=take_rows(self.documents, rows).reset_index(drop=True))
+        documents = take_rows(self.documents, rows).reset_index(drop=True)
+        vectors = None if self.vectors is None else self.vectors[rows]
+        return replace(self, matrix=self.matrix[rows], documents=documents, vectors=vectors)
 
     def relabel(self, corpus: Iterable[str]) -> Self:
         """The same counts with another corpus label for each row."""

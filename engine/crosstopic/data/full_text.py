@@ -17,14 +17,14 @@ SHORT_WORDS = 30  # counted words. A shorter text can be guessed from its counts
 # Keys of `Counts.preparation`: that this has been done, and how often each document said the saved phrase.
 WITHOUT_TEXT, SAVED_PHRASES = "without_text", "saved_phrases"
 
-_RULES = ("options", "languages", "units")
+_RULES = ("options", "languages", "units", "meaning")
 _DETAIL = r"(?s)(?::|\.\s|\s['\"“(]|(?<=duplicate) of|(?<=copy) of).*"  # where a reason goes on to name or quote
 
 
 def counts_without_text(counts: Counts, used: Mapping[str, pd.Series], masks: Mapping[str, str]) -> Counts:
     """The same matrix, with numbers for the ids and units, bare dates, and of the other columns only those in `used`.
 
-    masks: what to call each rare term.
+    masks: what to call each rare term. Sentence vectors stay behind too, since a text can be guessed from its vector.
     """
     given = counts.documents.reset_index(drop=True)
     documents = given[["corpus"]].assign(text="")

@@ -16,6 +16,20 @@ from plotly.colors import hex_to_rgb
 
 # Okabe and Ito's colour-blind-safe set without black and yellow, which vanish on one background, then four of Tol's.
 PALETTE = ["#1F83C4", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#8A70D6", "#999933", "#AA4499", "#44AA99"]
+_TOPIC_COLOURS = [
+    "#2F6FD0",
+    "#F08A1D",
+    "#2E9E44",
+    "#D93636",
+    "#8E4FD1",
+    "#17B8C9",
+    "#EE7FC4",
+    "#8F5B32",
+    "#B5C21F",
+    "#0F7A72",
+    "#A3195B",
+    "#9DB4F0",
+]
 ACCENT = PALETTE[0]
 WARM = PALETTE[4]
 GREY = "#808691"
@@ -52,7 +66,9 @@ def chosen(corpora: Sequence[str], wanted: Sequence[str]) -> list[str]:
 
 
 def topic_colour(topic: int) -> str:
-    """Hues a golden angle apart, so that any number of topics differ and each keeps its colour when more come."""
+    """Twelve that are far apart, then hues a golden angle apart. Each topic keeps its colour when more come."""
+    if topic < len(_TOPIC_COLOURS):
+        return _TOPIC_COLOURS[topic]
     parts = colorsys.hls_to_rgb((0.58 + 0.381966 * topic) % 1, (0.45, 0.58, 0.38)[topic % 3], 0.6)
     return "#" + "".join(f"{round(255 * part):02X}" for part in parts)
 

@@ -50,6 +50,10 @@ class Assignments:
         own = [(None, _SETTLING_PASSES) if doc_topics is None else (doc_topics[rows], 1) for rows in self._rows]
         self._gather(self._shards.call("start", [(tables, *rest) for rest in own]))
 
+    def lean(self, leaning: np.ndarray) -> None:
+        """From now on, add (documents, topics) to each document's α in the updates."""
+        self._shards.call("lean", [(leaning[rows],) for rows in self._rows])
+
     def update(self, tables: Sequence[WordTables], passes: int = 1, score: bool = False) -> float:
         """Update every token, by its group's tables. With `score`, return a token's mean log probability."""
         return self._gather(self._shards.call("update", [(tables[v], passes, score) for v in self._groups]))

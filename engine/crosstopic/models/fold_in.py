@@ -10,13 +10,19 @@ _BLOCK = 65_536  # matrix entries scored at once; bounds the memory at any size
 
 
 def fold_in(
-    matrix: sparse.csr_matrix, corpus_index: np.ndarray, topic_terms: np.ndarray, alpha: float | np.ndarray = 0.2
+    matrix: sparse.csr_matrix,
+    corpus_index: np.ndarray,
+    topic_terms: np.ndarray,
+    alpha: float | np.ndarray = 0.2,
+    leaning: np.ndarray | None = None,
 ) -> np.ndarray:
     """(documents, topics) proportions by CVB0. Row d uses topic_terms[corpus_index[d]].
 
     topic_terms: (corpora, topics, terms). alpha: a number, or (corpora, topics).
+    leaning: (documents, topics) is added to α in the updates, and is no part of the result.
     """
-    return _fold_in(*kernel_arguments(matrix, corpus_index, topic_terms, alpha))
+    added = np.zeros((0, 0)) if leaning is None else np.ascontiguousarray(leaning, np.float64)
+    return _fold_in(*(*kernel_arguments(matrix, corpus_index, topic_terms, alpha), added))
 
 
 def kernel_arguments(
@@ -45,14 +51,16 @@ def _fold_in(
     corpus: np.ndarray,
     topics: np.ndarray,
     alpha: np.ndarray,
+    leaning: np.ndarray,
 ) -> np.ndarray:
     n_topics = topics.shape[1]
+    added = np.zeros(n_topics)
     result = np.empty((len(corpus), n_topics))
     joint = np.empty(n_topics)
     for row in range(len(corpus)):
         first, size = indptr[row], indptr[row + 1] - indptr[row]
         word, phi, weight = np.empty((size, n_topics)), np.empty((size, n_topics)), result[row]
-        mass = 0.0
+        mass, added = 0.0, leaning[row] if len(leaning) else added
         for k in range(n_topics):
             weight[k] = alpha[corpus[row], k]
             for i in range(size):
@@ -65,7 +73,7 @@ def _fold_in(
             for i in range(size):
                 norm = 0.0
                 for k in range(n_topics):
-                    joint[k] = (weight[k] - phi[i, k]) * word[i, k]
+                    joint[k] = (weight[k] - phi[i, k] + added[k]) * word[i, k]
                     norm += joint[k]
                 for k in range(n_topics):
                     change = joint[k] / norm - phi[i, k]

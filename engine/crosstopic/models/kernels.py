@@ -20,6 +20,7 @@ def update_documents(
     phi: np.ndarray,
     doc_counts: np.ndarray,
     alpha: np.ndarray,
+    leaning: np.ndarray,
     weight: np.ndarray,
     slope: np.ndarray,
     scale: np.ndarray,
@@ -37,6 +38,7 @@ def update_documents(
     `phi` and doc_counts (documents, width) change in place. A document's part of `phi` is laid out as
     (width / LANES, its non-zeros, LANES), so that the inner loops run over tokens and read memory in order.
     With an empty `phi`, each document's φ starts at 0 and is not kept. `recalls` adds a pass that only works it out.
+    `leaning` (documents, width) is added to α, unless it is empty.
     An empty `slope` means 1. The new expected counts are added to term_counts (terms, width) and totals (width,).
     With `score`, returns the log probability of the tokens, each given all the others.
     """
@@ -62,6 +64,8 @@ def update_documents(
             for k in range(0, width, LANES):
                 block = first * width + k * size
                 prior, scale_k, floor_k = load(alpha, k), load(scale, k), load(floor, k)
+                if len(leaning):
+                    prior = prior + load(leaning, row * width + k)
                 document = load(doc_counts, row * width + k) + prior
                 for i in range(size):
                     prefetch(term_counts, term[i] + k)
@@ -92,5 +96,6 @@ def update_documents(
             for i in range(size):
                 log_likelihood -= count[i] * math.log(inverse[i])
                 length += count[i]
-            log_likelihood -= length * math.log(length - 1 + alpha_sum)
+            leant = leaning[row].sum() if len(leaning) else 0.0
+            log_likelihood -= length * math.log(length - 1 + alpha_sum + leant)
     return log_likelihood

@@ -40,6 +40,7 @@ class Shard:
         )
         self._lengths = np.asarray(matrix.sum(axis=1), float)
         self._n_topics, self._alpha, self._keeps_tokens = len(alpha), simd.pad(alpha), keeps_tokens
+        self._leaning = simd.zeros(0, len(self._alpha))
 
     def start(self, tables: WordTables, doc_topics: np.ndarray | None, passes: int) -> Statistics:
         """Begin from these (documents, topics) proportions, or from even ones."""
@@ -50,6 +51,9 @@ class Shard:
         self._doc_counts[:, : self._n_topics] = shares * (self._lengths + alpha.sum()) - alpha
         return self._sweep(tables, False, passes, score=False)
 
+    def lean(self, leaning: np.ndarray) -> None:
+        self._leaning = simd.pad(leaning)
+
     def update(self, tables: WordTables, passes: int, score: bool) -> Statistics:
         return self._sweep(tables, not self._keeps_tokens, passes, score)
 
@@ -58,7 +62,15 @@ class Shard:
         slope = tables.weight[:0] if tables.slope is None else tables.slope
         self._phi, self._doc_counts = _writable(self._phi, self._doc_counts)
         given = _writable(
-            *self._csr, self._phi, self._doc_counts, self._alpha, tables.weight, slope, tables.scale, tables.floor
+            *self._csr,
+            self._phi,
+            self._doc_counts,
+            self._alpha,
+            self._leaning,
+            tables.weight,
+            slope,
+            tables.scale,
+            tables.floor,
         )
         arguments: list[Any] = [*given, recalls, passes, score, term_counts, totals]
         log_likelihood = update_documents(*arguments)

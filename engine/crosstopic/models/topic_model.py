@@ -1,7 +1,7 @@
 """The results that LDA and MTM share, so that scores, tables and figures serve both."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import version
 from platform import python_version
@@ -15,9 +15,11 @@ from crosstopic.data.corpus import Collection, Counts
 from crosstopic.errors import InputError, SettingError, check_integer, check_number
 from crosstopic.models.estimator import Documents, Estimator, Labels
 from crosstopic.models.fold_in import complete, fold_in
+from crosstopic.models.neighbours import has_neighbours, leaning_of_new
 from crosstopic.models.sizes import has_short_texts
 from crosstopic.runtime.memo import forget
 from crosstopic.text.counting import count_like
+from crosstopic.text.meaning import MODEL, embed
 
 Texts: TypeAlias = Collection | Sequence[str] | pd.Series
 
@@ -90,9 +92,22 @@ class TopicModel(Estimator):
         """
         counts = self._new_counts(counts, corpus)
         result = np.empty((len(counts.lengths), self.doc_topics_.shape[1]))
+        leaning, given = None, self.vectors_of(counts) if has_neighbours(self.counts_) else None
+        if given is not None:
+            leaning = leaning_of_new(self.counts_, self.doc_topics_, counts.matrix_over(self.vocabulary_), given)
         for rows, matrix, topics, alpha in self._by_wording(counts):
-            result[rows] = fold_in(matrix, np.zeros(len(rows), int), topics[None], alpha)
+            own = None if leaning is None else leaning[rows]
+            result[rows] = fold_in(matrix, np.zeros(len(rows), int), topics[None], alpha, own)
         return result
+
+    def vectors_of(self, new: Counts) -> np.ndarray | None:
+        """Those of new documents, of the same kind as the fit's. None where either side has to go by its words."""
+        own, model = self.counts_.vectors, self.counts_.preparation.get(MODEL)
+        if own is None:
+            return None
+        if new.vectors is not None and new.preparation.get(MODEL) == model and new.vectors.shape[1] == own.shape[1]:
+            return new.vectors
+        return embed(new.documents["text"].tolist(), model, self.counts_) if model and new.has_text else None
 
     def score(self, counts: Documents, y: Any = None, *, corpus: Labels = None) -> float:
         """The mean log probability of a random half of each new document's words, given the other half.
@@ -112,7 +127,11 @@ class TopicModel(Estimator):
         self.check_fitted()
         given: Any = counts.documents if isinstance(counts, Collection) else counts
         if isinstance(given, Counts) and corpus is None and given.has_text:
-            given = given if given.preparation == self.counts_.preparation else given.documents
+            if given.preparation == self.counts_.preparation:
+                return given
+            counted = count_like(self.counts_, given.documents["text"], given.documents["corpus"])
+            is_alike = given.preparation.get(MODEL) == self.counts_.preparation.get(MODEL)
+            return replace(counted, vectors=given.vectors if is_alike else None)
         if isinstance(given, pd.DataFrame) and "text" in given and not pd.api.types.is_numeric_dtype(given["text"]):
             return count_like(self.counts_, given["text"], given.get("corpus", "") if corpus is None else corpus)
         if isinstance(given, str | pd.Series) or _are_texts(given):

@@ -25,7 +25,7 @@ _USED = {
     "collection": ("read",),
     "counts": ("read", "text"),
     "fit": FIT_GROUPS,
-    "sweep": ("read", "text", "model", "seed", "sweep"),
+    "sweep": ("read", "text", "meaning", "model", "seed", "sweep"),
 }
 # Lists to which two tabs may both add. Any other setting has one value, and the later choice wins.
 _MERGED = (
@@ -197,4 +197,4 @@ def changes_since(before: Draft, after: Draft, always: bool = False) -> list[str
     removed = [file.name for file in before.files if file not in after.files]
     changes = list_changes("Files", added, removed) + setting_changes(old, new, ("read", "text"))
     # Trying other models is how the page is used, and needs no notice by itself.
-    return changes + setting_changes(old, new, ("model", "")) if changes or always else []
+    return changes + setting_changes(old, new, ("meaning", "model", "")) if changes or always else []

@@ -86,7 +86,7 @@ class Fit:
         inputs, stored = Draft.of(self.project, entry["inputs"]), dict(entry["stored"])
         # These change no stored result, so one choice serves all the project's fits.
         shown = build(Settings, record["draft"]["settings"], "settings")
-        settings = replace(inputs.settings, effects=shown.effects, time=shown.time)
+        settings = replace(inputs.settings, effects=shown.effects, time=shown.time, subthemes=shown.subthemes)
         for sweep, paths in stored_sweeps(self.project) if "sweep" in parts else ():
             if sweep.key("sweep", without="sweep") == inputs.key("sweep", without="sweep"):
                 stored, settings = stored | paths, replace(settings, sweep=sweep.settings.sweep)

@@ -7,6 +7,7 @@
 The first two are cached. All the others are stored in the project, by `keeping.py`.
 """
 
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -26,7 +27,7 @@ from crosstopic.models.sizes import Cost
 from crosstopic.project import keeping
 from crosstopic.project.cache import PartialResults
 from crosstopic.project.draft import Draft
-from crosstopic.project.fit import Fit, find_fit, fit_of, read_part, stored_sweeps
+from crosstopic.project.fit import Fit, find_fit, fit_of, listed_fits, read_part, stored_sweeps
 from crosstopic.project.names import read_outline
 from crosstopic.readers import read_sources
 from crosstopic.runtime.memory import release_memory
@@ -36,8 +37,9 @@ from crosstopic.storage.parts import DOCUMENTS, account_of, as_collection, joine
 from crosstopic.storage.records import digest, locked
 from crosstopic.subjects.history import with_step
 from crosstopic.subjects.results import Results
-from crosstopic.subjects.steps import PARTS, Work, fit_topics, sweep_of, unfitted_model
+from crosstopic.subjects.steps import PARTS, Work, embedded, fit_topics, sweep_of, unfitted_model
 from crosstopic.text import prepare_with
+from crosstopic.text.meaning import ENGLISH_MODEL, MODEL
 
 CACHED = ("collection", "counts")
 
@@ -152,7 +154,10 @@ class Task:
             keeping.keep_part(self.draft, self.fit, self.step, result)
             return result
         counts, collection, is_stored = self._documents(progress_between(work.progress, 0, 0.25))
-        work = replace(work, progress=progress_between(work.progress, 0.25))
+        share = 0.8 if work.settings.meaning.use and counts.vectors is None else 0.25
+        if not is_stored:
+            counts = self._embedded(counts, progress_between(work.progress, 0.25, share))
+        work = replace(work, progress=progress_between(work.progress, share))
         if self.step == "sweep":
             keeping.keep_sweep(self.draft, points := PARTS["sweep"].compute(counts, work))
             return points
@@ -178,6 +183,24 @@ class Task:
         counts = Task("counts", self.draft).run(early) if step.kind == "refit" else None
         after = before.carried_on(work.settings, collection, counts, progress_between(work.progress, 0.4))
         return keeping.keep_step(self.draft, parent, after.model, after.stored())
+
+    def _embedded(self, counts: Counts, progress: Progress) -> Counts:
+        """No text is embedded twice: the project's fits have their vectors, and the cache those of a sweep."""
+        draft, options = self.draft, self.draft.settings.meaning
+        kept = PartialResults(draft.store.cache, draft.key("counts"), "vectors")
+
+        def known() -> Iterator[Counts]:
+            if (vectors := kept.get(name := options.model or ENGLISH_MODEL)) is not None:
+                yield replace(counts, vectors=vectors, preparation={MODEL: name})
+            stored = [fit.listed["stored"] for fit in listed_fits(draft.project) if fit.inputs.settings.meaning.use]
+            for paths in {one.get("counts"): one for one in stored}.values():
+                with suppress(Damaged):
+                    yield joined_documents(draft.project.read(paths, *DOCUMENTS))[0]
+
+        result = embedded(counts, options, progress, known())
+        if options.use:
+            kept[options.model or ENGLISH_MODEL] = result.vectors
+        return result
 
     def _documents(self, progress: Progress) -> tuple[Counts, Collection | None, bool]:
         """The counts, the account of what was read, and whether they are those that the task's fit has stored."""

@@ -17,11 +17,19 @@ from scipy import sparse, special
 from crosstopic.runtime.threads import ThreadMap, serially
 from crosstopic.stats.mix import Design, Mix
 from crosstopic.stats.shares import wilson
-from crosstopic.stats.shuffles import Sums, discoveries, discovery_threshold, family_threshold, group_sums, labellings
+from crosstopic.stats.shuffles import (
+    FALSE_DISCOVERY_RATE,
+    Sums,
+    discoveries,
+    discovery_threshold,
+    family_threshold,
+    group_sums,
+    labellings,
+)
 from crosstopic.stats.units import Cells, make_cells
 
-SURE_LEVEL = 0.05 / 3
-"""The chance of any false finding of one kind. There are three kinds."""
+SURE_LEVEL = 0.05 / 4
+"""The chance of any false finding of one kind. There are four kinds."""
 
 _TINY = 1e-9
 _LEAST_WITNESSES = 1.5  # what the cells that say a term must be worth, in equal ones
@@ -63,7 +71,12 @@ class Contrast:
 
 
 def contrasts(
-    tables: Sequence[Table], units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, run: ThreadMap = serially
+    tables: Sequence[Table],
+    units: np.ndarray,
+    groups: np.ndarray,
+    lengths: np.ndarray,
+    run: ThreadMap = serially,
+    rate: float = FALSE_DISCOVERY_RATE,
 ) -> list[Contrast]:
     """Test all tables as one family. units, groups, lengths: (documents,). The group −1 is left out."""
     n_groups = len(tables[0].tested)
@@ -78,7 +91,7 @@ def contrasts(
         return estimate, _Scores.of(score, table.tested)
 
     estimates, scores = zip(*run(tested, tables), strict=True)
-    return _calibrated(estimates, scores, n_groups)
+    return _calibrated(estimates, scores, n_groups, rate)
 
 
 def _designs(units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, n_groups: int) -> Iterator[Cells]:
@@ -178,7 +191,9 @@ class _Scores:
         return cls(scores[0].copy(), np.abs(scores[large]), large[0], large[1], len(scores) - 1, tested)
 
 
-def _calibrated(estimates: Sequence[np.ndarray], scores: Sequence[_Scores], n_groups: int) -> list[Contrast]:
+def _calibrated(
+    estimates: Sequence[np.ndarray], scores: Sequence[_Scores], n_groups: int, rate: float
+) -> list[Contrast]:
     size, labelling, group = (
         np.concatenate([getattr(s, name) for s in scores]) for name in ("size", "labelling", "group")
     )
@@ -189,7 +204,7 @@ def _calibrated(estimates: Sequence[np.ndarray], scores: Sequence[_Scores], n_gr
     size = size / scale[group]
     maxima = np.zeros(n_shuffles + 1)
     np.maximum.at(maxima, labelling, size)
-    bar = discovery_threshold(size[labelling == 0], size[labelling > 0], n_shuffles)
+    bar = discovery_threshold(size[labelling == 0], size[labelling > 0], n_shuffles, rate)
     sure_bar = family_threshold(maxima[1:], SURE_LEVEL)
     passed = [
         table.tested[:, None] & (np.abs(table.real) / scale[:, None] >= np.maximum(bar, _LEAST_SCORE / scale[:, None]))

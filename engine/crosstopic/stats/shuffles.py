@@ -96,15 +96,17 @@ def family_threshold(maxima: np.ndarray, level: float = 0.05) -> float:
     return float(np.sort(maxima)[-max(int(level * (len(maxima) + 1)), 1)])
 
 
-def discovery_threshold(real: np.ndarray, shuffled: np.ndarray, n_shuffles: int) -> float:
-    """The lowest real statistic at which chance would, on average, give at most 5% of those that reach it.
+def discovery_threshold(
+    real: np.ndarray, shuffled: np.ndarray, n_shuffles: int, rate: float = FALSE_DISCOVERY_RATE
+) -> float:
+    """The lowest real statistic at which chance would, on average, give at most `rate` of those that reach it.
 
     `shuffled` pools the statistics of all shuffles. It need hold only those that are as large as the least of `real`.
     """
     real, shuffled = np.sort(real), np.sort(shuffled)
     found = len(real) - np.searchsorted(real, real)
     by_chance = (1 + len(shuffled) - np.searchsorted(shuffled, real)) / (1 + n_shuffles)
-    return float(real[by_chance <= FALSE_DISCOVERY_RATE * found].min(initial=np.inf))
+    return float(real[by_chance <= rate * found].min(initial=np.inf))
 
 
 def discoveries(p: np.ndarray, rate: float = FALSE_DISCOVERY_RATE) -> np.ndarray:

@@ -88,6 +88,7 @@ def joined_model(part: dict[str, Any], prepared: Counts) -> dict[str, Any]:
     if not (
         prepared.matrix.shape == (n_documents, len(prepared.vocabulary))
         and len(part["corpora"]) == n_documents
+        and (prepared.vectors is None or len(prepared.vectors) == n_documents)
         and set(vocabulary) <= set(prepared.vocabulary)
         and n_topics == part["settings"]["n_topics"] + part["settings"]["n_background"]
         and results["topic_terms_"].shape == (n_corpora, n_topics, len(vocabulary))
@@ -112,6 +113,7 @@ def _fingerprint(value: Any) -> str:
         if isinstance(item, Counts):
             for array in (item.matrix.data, item.matrix.indices, item.matrix.indptr):
                 hashed.update(np.ascontiguousarray(array, np.int32).data)
+            hashed.update(b"" if item.vectors is None else item.vectors.tobytes())
             take([item.vocabulary, item.preparation, item.unit, item.time])
             take({"documents": item.documents, "dropped": item.dropped, "steps": item.steps})
         elif isinstance(item, Collection):

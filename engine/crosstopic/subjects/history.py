@@ -15,8 +15,8 @@ _CARRIED_GROUPS = ("read", "text", "model")
 
 
 def can_carry_on(old: Settings, new: Settings) -> bool:
-    """Another number of topics or another seed asks for other topics."""
-    first, second = ((one.model.n_topics, one.model.n_background, one.seed) for one in (old, new))
+    """Another number of topics, another seed or another use of meaning asks for other topics."""
+    first, second = ((one.model.n_topics, one.model.n_background, one.seed, one.meaning) for one in (old, new))
     return first == second
 
 

@@ -39,11 +39,12 @@ from crosstopic.subjects import sharing
 from crosstopic.subjects.history import before_last_step, can_carry_on, check_replay, with_step
 from crosstopic.subjects.original_tests import restore_tests
 from crosstopic.subjects.settings import FIT_GROUPS, Settings, read_settings
-from crosstopic.subjects.steps import PARTS, Work, fit_topics, unfitted_model
+from crosstopic.subjects.steps import PARTS, Work, embedded, fit_topics, unfitted_model
 from crosstopic.subjects.topics.labels import match_topics, topic_labels
 from crosstopic.subjects.topics.notes import TopicNote, notes_as_json, notes_from_json, through_repair
 from crosstopic.text import prepare_with
 from crosstopic.text.adding import with_added
+from crosstopic.text.meaning import ENGLISH_MODEL, MODEL
 
 MOST_COPIED = 200_000  # documents
 GivenSettings = Settings | Mapping[str, Any] | str | os.PathLike[str] | None
@@ -110,7 +111,8 @@ class Results:
         collection = read_sources(sources, chosen.read, progress_between(progress, 0, 0.1))
         title = name_after([source.name for source in sources])
         sources = sources if len(collection.documents) <= MOST_COPIED else []
-        counts = prepare_with(collection, chosen.text, progress_between(progress, 0.1, 0.3))
+        counts = prepare_with(collection, chosen.text, progress_between(progress, 0.1, 0.2))
+        counts = embedded(counts, chosen.meaning, progress_between(progress, 0.2, 0.3))
         collection = parts.account_of(collection)
         release_memory()
         model = fit_topics(counts, Work(chosen, progress_between(progress, 0.3), executor))
@@ -157,8 +159,12 @@ class Results:
             read = self.collection.sources.get("source", ()) if self.collection and settings.repairs[-1].files else ()
             if (is_new := ~documents["source"].isin(read)).sum() == 0:
                 raise InputError("These files give no new documents. Add others, or see what was left out of them.")
-            counts = with_added(earlier, documents[is_new])
-        model = carried(unfitted_model(settings), self.model, counts, settings.repairs[-1], progress)
+            counts = with_added(earlier, documents[is_new], progress_between(progress, 0, 0.5))
+        else:
+            counts = embedded(counts, settings.meaning, progress_between(progress, 0, 0.5), [self.counts])
+        model = carried(
+            unfitted_model(settings), self.model, counts, settings.repairs[-1], progress_between(progress, 0.5)
+        )
         account = collection and parts.account_of(collection)
         new = replace(self._with_model(model, settings), collection=account, prepared=counts)
         return new.with_notes(self.topic_notes)
@@ -186,11 +192,13 @@ class Results:
             return self.carried_on(chosen, self.collection, self.counts_for(chosen), report)
         if isinstance(settings, Mapping) and not is_named:
             chosen = replace(chosen, repairs=())
-        if self.files:
+        is_carried = any(step.kind in CARRIED for step in (*chosen.repairs, *self.settings.repairs))
+        if self.files and (changed & {"read", "text"} or is_carried):
             new = replace(self.fit(self.files, chosen, progress, executor), title=self.title)
         else:
             work = Work(chosen, progress_between(progress), executor)
-            new = self._with_model(fit_topics(self.counts_for(chosen), work), chosen)
+            counts = embedded(self.counts_for(chosen), chosen.meaning, work.progress)
+            new = replace(self._with_model(fit_topics(counts, work), chosen), prepared=counts)
         old, notes = self.model, self.topic_notes
         matches = match_topics(old.shared_terms_, old.vocabulary_, new.model.shared_terms_, new.model.vocabulary_)
         return new.with_notes({matches[topic]: note for topic, note in notes.items() if topic in matches})
@@ -355,11 +363,12 @@ def name_after(files: Sequence[str]) -> str:
 
 
 def _settings_of(model: MTM) -> Settings:
-    counts = model.counts_
+    counts, name = model.counts_, model.counts_.preparation.get(MODEL)
     with suppress(SettingError):  # Python allows some values that a settings file does not
         return Settings().changed(
             read={"unit": counts.preparation.get("units", {}).get("asked", counts.unit), "time": counts.time},
             text=counts.preparation.get("options", {}),
+            meaning={"use": name is not None, "model": None if name == ENGLISH_MODEL else name},
             model=model_settings(model.get_params()),
             seed=model.random_state,
         )

@@ -18,10 +18,12 @@ from crosstopic.storage import migrate
 from crosstopic.storage.records import build, dump_record, parse_record
 from crosstopic.subjects.effects.options import EffectOptions
 from crosstopic.subjects.stability.options import StabilityOptions
+from crosstopic.subjects.subthemes.options import SubthemeOptions
 from crosstopic.subjects.time.options import TimeOptions
 from crosstopic.text import TextOptions
+from crosstopic.text.meaning import MeaningOptions
 
-FIT_GROUPS = ("read", "text", "model", "seed", "repairs")
+FIT_GROUPS = ("read", "text", "meaning", "model", "seed", "repairs")
 """The settings that the topics depend on."""
 
 
@@ -45,6 +47,8 @@ class Settings:
     repairs: tuple[Repair, ...] = ()
     effects: EffectOptions = field(default_factory=EffectOptions)
     time: TimeOptions = field(default_factory=TimeOptions)
+    meaning: MeaningOptions = field(default_factory=MeaningOptions)
+    subthemes: SubthemeOptions = field(default_factory=SubthemeOptions)
 
     def __post_init__(self) -> None:
         check_settings(self)
@@ -84,7 +88,7 @@ class Settings:
         for repair in self.repairs:
             taken = sum(topic < size for topic in set(repair.topics))
             size += {"merge": 1, "split": 2, "seed": 1, "gather": 1}.get(repair.kind, 0) - taken
-        parts = [counted(size, "topic")] * with_topics
+        parts = [counted(size, "topic")] * with_topics + ["with meaning"] * self.meaning.use
         for one, value in map(self.at, [*self.paths("model"), "seed"]):
             if value != one.default and one.name != "n_topics" and one.kind is not tuple:
                 parts.append(f"{one.label[0].lower()}{one.label[1:]}: {one.describe(value)}")

@@ -17,11 +17,14 @@ from crosstopic.data.pools import LEAST_TEXTS, Pools, choose_pools, is_pooled, p
 from crosstopic.errors import InputError, SettingError, listing
 from crosstopic.models.apm.model import APM
 from crosstopic.models.mtm.model import MTM
+from crosstopic.models.naming import label_words
 from crosstopic.models.topic_model import expected_tokens
 from crosstopic.subjects.effects.covariates import make_design
 from crosstopic.subjects.findings.strongest import LABEL_MARK, strongest_findings
 from crosstopic.subjects.original_tests import original_tests
 from crosstopic.subjects.settings import Settings
+from crosstopic.subjects.subthemes.groups import Subtheme, subthemes_of
+from crosstopic.subjects.subthemes.tables import label_of
 from crosstopic.subjects.time.phrases import term_timeline
 from crosstopic.subjects.time.timeline import chosen_period
 from crosstopic.text.search import count_phrase, phrase_words
@@ -52,7 +55,11 @@ def without_text(fit: Shared, topics: list[int]) -> Shared:
         counts_=bare,
         vocabulary_=bare.vocabulary,
         repairs_=[step.partition(" (")[0] if step.startswith(("fitted", "added")) else step for step in model.repairs_],
-        phrases_=[[one for one in own if masks.keys().isdisjoint([one, *one.split()])] for own in model.phrases_],
+        phrases_=[[one for one in own if masks.keys().isdisjoint(label_words([one]))] for own in model.phrases_],
+        subthemes_=[
+            [_shared_subtheme(model, one, masks, settings) for one in subthemes_of(model, topic)]
+            for topic in range(len(model.shared_terms_))
+        ],
         findings_=[asdict(finding) for finding in findings if masks.keys().isdisjoint(finding.terms)],
     )
     # Names may have been changed to hide whose a corpus is, and sentences that were put back are text.
@@ -60,9 +67,16 @@ def without_text(fit: Shared, topics: list[int]) -> Shared:
     settings = settings.changed(
         read=dict.fromkeys(["rename", "leave_out", "skip_files", "file_corpora"], ()),
         text={"keep_sentences": ()},
+        subthemes={"names": ()},
         repairs=history,
     )
     return Shared(model, prepared, fit.graphs and _masked_graphs(fit.graphs, masks), fit.map, settings)
+
+
+def _shared_subtheme(model: MTM, one: Subtheme, masks: Mapping[str, str], settings: Settings) -> dict[str, Any]:
+    own = one.label if masks.keys().isdisjoint(label_words([one.label])) else f"Sub-theme {one.number}"
+    label = label_of(model, replace(one, label=own), settings.subthemes.names)
+    return vars(replace(one, label=label, terms=[term for term in one.terms if term not in masks]))
 
 
 def check_corpora_hide(counts: Counts) -> None:
@@ -101,7 +115,9 @@ def with_pools(fit: Shared) -> Shared:
     alpha = model.alpha_[counts.corpus_index]
     weights = pools.members @ expected_tokens(model.doc_topics_, counts.lengths, alpha) + alpha[pools.first]
     weights, answers = weights / weights.sum(axis=1, keepdims=True), original_tests(model, settings.effects)
-    model = _changed(model, n_added_=0, counts_=pooled, doc_topics_=weights, curves_=curves, answers_=answers)
+    model = _changed(
+        model, n_added_=0, subthemes_=None, counts_=pooled, doc_topics_=weights, curves_=curves, answers_=answers
+    )
     places = None  # a map of mostly pools is drawn anew
     if fit.map is not None and pools.alone.mean() > 0.5:
         rows = pools.index[fit.map.index]

@@ -3,9 +3,10 @@
 The library, the commands and the app's jobs all run these.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from crosstopic.runtime.tasks import Cache
 from crosstopic.subjects.map.tables import document_map
 from crosstopic.subjects.settings import Settings
 from crosstopic.subjects.stability.check import check_stability
+from crosstopic.text.meaning import MODEL, MeaningOptions, with_meaning
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,15 @@ def unfitted_model(settings: Settings) -> MTM:
 
 def sweep_of(settings: Settings) -> Sweep:
     return Sweep(settings.sweep, unfitted_model(settings))
+
+
+def embedded(counts: Counts, options: MeaningOptions, progress: Progress, known: Iterable[Counts] = ()) -> Counts:
+    """With the sentence vectors that the settings ask for, and without any others. The user's own vectors stay."""
+    if options.use:
+        return with_meaning(counts, options.model, progress, chain([counts], known))
+    if MODEL not in counts.preparation:
+        return counts
+    return replace(counts, vectors=None, preparation={k: v for k, v in counts.preparation.items() if k != MODEL})
 
 
 def fit_topics(counts: Counts, work: Work) -> MTM:

@@ -1,6 +1,7 @@
 """More documents for counts that exist. The earlier rows and columns stay as they are."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,15 +11,19 @@ from crosstopic.data.columns import NO_UNIT, PASSAGE_OF, UNIT, plain_name, unit_
 from crosstopic.data.corpus import Collection, Counts
 from crosstopic.errors import InputError
 from crosstopic.readers.grouping import join_spellings
+from crosstopic.runtime.progress import Progress
 from crosstopic.text.counting import count_like
 from crosstopic.text.documents import as_documents, check_corpora
+from crosstopic.text.meaning import MODEL, embed, vectors_for
 from crosstopic.text.options import MAX_TERMS, TextOptions
 from crosstopic.text.pipeline import prepare_with
 
 _SHORTEST_REPEAT = 150  # characters. Different people give the same short answer
 
 
-def with_added(counts: Counts, new: Collection | pd.DataFrame) -> Counts:
+def with_added(
+    counts: Counts, new: Collection | pd.DataFrame, progress: Progress | None = None, vectors: Any = None
+) -> Counts:
     """The new documents come last, counted by the same rules. So do terms that pass the thresholds in them alone."""
     options = TextOptions(**counts.preparation.get("options", {}))
     documents = _in_the_same_words(as_documents(new), counts)
@@ -39,6 +44,7 @@ def with_added(counts: Counts, new: Collection | pd.DataFrame) -> Counts:
     ]
     joined, unit = _joined(counts, own.take(has_words))
     check_corpora(joined["corpus"])
+    added = _vectors(counts, own.take(has_words), documents, vectors, progress)
     step = pd.DataFrame([("Documents added", len(joined), len(wider.vocabulary))], columns=counts.steps.columns)
     return replace(
         wider,
@@ -47,7 +53,21 @@ def with_added(counts: Counts, new: Collection | pd.DataFrame) -> Counts:
         dropped=pd.concat(dropped, ignore_index=True).astype(str),
         steps=pd.concat([counts.steps, step.astype(counts.steps.dtypes)], ignore_index=True),
         unit=unit,
+        vectors=None if counts.vectors is None else np.vstack([counts.vectors, added]),
     )
+
+
+def _vectors(counts: Counts, own: Counts, given: pd.DataFrame, vectors: Any, progress: Progress | None) -> np.ndarray:
+    """Those of the new documents, of the same kind as the earlier ones have."""
+    if counts.vectors is None:
+        return np.zeros(0)
+    if vectors is None and MODEL in counts.preparation:
+        return embed(own.documents["text"].tolist(), counts.preparation[MODEL], counts, progress)
+    if vectors is None or (found := vectors_for(own, given, vectors)).shape[1] != counts.vectors.shape[1]:
+        raise InputError(
+            f"This fit has your own vectors. Give the new ones as vectors=, {counts.vectors.shape[1]} wide."
+        )
+    return found
 
 
 def _in_the_same_words(documents: pd.DataFrame, counts: Counts) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """The steps from texts to counts, each one recorded with what it removed."""
 
+import os
 from dataclasses import asdict, fields, replace
 from itertools import islice
 from typing import Any
@@ -19,6 +20,7 @@ from crosstopic.text.copies import first_copies
 from crosstopic.text.counting import Rules
 from crosstopic.text.documents import as_documents, check_corpora
 from crosstopic.text.duplicates import are_short_texts, find_duplicates
+from crosstopic.text.meaning import vectors_for, with_meaning
 from crosstopic.text.options import TextOptions
 from crosstopic.text.phrases import find_phrases
 from crosstopic.text.stop_words import filler_words, word_languages
@@ -30,7 +32,13 @@ _STOP_WORDS_LISTED = 1000
 
 
 def prepare(
-    collection: Collection | pd.DataFrame, *, unit: str | None = None, time: str | None = None, **settings: Any
+    collection: Collection | pd.DataFrame,
+    *,
+    unit: str | None = None,
+    time: str | None = None,
+    meaning: bool | str | os.PathLike[str] = False,
+    vectors: Any = None,
+    **settings: Any,
 ) -> Counts:
     """Clean the texts, drop duplicates and count terms.
 
@@ -40,6 +48,9 @@ def prepare(
     unit : the column that names what was sampled independently, such as the speech or the author. Guessed by
         default. With "none", each document is independent, even a near copy of another.
     time : the column of dates. By default both are what `read` was given.
+    meaning : True to embed the texts with an English sentence model, which is downloaded once. Or a model's name on the
+        Hugging Face hub, or its folder. Documents that are near in meaning then inform each other's topics.
+    vectors : your own from any tool, in place of those: an array with a row for each document given.
     language : a code such as "de", for stop words and word forms. Detected by default.
     stop_words, keep_words : words to leave out, and words to keep whatever the lists and thresholds say.
     drop_filler : also leave out words such as "propose" and "paper". True.
@@ -57,8 +68,14 @@ def prepare(
     """
     known = [field.name for field in fields(TextOptions)]
     if unknown := [name for name in settings if name not in known]:
-        raise SettingError(f"prepare has no setting {unknown[0]!r}. Its settings are unit, time, {', '.join(known)}.")
-    return prepare_with(collection, TextOptions(**settings), unit=unit, time=time)
+        listed = ", ".join(["unit", "time", "meaning", "vectors", *known])
+        raise SettingError(f"prepare has no setting {unknown[0]!r}. Its settings are {listed}.")
+    if meaning and vectors is not None:
+        raise SettingError("meaning and vectors both give the documents' vectors. Leave one out.")
+    counts = prepare_with(collection, TextOptions(**settings), unit=unit, time=time)
+    if vectors is not None:
+        return replace(counts, vectors=vectors_for(counts, as_documents(collection), vectors))
+    return with_meaning(counts, None if meaning is True else str(meaning)) if meaning else counts
 
 
 def prepare_with(

@@ -44,7 +44,7 @@ def choose_forms(frequency: dict[str, int], language: dict[str, str], options: T
 def with_thresholds(matrix: sparse.csr_matrix, options: TextOptions) -> TextOptions:
     """The options with their automatic thresholds set: the highest that leave nearly every document a term."""
     times, documents = np.asarray(matrix.sum(axis=0)).ravel(), matrix.getnnz(axis=0)
-    worded = np.count_nonzero(matrix.getnnz(axis=1))
+    worded = int(np.count_nonzero(matrix.getnnz(axis=1)))
     # A threshold that the user has set is meant to bite, so the other is not lowered to make up for it.
     for count, spread in _THRESHOLDS[: 1 if options.min_count or options.min_documents else None]:
         emptied = worded - np.count_nonzero(matrix @ ((times >= count) & (documents >= spread)))

@@ -8,6 +8,7 @@ from crosstopic.drawing.theme import corpus_colours, short_names
 from crosstopic.report.catalogue import exhibits_at
 from crosstopic.subjects.documents.matching import matching_documents
 from crosstopic.subjects.results import Results
+from crosstopic.subjects.subthemes.tables import parting_sentence
 from crosstopic.subjects.terms.tables import pair_terms
 from crosstopic.subjects.topics.labels import is_background
 from crosstopic.subjects.wording.correlations import corpus_words, describe_pair, farthest_pair
@@ -79,6 +80,9 @@ def pair_at(results: Results, places: list[int]) -> str:
 
 def explain_cell(results: Results, topic: int | None, pair: list[str]) -> None:
     st.markdown(f"**{plain(describe_pair(results.model, topic, *pair))}**")
+    names = results.settings.subthemes.names
+    if topic is not None and (parting := parting_sentence(results.model, topic, pair[0], pair[1], names)):
+        st.markdown(plain(parting))
     show_terms(results, topic, *pair)
 
 

@@ -1,14 +1,18 @@
 """Documents: read what lies behind a topic, a corpus or a term, and place a new text among them."""
 
+from html import escape
+
+import numpy as np
 import streamlit as st
 
 from crosstopic import CrosstopicError
 from crosstopic.drawing.theme import corpus_colours
 from crosstopic.errors import counted
 from crosstopic.subjects.documents.matching import Narrowing, find_terms, nearest_matches, search_parts, term_topics
-from crosstopic.subjects.documents.placement import describe_nearest, place_text
+from crosstopic.subjects.documents.placement import describe_advice, more_like, place_text, similar_documents
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.time.options import LONGEST_PHRASE
+from crosstopic.text.meaning import MODEL
 from crosstopic_app.state import address
 from crosstopic_app.widgets.documents import documents_query, show_documents, show_links
 from crosstopic_app.widgets.required import require_fit
@@ -36,7 +40,7 @@ def ask_for_search() -> None:
         placeholder="A word, phrase or title",
         icon=":material/search:",
         help="A phrase is kept whole. Commas part several that must all occur.",
-        on_change=lambda: address.set_query(search=st.session_state["search"].strip() or None, term=None, topic=None),
+        on_change=lambda: address.set_query(search=st.session_state["search"].strip() or None, term=None),
     )
 
 
@@ -57,7 +61,19 @@ def show_term_topics(results: Results, term: str, corpora: list[str], chosen: in
     show_links(chips, "term-topics")
 
 
+def show_hits(results: Results, rows: np.ndarray) -> None:
+    counts = results.counts
+    hits, sizes = (
+        np.bincount(own, minlength=len(counts.corpora)) for own in (counts.corpus_index[rows], counts.corpus_index)
+    )
+    parts = [f"{name} {hits[at]:,} ({hits[at] / sizes[at]:.1%})" for at, name in enumerate(counts.corpora) if hits[at]]
+    st.caption(plain(f"By corpus, with the share of its documents: {' · '.join(parts)}"))
+
+
 def browse(results: Results) -> None:
+    if (like := address.query("like", "")) and like.isdecimal():
+        show_alike(results, int(like))
+        return
     columns = st.columns([4, 3, 3])
     with columns[0]:
         topic = pick_topic(results, allow_all=True)
@@ -66,6 +82,14 @@ def browse(results: Results) -> None:
     with columns[2]:
         ask_for_search()
     terms, search = find_terms(results.model, address.query("term") or ""), address.query("search") or ""
+    by_meaning = bool(search) and results.counts.vectors is not None and MODEL in results.counts.preparation
+    try:
+        found = np.flatnonzero(Narrowing(search=search).rows(results.model))
+    except CrosstopicError as error:
+        message("info", error)
+        if by_meaning:
+            show_near_in_meaning(results, search, corpora, np.zeros(0, int))
+        return
     if len(single := terms or [search.lower()]) == 1 and single[0] in results.model.vocabulary_:
         show_term_topics(results, single[0], corpora, topic)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -87,11 +111,15 @@ def browse(results: Results) -> None:
         st.caption(counted(len(rows), "document"), help=ORDER_HELP, width="content")
     if widened:
         message("info", widened)
+    if (search or terms) and len(rows) and len(results.model.corpora_) > 1:
+        show_hits(results, rows)
     key = f"shown-{topic, corpora, terms, seed, only}"
     shown = st.session_state.get(key, PAGE)
     show_documents(results, rows[:shown], topic, terms, phrase=only.phrase or "".join(search_parts(search)[:1]))
     if shown < len(rows):
         st.button("Show more", on_click=st.session_state.update, args=({key: shown + 2 * PAGE},))
+    if by_meaning:
+        show_near_in_meaning(results, search, corpora, found)
 
 
 def place(results: Results) -> None:
@@ -101,9 +129,10 @@ def place(results: Results) -> None:
         )
         st.form_submit_button("Find its topics", type="primary")
     if not text.strip():
-        st.caption("Paste a text to see its topics and the corpus whose wording it is nearest. It is not saved.")
+        st.caption("Paste a text to see its topics, its nearest documents and its likeliest corpus. It is not saved.")
         return
-    placement, labels = place_text(results.model, text), results.labels
+    with st.spinner("Comparing it with your documents"):
+        placement, labels = place_text(results.model, text), results.labels
     left, right = st.columns(2, gap="large")
     with left:
         topics = placement.topics.query("share >= 0.03").head(8)
@@ -117,12 +146,32 @@ def place(results: Results) -> None:
         with right:
             colours = corpus_colours(results.model.corpora_)
             rows = [
-                [coloured_name(row.corpus, colours[row.corpus]), f"{row.gain:+.1%}".replace("-", "−")]
+                [
+                    coloured_name(row.corpus, colours[row.corpus]),
+                    share_bar(row.probability, 1),
+                    escape(", ".join(row.terms)),
+                ]
                 for row in placement.corpora.head(8).itertuples()
             ]
-            show_links(table(["Corpus", "Fit of its wording"], rows, "rows"), "placed-corpora")
-            st.markdown(plain(describe_nearest(placement)))
-            st.caption("Fit is how much likelier each word is in that corpus's wording than in the shared wording.")
+            show_links(table(["Corpus", "Probability", "Terms that speak for it"], rows, "rows"), "placed-corpora")
+            st.caption(plain(describe_advice(results.model, placement)))
+    st.subheader("The ten nearest documents", anchor=False)
+    show_documents(results, similar_documents(results.model, text).index, None, key="nearest")
+
+
+def show_alike(results: Results, row: int) -> None:
+    st.button("Back to all documents", icon=":material/close:", on_click=address.set_query, kwargs={"like": None})
+    show_documents(results, [row], None, key="original")
+    st.subheader("More like this", anchor=False)
+    show_documents(results, more_like(results.model, row).index, None)
+
+
+def show_near_in_meaning(results: Results, search: str, corpora: list[str], found: np.ndarray) -> None:
+    with st.spinner("Searching by meaning"):
+        rows = similar_documents(results.model, search, 500).index.difference(found, sort=False)
+    rows = rows[np.isin(results.counts.documents["corpus"].to_numpy()[rows], corpora or results.model.corpora_)]
+    st.subheader("Near in meaning, in other words", anchor=False)
+    show_documents(results, rows[:PAGE], None, key="by-meaning")
 
 
 page_header("Documents", "Which documents show it?")

@@ -17,6 +17,7 @@ from crosstopic.subjects.topics.tables import topic_summary
 from crosstopic_app.state import address, session
 from crosstopic_app.views.overview.map import show_map, show_selection
 from crosstopic_app.views.overview.new_themes import show_new_themes
+from crosstopic_app.views.overview.particular import show_bridges, show_particular
 from crosstopic_app.views.overview.regroup import regroup_menu
 from crosstopic_app.widgets.charts import show_exhibit, show_views
 from crosstopic_app.widgets.documents import documents_query, show_links, term_link
@@ -26,7 +27,12 @@ from crosstopic_app.widgets.term_tables import share_bar, table
 from crosstopic_app.widgets.text import action, coloured_name, message, page_header, plain
 from crosstopic_app.widgets.topics import pick_view, unhidden_topics
 
-KINDS = {"usage": "How much a topic is used", "wording": "How a topic is worded", "likeness": "Who is alike"}
+KINDS = {
+    "usage": "How much a topic is used",
+    "subtheme": "Which part of a topic",
+    "wording": "How a topic is worded",
+    "likeness": "Who is alike",
+}
 
 
 def finding_card(finding: Finding) -> str:
@@ -120,11 +126,13 @@ picture, beside = st.columns([3, 2], gap="medium")  # the findings come last: we
 with picture:
     chosen = show_map(results)
 views = {"shares": "Share of each corpus"} if len(results.model.corpora_) > 1 else {}
+views |= {"particular": "Only here, or only missing", "bridges": "Bridges"} if views else {}
 views |= {"network": "Topics that go together"} if exhibits_at("overview/network", results) else {}
 if views:
     view, tab = pick_view(views)
     with tab:
-        show_network(results) if view == "network" else show_views("overview", results)
+        draw = {"network": show_network, "particular": show_particular, "bridges": show_bridges}.get(view)
+        draw(results) if draw else show_views("overview", results)
 st.subheader("Topics", anchor=False)
 for warning in results.model.warnings_:
     message("warning", warning)

@@ -14,6 +14,7 @@ from crosstopic.subjects.topics.tables import topic_summary
 from crosstopic.subjects.wording.correlations import corpus_words, farthest_pair
 from crosstopic_app.state import address
 from crosstopic_app.views.topic.editing import repair_menu, show_marks, topic_editor
+from crosstopic_app.views.topic.subthemes import show_subthemes
 from crosstopic_app.widgets.charts import show_views
 from crosstopic_app.widgets.documents import open_documents, show_documents
 from crosstopic_app.widgets.history import undo_button
@@ -24,7 +25,7 @@ from crosstopic_app.widgets.text import message, page_header, plain
 from crosstopic_app.widgets.topics import pick_topic, pick_view
 
 TABS = {
-    "terms": "Top terms",
+    "terms": "Sub-themes and terms",
     "distinctive": "Distinctive terms",
     "compare": "Compare two corpora",
     "trends": "Rising and falling",
@@ -37,6 +38,7 @@ RANKING_HELP = (
 
 
 def top_terms(results: Results, topic: int) -> None:
+    show_subthemes(results, topic)
     place = st.container()
     reading, slider = st.columns([5, 2], gap="large")
     steps = [step / 10 for step in range(11)]
@@ -99,7 +101,7 @@ def show_facts(results: Results, topic: int) -> None:
     st.caption(" · ".join(facts), help=None if results.stability is None else STABILITY_HELP, width="content")
 
 
-page_header("Topic", "How does each corpus word this topic?")
+page_header("Topic", "What is in this topic, and how does each corpus treat it?")
 results = require_fit("stability")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     topic = pick_topic(results) or 0

@@ -20,7 +20,7 @@ from crosstopic.drawing.static.traces import DASHES, draw_bar, draw_heatmap, dra
 from crosstopic.drawing.theme import PALETTE
 
 SCREEN_DPI = 96
-DRAW = {"scatter": draw_scatter, "bar": draw_bar, "heatmap": draw_heatmap}
+DRAW = {"scatter": draw_scatter, "scattergl": draw_scatter, "bar": draw_bar, "heatmap": draw_heatmap}
 Spec = dict[str, Any]
 
 

@@ -42,7 +42,7 @@ def restyled(layout: dict[str, Any], traces: list[dict[str, Any]], look: Look) -
     )
     styles: dict[str, tuple[str, str]] = {}
     for trace in traces if look.grey else ():
-        if trace["type"] == "scatter" and trace.get("name"):
+        if trace["type"].startswith("scatter") and trace.get("name"):
             dash, symbol = styles.get(trace["name"]) or styles.setdefault(trace["name"], (next(dashes), next(symbols)))
             trace.setdefault("line", {}).setdefault("dash", dash)
             trace.setdefault("marker", {}).setdefault("symbol", symbol)

@@ -5,6 +5,7 @@ in one topic and a third theme split over two. So that fit begins with spare top
 merges the most alike before it goes on.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,11 +32,12 @@ _TOLERANCE = 5e-4  # relative fall in perplexity between two checks
 
 @dataclass(frozen=True)
 class Recipe:
-    """What every pass of one fit has in common."""
+    """What every pass of one fit has in common. leaning: from the documents' topics, what is added to their α."""
 
     alpha: float
     eta: float
     run: ThreadMap
+    leaning: Callable[[np.ndarray], np.ndarray] | None = None
 
 
 def with_spares(n_topics: int) -> int:
@@ -125,6 +127,8 @@ class _Passes:
         alpha = np.full((1, self._n_topics), recipe.alpha)
         self.tokens = Assignments(matrix, np.zeros(matrix.shape[0], np.intp), alpha, recipe.run)
         self.tokens.start(doc_topics, topic_terms)
+        if recipe.leaning and doc_topics is not None:
+            self.tokens.lean(recipe.leaning(doc_topics))
 
     def run(self, n_passes: int) -> float:
         """Returns a token's mean log probability in the last pass."""
@@ -136,6 +140,8 @@ class _Passes:
             scale = simd.pad(1 / (self.tokens.totals[0, : self._n_topics] + len(counts) * self.recipe.eta))
             score = self.tokens.update([WordTables(weight, None, scale, scale * eta)], score=not left)
             self.done += 1
+        if self.recipe.leaning:
+            self.tokens.lean(self.recipe.leaning(self.tokens.doc_topics()))
         return score
 
     def topic_counts(self) -> np.ndarray:

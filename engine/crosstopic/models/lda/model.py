@@ -21,6 +21,7 @@ from crosstopic.models.lda.collapsed import (
     with_spares,
 )
 from crosstopic.models.lda.variational import fit_variational
+from crosstopic.models.neighbours import has_neighbours, neighbourhood
 from crosstopic.models.options import ESTIMATORS
 from crosstopic.models.sizes import start_rows
 from crosstopic.models.topic_model import TopicFit, TopicModel, check_prior, default_alpha, reordered, size_order
@@ -96,6 +97,8 @@ class LDA(TopicModel):
         def work(run: ThreadMap, report: Progress) -> TopicFit:
             if self.per_corpus:
                 return self._fit_each(counts, alpha, run, report)
+            if has_neighbours(counts) and self.estimator == "collapsed":
+                return self._fit_with_neighbours(counts, alpha, run, report, given)
             return self._fit_rows(counts.matrix, counts.lengths, alpha, run, report, given)
 
         fit = with_workers(work, self.n_jobs, client, progress)
@@ -128,6 +131,17 @@ class LDA(TopicModel):
     def _clusters(self, matrix: sparse.csr_matrix) -> bool:
         """Whether the topics start from clusters, though none are given."""
         return int(np.count_nonzero(np.diff(matrix.indptr))) >= DOCUMENTS_PER_CLUSTER * self.n_topics
+
+    def _fit_with_neighbours(
+        self, counts: Counts, alpha: float, run: ThreadMap, progress: Progress, given: np.ndarray | None
+    ) -> TopicFit:
+        progress(0.0, "Finding each document's neighbours")
+        near, early = neighbourhood(counts), progress_between(progress, 0.1, 0.3)
+        given = near.clusters(self.n_topics, self.random_state, early) if given is None else given
+        clusters = with_exactly(counts.matrix, given, self.n_topics, self.random_state, early)
+        recipe = Recipe(alpha, self.topic_term_prior or PRIOR, run, near.leaning)
+        fit = fit_from_clusters(counts.matrix, clusters, self.n_topics, recipe, progress_between(progress, 0.3))
+        return reordered(fit, size_order(fit, counts.lengths, np.zeros(len(clusters), int)))
 
     def _fit_rows(
         self,

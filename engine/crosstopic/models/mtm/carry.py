@@ -28,7 +28,8 @@ from crosstopic.models.mtm.regroup import (
     regrouped_counts,
 )
 from crosstopic.models.mtm.repair import without_terms
-from crosstopic.models.naming import telling_phrases, term_of_word
+from crosstopic.models.naming import label_words, telling_phrases, term_of_word
+from crosstopic.models.neighbours import NEIGHBOURS, has_neighbours, leaning_of_new
 from crosstopic.models.topic_model import expected_tokens
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.stats.attribution import attribute
@@ -119,10 +120,14 @@ def _pooled(
     words[is_old] = topic_usage(start).words[rows[is_old]]
     changed = np.flatnonzero(is_old & (counts.lengths != start.counts_.lengths[rows]))
     alpha = start.alpha_.mean(axis=0, keepdims=True)
+    leaning = None
+    if is_old.sum() > NEIGHBOURS and not is_old.all() and has_neighbours(counts):
+        new = counts.take(~is_old)
+        leaning = leaning_of_new(counts.take(is_old), _weights(words[is_old], start), new.matrix, new.vectors)
     said = np.outer(kept.sum(axis=1) / kept.sum(), _totals(fresh) * ~is_known)  # at first, new terms tell nothing
     for _ in range(_ROUNDS):
         terms = _normalised(kept + said + PRIOR * ~is_known)
-        weights = fold_in(matrix[~is_old], np.zeros(np.count_nonzero(~is_old), int), terms[None], alpha)
+        weights = fold_in(matrix[~is_old], np.zeros(np.count_nonzero(~is_old), int), terms[None], alpha, leaning)
         words[~is_old] = expected_tokens(weights, counts.lengths[~is_old], alpha)
         said = np.array([_totals(own) for own in attribute(fresh, _weights(words, start), terms)])
     terms = _normalised(kept + said + PRIOR * ~is_known)
@@ -138,7 +143,7 @@ def _phrases(model: FieldModel, start: FieldModel) -> list[list[str]]:
     """A label stays, unless one of its words is no longer counted."""
     gone = term_of_word(start).keys() - term_of_word(model).keys()
     earlier = dict(enumerate(start.phrases_))
-    stale = [k for k in range(len(model.origins_)) if k not in earlier or gone & set(" ".join(earlier[k]).split())]
+    stale = [k for k in range(len(model.origins_)) if k not in earlier or gone & label_words(earlier[k])]
     phrases = earlier | dict(zip(stale, telling_phrases(model, stale), strict=True))
     return [phrases[topic] for topic in sorted(phrases)]
 

@@ -41,6 +41,8 @@ _TERMS_PER_SHARD = 1000
 def fit_collapsed(counts: Counts, problem: Problem, run: ThreadMap, progress: Progress) -> tuple[TopicFit, Field]:
     tokens = Assignments(counts.matrix, counts.corpus_index, problem.alpha, run)
     tokens.start(problem.doc_topics, problem.topic_terms)
+    if problem.leaning is not None:
+        tokens.lean(problem.leaning)
     topics = Topics(tokens.term_counts.shape, problem, burstiness(counts), run)
     scores: list[float] = []
     converged = False

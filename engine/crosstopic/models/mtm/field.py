@@ -18,6 +18,7 @@ class Problem:
     likeness: np.ndarray  # (n_fields, corpora, corpora) the correlations that a field is shrunk toward
 
     holds_documents: bool = False  # whether only the wordings are wanted, so that words may stay in their topics
+    leaning: np.ndarray | None = None  # (documents, topics) what each document's neighbours add to its α
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Markov topic models (Wang, Thiesson, Meek and Blei, 2009): corpora share topics, and each words them its way."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
@@ -22,6 +23,7 @@ from crosstopic.models.mtm.history import Repair
 from crosstopic.models.mtm.regroup import as_first_grouped
 from crosstopic.models.mtm.repair import adjusted, repaired
 from crosstopic.models.naming import telling_phrases
+from crosstopic.models.neighbours import has_neighbours, neighbourhood
 from crosstopic.models.topic_model import reordered, size_order
 from crosstopic.runtime.keepers import with_workers
 from crosstopic.runtime.memo import forget
@@ -155,6 +157,8 @@ class MTM(FieldModel):
         _check_start(start, counts, self.n_topics + self.n_background)
         origin = _background_last(start, counts, self.n_background)
         problem = self._problem(counts, start.doc_topics_[:, origin], start.shared_terms_[origin])
+        if has_neighbours(counts):
+            problem = replace(problem, leaning=neighbourhood(counts).leaning(problem.doc_topics))
         began = start.start_
         del start
         work = partial(self._fit_fields, counts, problem)
@@ -169,14 +173,15 @@ class MTM(FieldModel):
         self.seed_names_ = [""] * len(order)
         self.phrases_ = telling_phrases(self, range(len(order)))
 
-    def extend(self, new: Collection | pd.DataFrame, progress: Progress | None = None) -> "MTM":
+    def extend(self, new: Collection | pd.DataFrame, progress: Progress | None = None, vectors: Any = None) -> "MTM":
         """A new model with these documents after the others. The topics stay, and so do the earlier documents' weights.
 
         `new` is what `read` returned, or has corpus and text columns. It may bring new corpora, dates and terms.
+        `vectors` are its own, for a fit that was given yours.
         """
         self.check_fitted()
-        counts = with_added(as_first_grouped(self.counts_), new)
-        return carried(clone(self), self, counts, Repair("extend"), progress_between(progress))
+        counts = with_added(as_first_grouped(self.counts_), new, progress_between(progress, 0, 0.5), vectors)
+        return carried(clone(self), self, counts, Repair("extend"), progress_between(progress, 0.5))
 
     def correlation(self, topic: int | None = None, kind: str = "wording") -> pd.DataFrame:
         """Corpus by corpus: the correlation of their whole wordings of a topic, on which 1 is alike.

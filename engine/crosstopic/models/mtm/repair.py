@@ -15,7 +15,7 @@ from crosstopic.models.mtm.field import Field, Problem
 from crosstopic.models.mtm.history import CARRIED, Repair
 from crosstopic.models.mtm.pooling import Pooled
 from crosstopic.models.mtm.regroup import regrouped, regrouped_counts
-from crosstopic.models.naming import telling_phrases
+from crosstopic.models.naming import label_words, telling_phrases
 from crosstopic.models.options import MAX_TOPICS
 from crosstopic.models.seeds import Seeds, term_columns
 from crosstopic.models.topic_model import TopicFit, relevant_terms
@@ -223,4 +223,4 @@ def _label_holds(model: FieldModel, topic: Pooled, repair: Repair) -> bool:
     if not model.phrases_:
         return False
     forms, phrases = model.counts_.preparation.get("forms", {}), model.phrases_[topic.origins[0]]
-    return not any(forms.get(word, word) in repair.words for word in [*phrases, *" ".join(phrases).split()])
+    return not any(forms.get(word, word) in repair.words for word in label_words(phrases))

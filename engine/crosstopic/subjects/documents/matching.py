@@ -150,6 +150,7 @@ class Document:
     pieces: its text as (text, mark) runs. A mark is "sought", "topical" or "".
     """
 
+    row: int
     title: str
     corpus: str
     year: str
@@ -179,6 +180,7 @@ def describe_document(model: MTM, row: int, topic: int | None, terms: Sequence[s
             done = end
     doi = _DOI.search(str(record.get("doi", "")))
     return Document(
+        row=int(row),
         title=str(record.get("title", "")).strip() or f"Document {record['id']}",
         corpus=record["corpus"],
         year=model.counts_.year_name(row),
@@ -242,7 +244,9 @@ def _in_titles(model: MTM, phrase: str) -> np.ndarray:
     """Punctuation within a title does not part its words."""
     pattern, titles = phrase_pattern(model.counts_, phrase), model.counts_.documents["title"].astype("str").fillna("")
     plain = titles.str.replace(r"[,:;.!?()\[\]\"“”/]", " ", regex=True)
-    return np.array([pattern.search(respell(title)) is not None for title in plain], bool)
+    return np.array(
+        [any(pattern.search(respell(one)) for one in both) for both in zip(titles, plain, strict=True)], bool
+    )
 
 
 def _advice(model: MTM, phrase: str) -> str:

@@ -30,6 +30,8 @@ from crosstopic.stats.distinctive import Table, contrasts
 from crosstopic.stats.units import MIN_UNITS, make_cells, membership
 from crosstopic.subjects.findings.own_names import is_abbreviation, is_own_name
 from crosstopic.subjects.shares.tables import corpus_shares, shares_in
+from crosstopic.subjects.subthemes.groups import OTHER
+from crosstopic.subjects.subthemes.tables import subtheme_tests, subthemes
 from crosstopic.subjects.terms.tables import corpus_counts
 from crosstopic.subjects.topics.labels import topic_labels
 from crosstopic.subjects.wording.correlations import (
@@ -55,7 +57,7 @@ _NOTABLE_TERM_RATIO = 1.5  # at the cautious end. A fitted topic holds several t
 class Finding:
     """A sentence, and where its evidence lies. `topic` is None for all topics together."""
 
-    kind: Literal["usage", "wording", "likeness"]
+    kind: Literal["usage", "subtheme", "wording", "likeness"]
     sentence: str
     topic: int | None
     corpora: tuple[str, ...]
@@ -67,7 +69,7 @@ def strongest_findings(
     labels: Sequence[str] | None = None,
     topics: Sequence[int] | None = None,
 ) -> list[Finding]:
-    """Up to six findings: on the use of topics, on their wording, and on which corpora are alike.
+    """Up to six findings: on the use of topics and sub-themes, on their wording, and on which corpora are alike.
 
     Each has a `sentence`. `labels` names all topics, and `topics` chooses those to speak of.
     """
@@ -84,7 +86,11 @@ def strongest_findings(
 
 @remembered
 def _findings(model: MTM, labels: tuple[str, ...], shown: tuple[int, ...]) -> list[Finding]:
-    kinds = [_varied(_usage(model, labels, shown)), _varied(_wording(model, labels, shown))]
+    kinds = [
+        _varied(_usage(model, labels, shown)),
+        _varied(_subthemes(model, labels, shown)),
+        _varied(_wording(model, labels, shown)),
+    ]
     kinds.append(_likeness(model, labels, shown))
     chosen: list[list[Finding]] = [[] for _ in kinds]
     for _ in range(_MOST_FINDINGS):  # the kinds take turns, for as long as each has more to say
@@ -140,6 +146,27 @@ def _usage(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> list[tup
         if topic in topics:
             found.append((gap, Finding("usage", sentence, topic, (name,))))
     return found
+
+
+def _subthemes(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> list[tuple[float, Finding]]:
+    found = []
+    for (topic, number), rows in subthemes(model).query("topic in @topics").groupby(["topic", "subtheme"]):
+        for corpus, row in enumerate(rows.itertuples()):
+            others = rows[rows["corpus"] != row.corpus]
+            rest = others["documents"].sum() / max(_led(model, topic).sum() - _led(model, topic)[corpus], 1)
+            if subtheme_tests(model)[topic].sure[corpus, number] and row.low > 1.5 * rest and row.label != OTHER:
+                sentence = (
+                    f"Within topic “{labels[topic]}”, {percent(row.share)} of {row.corpus}'s documents are on "
+                    f"“{row.label}”, against {percent(rest)} in {_others(model, corpus)}."
+                )
+                found.append((row.low - rest, Finding("subtheme", sentence, int(topic), (row.corpus,))))
+    return found
+
+
+@remembered
+def _led(model: MTM, topic: int) -> np.ndarray:
+    """(corpora,) how many documents of each the topic leads."""
+    return subthemes(model, topic).groupby("corpus", sort=False)["documents"].sum().to_numpy()
 
 
 def percent(share: float) -> str:

@@ -40,7 +40,7 @@ def tour(results: Results) -> list[Stop]:
 def _stops(results: Results) -> list[Stop]:
     findings = strongest_findings(results.model, results.labels, results.topics)
     best = {finding.kind: finding for finding in reversed(findings)}
-    stops = [opening(results), *(evidence(best[kind]) for kind in ("usage", "wording") if kind in best)]
+    stops = [opening(results), *(evidence(best[kind]) for kind in ("usage", "subtheme", "wording") if kind in best)]
     if wording := best.get("wording"):
         stops.append(_documents(results, wording))
     stops += [evidence(best["likeness"])] if "likeness" in best else []
@@ -54,7 +54,7 @@ def evidence(finding: Finding) -> Stop:
             "correlations",
             {"view": "topic", "topic": finding.topic, "pair": "\n".join(finding.corpora)},
         )
-    view = "share" if finding.kind == "usage" else "distinctive"
+    view = {"usage": "share", "subtheme": None, "wording": "distinctive"}[finding.kind]
     return Stop(finding.sentence, "topic", {"topic": finding.topic, "view": view})
 
 

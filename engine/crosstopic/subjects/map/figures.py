@@ -13,14 +13,20 @@ from crosstopic.drawing import theme
 from crosstopic.drawing.graph_layout import text_width
 from crosstopic.errors import check_choice
 from crosstopic.models.mtm.model import MTM
+from crosstopic.subjects.documents.matching import search_hits
 from crosstopic.subjects.map import tables
+from crosstopic.subjects.subthemes.groups import OTHER, subthemes_of
+from crosstopic.subjects.subthemes.tables import Names, label_of
 from crosstopic.subjects.topics.labels import topic_labels
 
 COLOURINGS = {"topic": "Topic", "corpus": "Corpus", "time": "Time", "panels": "Each corpus"}
 
 _WIDTH, _HEIGHT = 600, 540  # pixels that the labels are laid out for
+_MOST_VECTOR_DOTS = 5000  # more are drawn by the graphics card
+_MOST_IN_PANELS = 6000
 _PERIODS = 6
 _BEHIND = 600  # grey dots in each small map
+_LABEL = {"showarrow": False, "bgcolor": "rgba(255,255,255,0.82)", "font": {"size": 12, "color": "#1F2328"}}
 _HIDDEN = {"visible": False, "range": [-0.03, 1.03], "fixedrange": True}
 
 
@@ -31,30 +37,62 @@ def document_map(
     topics: Sequence[int] | None = None,
     corpora: Sequence[str] = (),
     places: pd.DataFrame | None = None,
+    search: str = "",
 ) -> go.Figure:
     """A dot for each document, coloured by "topic", "corpus" or "time", or with "panels" a small map for each corpus.
 
-    `topics` and `corpora` choose those that are not grey. `places` is what `analysis.document_map` returned.
+    `topics`, `corpora` and `search` choose those that are not grey. `places` is what `analysis.document_map` returned.
     """
     check_choice("colour", colour, list(COLOURINGS))
     labels = labels or topic_labels(model)
     dots = tables.mapped_documents(model, tables.document_map(model) if places is None else places)
-    dots[["x", "y"]] = ((xy := dots[["x", "y"]]) - xy.min()).div((xy.max() - xy.min()).clip(1e-9)).round(3)
+    dots[["x", "y"]] = _in_unit_square(dots)
     dots["hover"] = _hovers(model, dots)
     is_shown = dots["topic"].isin(range(len(labels)) if topics is None else topics)
     is_shown &= dots["corpus"].isin(corpora or model.corpora_)
+    if search:
+        is_shown &= search_hits(model, search)[dots.index] > 0
     if colour == "panels":
-        return _panels(model, dots, dots[is_shown])
-    size = float(np.clip(260 / np.sqrt(len(dots)), 4, 9))
-    figure = theme.blank().add_trace(_faint(dots[~is_shown], size))
+        return _panels(model, dots, dots[is_shown].iloc[:: 1 + len(dots) // _MOST_IN_PANELS])
+    size = float(np.clip(260 / np.sqrt(len(dots)), 2.5 if len(dots) > _MOST_VECTOR_DOTS else 4, 9))
+    kind = {"type": "scattergl" if len(dots) > _MOST_VECTOR_DOTS else "scatter"}
+    figure = theme.blank().add_trace(_faint(dots[~is_shown], size) | kind)
     groups = _groups(model, dots[is_shown], colour)
-    figure.add_traces([_dots(own, ink, size) | {"name": theme.escape(name)} for name, ink, own in groups])
+    figure.add_traces(
+        [_dots(own, ink, size + 3 * bool(search)) | kind | {"name": theme.escape(name)} for name, ink, own in groups]
+    )
     legend = {"y": 0, "yanchor": "top", "itemsizing": "constant"}
     room = 0 if colour == "topic" else 24 * -(-sum(len(name) + 8 for name, *_ in groups) // 80)
     layout = {"xaxis": _HIDDEN, "yaxis": _HIDDEN, "margin": {"l": 0, "r": 0, "t": 0, "b": room}, "dragmode": "lasso"}
-    notes = _labels(dots[is_shown], labels)
+    notes = _labels(dots if search else dots[is_shown], labels)
     theme.style(figure, _HEIGHT + room, annotations=notes, showlegend=room > 0, legend=legend, **layout)
     return theme.at_least(figure, _WIDTH - 60)
+
+
+def zoomable(figure: go.Figure, model: MTM, places: pd.DataFrame, topics: Sequence[int], names: Names) -> go.Figure:
+    """A copy that pans and zooms, with the sub-themes' labels too. A script must choose which labels to show."""
+    xy, notes = _in_unit_square(places), []
+    groups = [one for topic in topics for one in subthemes_of(model, topic) if one.label != OTHER]
+    for one in sorted(groups, key=lambda one: -len(one.rows)):
+        if len(points := xy.reindex(one.rows[:400]).dropna().to_numpy()):
+            x, y = _densest(points * (_WIDTH, _HEIGHT), 20) / (_WIDTH, _HEIGHT)
+            text = theme.wrapped(label_of(model, one, names), 22)
+            notes.append({"text": text, "x": x, "y": y, "name": "part", "opacity": 0, **_LABEL})
+    free = {"fixedrange": False}
+    return (
+        go.Figure(figure)
+        .update_layout(dragmode="pan", xaxis=free, yaxis=free, uirevision="map")
+        .update_layout({"annotations": [*figure.layout.annotations, *notes]}, overwrite=True)
+    )
+
+
+def _in_unit_square(places: pd.DataFrame) -> pd.DataFrame:
+    xy = places[["x", "y"]]
+    return (xy - xy.min()).div((xy.max() - xy.min()).clip(1e-9)).round(4)
+
+
+def _densest(points: np.ndarray, reach: float) -> np.ndarray:
+    return points[np.exp(-np.square((points[:, None] - points) / reach).sum(axis=2)).sum(axis=1).argmax()]
 
 
 def _hovers(model: MTM, dots: pd.DataFrame) -> list[str]:
@@ -94,6 +132,8 @@ def _dots(dots: pd.DataFrame, colour: str, size: float) -> dict[str, Any]:
         "y": dots["y"].tolist(),
         "mode": "markers",
         "marker": {"color": colour, "size": size, "opacity": 0.7},
+        "unselected": {"marker": {"opacity": 0.35}},
+        "selected": {"marker": {"opacity": 1, "size": size + 3}},
         "hovertext": dots["hover"].tolist(),
         "hoverinfo": "text",
         "hoverlabel": theme.HOVER_LABEL,
@@ -112,20 +152,15 @@ def _labels(dots: pd.DataFrame, labels: Sequence[str]) -> list[dict[str, Any]]:
     shifts = [np.array(shift) for shift in [(0, 0), (0, 20), (0, -20), (0, 38), (0, -38), (45, 0), (-45, 0)]]
     for topic in dots["topic"].value_counts().index:
         points = dots.loc[dots["topic"] == topic, ["x", "y"]].to_numpy()[:400] * (_WIDTH, _HEIGHT)
-        centre = points[np.exp(-np.square((points[:, None] - points) / 40).sum(axis=2)).sum(axis=1).argmax()]
+        centre = _densest(points, 40)
         wordings = [textwrap.wrap(labels[topic], 21, max_lines=n, placeholder="…") for n in (2, 1)] + [[str(topic)]]
         for lines, shift in ((lines, shift) for lines in wordings for shift in shifts):
             half = np.array([max(map(text_width, lines)) / 2 + 5, 8 * len(lines) + 2])
             at = np.clip(centre + shift, half, (_WIDTH, _HEIGHT) - half)
             if not (np.abs(taken[:, :2] - at) < taken[:, 2:] + half).all(axis=1).any():
                 taken = np.vstack([taken, [*at, *half]])
-                look = {
-                    "showarrow": False,
-                    "bgcolor": "rgba(255,255,255,0.82)",
-                    "font": {"size": 12, "color": "#1F2328"},
-                }
                 notes.append(
-                    {"text": "<br>".join(map(theme.escape, lines)), "x": at[0] / _WIDTH, "y": at[1] / _HEIGHT, **look}
+                    {"text": "<br>".join(map(theme.escape, lines)), "x": at[0] / _WIDTH, "y": at[1] / _HEIGHT, **_LABEL}
                 )
                 break
     return notes

@@ -18,7 +18,7 @@ def _mapped(on: Exhibit) -> pd.DataFrame:
 def _map_reading(on: Exhibit) -> str:
     size, total = len(_places(on)), int((on.model.counts_.lengths > 0).sum())
     dots = "Each dot is a document" if size == total else f"The dots are a random {size:,} of the {total:,} documents"
-    return f"{dots}, near those with like topics. Distances between far clusters mean little."
+    return f"{dots}, near those with like topics and words. Distances between far clusters mean little."
 
 
 _VIEWS = [
@@ -28,12 +28,12 @@ _VIEWS = [
         "all",
         "overview/map",
         lambda on: figures.document_map(
-            on.model, on.colour, on.results.labels, on.results.topics, on.corpora, _places(on)
+            on.model, on.colour, on.results.labels, on.results.topics, on.corpora, _places(on), "".join(on.terms)
         ),
         _mapped,
         _map_reading,
         chooses=("topics", "corpora"),
     ),
 ]
-_METHOD = "The map is a t-SNE (van der Maaten and Hinton, 2008) of the roots of the documents' topic weights."
+_METHOD = "The map is a t-SNE (van der Maaten and Hinton, 2008) of the documents' topic weights and vectors."
 SECTION = Section(30, _VIEWS, methods=lambda results: [NEW_PARAGRAPH, _METHOD])

@@ -6,13 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy import special
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
 from crosstopic.models.mtm.model import MTM
+from crosstopic.models.neighbours import document_vectors
 from crosstopic.models.topic_model import largest
 from crosstopic.runtime.memo import remembered
+from crosstopic.stats.nearest import most_similar
 
-MOST_DOCUMENTS = 4000  # that a browser draws and lassoes smoothly
+MOST_DOCUMENTS = 100_000
+_LANDMARKS = 6000  # documents that t-SNE lays out. The rest are placed among them
+_DIMENSIONS, _VECTOR_WEIGHT = 40, 0.8
 _PERPLEXITY = 20
 # Far quicker than scikit-learn's defaults. benchmarks/map_quality.py checks that the neighbours stay true.
 _QUICK = {"max_iter": 300, "angle": 1.0, "early_exaggeration": 4}
@@ -20,9 +26,9 @@ _TELLING_TERMS = 12
 
 
 def document_map(model: MTM) -> pd.DataFrame:
-    """x and y of the documents, by t-SNE of their topic weights. Distances between far clusters mean little.
+    """x and y of the documents, by t-SNE of their topics and vectors. Distances between far clusters mean little.
 
-    The index is the row of `counts.documents`. Beyond 4,000 documents, a random sample is laid out.
+    The index is the row of `counts.documents`. Beyond 100,000 documents, a random sample is laid out.
     """
     return _document_map(model).copy()
 
@@ -35,14 +41,34 @@ def _document_map(model: MTM) -> pd.DataFrame:
     rows = np.flatnonzero(model.counts_.lengths)
     if len(rows) > MOST_DOCUMENTS:
         rows = np.sort(random.choice(rows, MOST_DOCUMENTS, replace=False))
-    # Roots make the distance Hellinger's. The noise parts documents of equal weights, and gives one topic two axes.
-    points = random.normal(0, 1e-3, (len(rows), max(model.doc_topics_.shape[1], 2)))
-    points[:, : model.doc_topics_.shape[1]] += np.sqrt(model.doc_topics_[rows])
-    if len(rows) > 3:
-        layout = TSNE(perplexity=min(_PERPLEXITY, (len(rows) - 1) / 3), random_state=0, **_QUICK)
-        with threadpool_limits(1):  # or the sums, and so the map, would depend on the number of cores
-            points = layout.fit_transform(points)
-    return pd.DataFrame(points[:, :2].astype(float), index=rows, columns=["x", "y"])
+    landmarks = np.sort(random.choice(len(rows), min(len(rows), _LANDMARKS), replace=False))
+    with threadpool_limits(1):  # or the sums, and so the map, would depend on the number of cores
+        points = _points(model, rows, landmarks, random)
+        places = points[:, :2].astype(float)
+        if len(rows) > 3:
+            layout = TSNE(perplexity=min(_PERPLEXITY, (len(landmarks) - 1) / 3), random_state=0, **_QUICK)
+            known = layout.fit_transform(points[landmarks])
+            places = _among(points, landmarks, known, random) if len(landmarks) < len(rows) else known
+    return pd.DataFrame(places.astype(float), index=rows, columns=["x", "y"])
+
+
+def _points(model: MTM, rows: np.ndarray, landmarks: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Of length 1. The topics keep the map in regions, and the vectors arrange each region by its sub-themes."""
+    vectors = document_vectors(model.counts_)[rows]
+    vectors = normalize(vectors @ randomized_svd(vectors[landmarks], _DIMENSIONS, random_state=0)[2].T)
+    # Roots make the distance Hellinger's. The noise parts documents that are the same.
+    points = np.hstack([np.sqrt(model.doc_topics_[rows]), _VECTOR_WEIGHT * vectors])
+    return normalize(points + random.normal(0, 1e-3, points.shape)).astype(np.float32)
+
+
+def _among(points: np.ndarray, landmarks: np.ndarray, known: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Each point goes to the median of its nearest landmarks, which unlike their mean is never between two clusters."""
+    around = known[most_similar(points, points[landmarks], 5)[0]]
+    centre = np.median(around, axis=1)
+    spread = np.median(np.abs(around - centre[:, None]).mean(axis=2), axis=1, keepdims=True)
+    places = centre + random.normal(size=centre.shape) * np.minimum(spread, np.median(spread))
+    places[landmarks] = known
+    return places
 
 
 def mapped_documents(model: MTM, places: pd.DataFrame) -> pd.DataFrame:

@@ -7,13 +7,13 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.preprocessing import normalize
 
 from crosstopic.errors import InputError
-from crosstopic.models.lda.clusters import consensus_clusters, sampled_rows, word_vectors
 from crosstopic.models.mtm.model import MTM
+from crosstopic.models.naming import group_label, group_terms
 from crosstopic.runtime.memo import remembered
 from crosstopic.runtime.progress import progress_between
 from crosstopic.runtime.threads import serial_algebra
+from crosstopic.stats.clusters import consensus_clusters, sampled_rows, word_vectors
 from crosstopic.stats.units import membership
-from crosstopic.subjects.topics.group_labels import group_label, group_terms
 
 _LEAST_DOCUMENTS = 8
 _LEAST_ODDS = 6  # times those of being an added document anywhere else

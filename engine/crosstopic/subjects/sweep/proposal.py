@@ -4,9 +4,9 @@ import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
 from crosstopic.data.corpus import Counts
-from crosstopic.models.lda.clusters import sampled_rows, weighted
 from crosstopic.runtime.memo import remembered
 from crosstopic.runtime.threads import serial_algebra
+from crosstopic.stats.clusters import sampled_rows, weighted
 
 _MOST = 60
 _MARGIN = 1.02

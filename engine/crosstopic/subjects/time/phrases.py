@@ -54,14 +54,12 @@ def occurrences(model: MTM, phrase: str) -> np.ndarray:
 @remembered
 def _occurrences(model: MTM, phrase: str) -> np.ndarray:
     counts = model.counts_
+    if counts.has_text:  # even for a term, whose counts lack the compounds and joined phrases that hold it
+        return count_phrase(counts, phrase)
+    if phrase in counts.preparation.get(SAVED_PHRASES, {}):
+        return np.array(counts.preparation[SAVED_PHRASES][phrase], float)
     whole = [term for start, end, term in term_spans(counts, phrase) if end - start == len(phrase)]
     term = phrase if phrase in term_names(model) else next(iter(whole), None)
-    # With phrases joined, the counts of "network" lack every "neural network".
-    is_complete = term is not None and not counts.preparation.get("phrases")
-    if not is_complete and counts.has_text:
-        return count_phrase(counts, phrase)
-    if not is_complete and phrase in counts.preparation.get(SAVED_PHRASES, {}):
-        return np.array(counts.preparation[SAVED_PHRASES][phrase], float)
     if term is None:
         known = [f"“{term}”" for *_, term in term_spans(counts, phrase)]
         raise InputError(

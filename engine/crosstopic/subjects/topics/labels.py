@@ -28,8 +28,8 @@ def topic_labels(model: MTM, names: Mapping[int, str] | None = None) -> list[str
     given = {topic: name for topic, name in [*enumerate(model.seed_names_), *(names or {}).items()] if name}
     labels, taken = [], {frozenset([name]) for name in given.values()}
     for topic, phrases in enumerate(model.phrases_ or key_terms(model, _LEADING * 2)):
-        # A phrase says more than a term, so any among the first few leads.
-        parts = sorted(phrases[:_LEADING], key=lambda phrase: " " not in phrase) + phrases[_LEADING:]
+        # Of a long list, any phrase among the first few leads, since it says more than a term.
+        parts = sorted(phrases[:_LEADING], key=lambda one: " " not in one and len(phrases) > 3) + phrases[_LEADING:]
         n = 3 if len(", ".join(parts[:3])) <= _LABEL_LENGTH else 2
         while n < len(parts) and frozenset(parts[:n]) in taken:
             n += 1

@@ -4,18 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from crosstopic.errors import listing
 from crosstopic.models.evidence import topic_usage
 from crosstopic.models.mtm.history import Repair
 from crosstopic.models.mtm.model import MTM
 from crosstopic.models.mtm.pooling import core_documents
+from crosstopic.models.naming import group_phrases
 from crosstopic.models.topic_model import relevant_terms
 from crosstopic.runtime.memo import remembered
 from crosstopic.subjects.stability.check import STABLE
+from crosstopic.subjects.subthemes.groups import OTHER, cohesion, subthemes_of
 from crosstopic.subjects.topics.labels import topic_overlap
 
 _DUPLICATE = 0.55  # of their probability in common
 _WIDESPREAD = 0.3  # of the documents
 _SELDOM_MAIN = 0.25  # of how often the usual topic leads the documents that use it
+_LOOSE, _SELDOM_SAID = 0.4, 0.25
 _TERMS = 16
 _LEAST_TERMS, _LEAST_DOCUMENTS = 4, 30
 _APART, _SURE = 0.72, 5  # meetings over those expected, and the standard errors that they fall short by
@@ -95,7 +99,20 @@ def _mixtures(model: MTM) -> list[Mark]:
             )
             reason = f"Its documents tend to say either “{one}” or “{other}”."
             marks.append(Mark(topic, "mixture", reason, Repair("split", (topic,))))
+        elif len(rows) >= _LEAST_DOCUMENTS and (parts := _unrelated_parts(model, topic)):
+            reason = f"Its sub-themes have little in common: {listing([f'“{part}”' for part in parts])}."
+            marks.append(Mark(topic, "mixture", reason, Repair("split", (topic,))))
     return marks
+
+
+def _unrelated_parts(model: MTM, topic: int) -> list[str]:
+    """Its largest sub-themes, if they lie far apart and few of its documents say what it is named after."""
+    groups = subthemes_of(model, topic)
+    named = [one.label for one in groups if one.label != OTHER]
+    if len(named) < 3 or cohesion(model, topic) >= _LOOSE:
+        return []
+    phrases = group_phrases(model, np.sort(np.concatenate([one.rows for one in groups])))
+    return named[:3] if phrases and phrases[0][1] < _SELDOM_SAID else []
 
 
 def _two_camps(said: np.ndarray) -> np.ndarray | None:

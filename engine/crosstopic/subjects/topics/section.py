@@ -1,12 +1,16 @@
 """The topics and how they were fitted, in the tables and the methods text."""
 
+from pathlib import PurePath
+
 from crosstopic.errors import counted, listing
 from crosstopic.models.mtm.options import STRUCTURE_CLAUSES
+from crosstopic.models.neighbours import MOST_WORTH, NEIGHBOURS, has_neighbours
 from crosstopic.models.sizes import SHORT_TEXT
 from crosstopic.models.topic_model import DEFAULT_ALPHA, RELEVANCE
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.section import NEW_PARAGRAPH, Section
 from crosstopic.subjects.topics.tables import document_topics, topic_table
+from crosstopic.text.meaning import MODEL
 
 _STARTS = {
     "clusters": " from a consensus of k-means clusterings of the documents",
@@ -33,6 +37,13 @@ def _model(results: Results) -> list[str]:
         sentences.append(
             "In it the corpora share the topics, and a Gaussian Markov random field ties their wordings of each "
             f"topic together; {field}."
+        )
+    if (name := model.counts_.preparation.get(MODEL)) or has_neighbours(model.counts_):
+        source = f"the sentence model {PurePath(name).name}" if name else "vectors that we supplied"
+        sentences.append(
+            f"Each document's prior also held the mean topic proportions of its {NEIGHBOURS} nearest neighbours, worth "
+            f"twice the median length or at most {MOST_WORTH:g} words. They were found without the corpus labels, "
+            f"by {source} together with latent semantic analysis."
         )
     sentences += _repairs(results)
     sentences.append(f"Terms are ranked by relevance, with λ = {RELEVANCE} (Sievert and Shirley, 2014).")

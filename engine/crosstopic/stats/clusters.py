@@ -1,0 +1,81 @@
+"""Documents as points, and k-means for them.
+
+k-means is ours: scikit-learn's runs one at a time, which for these small problems takes several times as long.
+"""
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from crosstopic.runtime.progress import Progress
+
+NO_CLUSTER = -1
+_MOST_DOCUMENTS = 10_000
+_ROUNDS = 20
+_FINALISTS = 4
+
+
+def rarity(matrix: sparse.csr_matrix) -> np.ndarray:
+    """(terms,) the inverse document frequency."""
+    return np.log((matrix.shape[0] + 1) / np.maximum(matrix.getnnz(axis=0), 1))
+
+
+def weighted(matrix: sparse.csr_matrix, by: np.ndarray | None = None) -> sparse.csr_matrix:
+    """Log counts times the terms' `rarity`, in rows of length 1."""
+    values = (np.log1p(matrix.data) * (rarity(matrix) if by is None else by)[matrix.indices]).astype(np.float32)
+    return normalize(sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape))
+
+
+def sampled_rows(matrix: sparse.csr_matrix) -> np.ndarray:
+    """The rows with words, or an even spread of them. It takes no seed, so that all seeds see the same documents."""
+    rows = np.flatnonzero(np.diff(matrix.indptr))
+    return rows[np.linspace(0, len(rows) - 1, min(len(rows), _MOST_DOCUMENTS)).round().astype(int)]
+
+
+def word_vectors(matrix: sparse.csr_matrix, dimensions: int) -> np.ndarray:
+    """(documents, dimensions) of length 1, by latent semantic analysis. As an exact SVD would, it takes no seed."""
+    left, values, _ = randomized_svd(weighted(matrix), dimensions, n_iter=10, random_state=0)
+    return normalize(left * values)
+
+
+def consensus_clusters(points: np.ndarray, n_clusters: int, seed: int, progress: Progress) -> np.ndarray:
+    """(points,) labels. In the last step two points are as near as the runs that put them together are many."""
+    n_runs = int(np.clip(900 // n_clusters, _FINALISTS, 40))
+    members = lloyd(points, _spread_centres(points, n_clusters, n_runs, np.random.default_rng(seed)), progress)
+    votes = members.reshape(-1, len(points)).T
+    return lloyd(votes, _means(members[:_FINALISTS], votes), lambda _, stage: progress(1, stage))[0].argmax(axis=0)
+
+
+def lloyd(points: np.ndarray, centres: np.ndarray, progress: Progress) -> np.ndarray:
+    """(runs, clusters, points) memberships from (runs, clusters, dimensions) centres, the tightest run first."""
+    for done in range(_ROUNDS):
+        progress(done / _ROUNDS, "Clustering the documents")
+        nearness = (centres.reshape(-1, points.shape[1]) @ points.T).reshape(*centres.shape[:2], -1)
+        nearness -= np.square(centres).sum(axis=2, keepdims=True) / 2  # now −|x − c|² / 2, but for a term in x alone
+        nearest = nearness.max(axis=1, keepdims=True)
+        members = np.equal(nearness, nearest, out=nearness, casting="unsafe")
+        before, centres = centres, _means(members, points)
+        if np.array_equal(before, centres):
+            break
+    return members[np.argsort(-nearest.sum(axis=(1, 2), dtype=float), kind="stable")]
+
+
+def _means(members: np.ndarray, points: np.ndarray) -> np.ndarray:
+    sums = (members.reshape(-1, len(points)) @ points).reshape(*members.shape[:2], -1)
+    return sums / np.maximum(members.sum(axis=2, keepdims=True), 1)
+
+
+def _spread_centres(points: np.ndarray, n_clusters: int, n_runs: int, rng: np.random.Generator) -> np.ndarray:
+    """Greedy k-means++ for points of length 1: of a few far points, each run takes the one that helps most."""
+    runs, trials = np.arange(n_runs), 2 + int(np.log(n_clusters))
+    chosen = [rng.integers(len(points), size=n_runs)]
+    gaps = 1 - points[chosen[0]] @ points.T
+    for _ in range(n_clusters - 1):
+        steps = np.cumsum(np.maximum(gaps, 1e-9), axis=1, dtype=float)
+        drawn = np.array([np.searchsorted(row, rng.random(trials) * row[-1]) for row in steps])
+        left = np.minimum(1 - (points[drawn.ravel()] @ points.T).reshape(n_runs, trials, -1), gaps[:, None])
+        best = left.sum(axis=2).argmin(axis=1)
+        chosen.append(drawn[runs, best])
+        gaps = left[runs, best]
+    return points[np.array(chosen).T]

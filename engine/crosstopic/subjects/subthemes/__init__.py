@@ -1,0 +1,1 @@
+"""The parts of a topic, and which corpora take them up."""

@@ -1,0 +1,72 @@
+"""Sub-themes: planted ones, none that differ among random corpora, and the newsgroups under coarse topics."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import normalized_mutual_info_score as nmi
+
+import crosstopic as ct
+import toy
+from crosstopic.analysis import bridges, document_subthemes, strongest_findings, subthemes
+from crosstopic.subjects.subthemes.groups import subthemes_of
+from crosstopic.subjects.subthemes.tables import particular_subthemes, parting_sentence
+from null_grid import marked, with_corpora
+from pages import Tab
+
+
+@pytest.fixture(scope="module")
+def nested():
+    """One topic over three themes, of which only North has the music. Ten of South's texts are on music too."""
+    table = toy.table(n_documents=360).rename(columns={"venue": "corpus", "abstract": "text"})
+    table["theme"] = table["text"].map(toy.theme_of)
+    table["corpus"] = np.where(table["theme"] == "music", "North", table["corpus"])
+    table.loc[table.index[table["theme"] == "music"][:10], "corpus"] = "South"
+    return ct.MTM(1).fit(ct.prepare(table))
+
+
+def test_no_subtheme_mixes_two_themes_and_the_shares_are_counts_of_documents(nested):
+    documents = nested.counts_.documents.join(document_subthemes(nested))
+    assert documents.groupby("subtheme")["theme"].nunique().max() == 1
+    table = subthemes(nested).set_index(["subtheme", "corpus"])
+    twin = pd.crosstab(documents["subtheme"], documents["corpus"], normalize="columns").stack()
+    np.testing.assert_allclose(table["share"], twin[table.index])
+    assert (table["low"] <= table["share"]).all()
+
+
+def test_what_one_corpus_has_to_itself_is_listed_told_and_bridged(nested):
+    music = toy.THEMES["music"].split()
+    has = particular_subthemes(nested).query("kind == 'has'")
+    assert set(has["corpus"]) == {"North"}
+    themes = nested.counts_.documents["theme"].groupby(document_subthemes(nested)["subtheme"]).first()
+    assert set(themes.index[themes == "music"]) <= set(has["subtheme"])
+    assert any(word in parting_sentence(nested, 0, "North", "West").lower() for word in music)
+    assert "subtheme" in {finding.kind for finding in strongest_findings(nested)}
+    strays = bridges(nested, "North", "South").query("corpus == 'South'").index[:10]
+    assert set(nested.counts_.documents["theme"][strays]) == {"music"}
+
+
+def test_she_names_a_subtheme_and_makes_it_a_topic():
+    tab = Tab("topic", fit := toy.fit(n_topics=2), topic=0, part="0.0", within="North").fill(
+        "Name of the sub-theme", "<b>Mine"
+    )
+    assert "&lt;b&gt;Mine" in str(Tab("topic", fit, topic=0).charts()[0])
+    assert "<b>Mine" in set(ct.report.all_tables(fit.results())["subthemes"]["label"])
+    assert tab.click("Make it a topic").wait_for_jobs().results().labels[2] == "2 · <b>Mine"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [100, 1299])
+def test_random_corpora_share_their_subthemes(conferences, size):
+    model = ct.MTM(10).fit(conferences)
+    model.subthemes_ = [[vars(one) for one in subthemes_of(model, topic)] for topic in range(10)]
+    dealt = [with_corpora(model, np.where(marked(model, size, seed), "A", "B")) for seed in range(40)]
+    assert sum(subthemes(one)["significant"].any() for one in dealt) <= 2
+    assert sum(len(particular_subthemes(one)) > 0 for one in dealt) <= 2
+
+
+@pytest.mark.slow
+def test_the_newsgroups_come_back_under_five_topics(real_data):
+    posts = pd.read_csv(real_data / "20news.csv.gz").dropna().sample(6000, random_state=0).assign(corpus="All")
+    model = ct.MTM(5).fit(ct.prepare(posts))
+    found = document_subthemes(model)
+    assert nmi(model.counts_.documents["group"][found.index], 100 * found["topic"] + found["subtheme"]) >= 0.55
