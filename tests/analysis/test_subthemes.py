@@ -1,5 +1,6 @@
 """Sub-themes: planted ones, none that differ among random corpora, and the newsgroups under coarse topics."""
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +9,7 @@ from sklearn.metrics import normalized_mutual_info_score as nmi
 import crosstopic as ct
 import toy
 from crosstopic.analysis import bridges, document_subthemes, strongest_findings, subthemes
+from crosstopic.subjects.graphs.picture import topic_picture
 from crosstopic.subjects.subthemes.groups import subthemes_of
 from crosstopic.subjects.subthemes.tables import particular_subthemes, parting_sentence
 from null_grid import marked, with_corpora
@@ -70,3 +72,14 @@ def test_the_newsgroups_come_back_under_five_topics(real_data):
     model = ct.MTM(5).fit(ct.prepare(posts))
     found = document_subthemes(model)
     assert nmi(model.counts_.documents["group"][found.index], 100 * found["topic"] + found["subtheme"]) >= 0.55
+
+
+@pytest.mark.slow
+def test_a_topics_picture_is_one_piece_in_which_only_tested_edges_are_strong(conference_model):
+    graphs = ct.APM(10, n_terms=400).fit(conference_model.counts_, start=conference_model)
+    pictures = [topic_picture(conference_model, graphs, topic) for topic in range(10)]
+    for topic, picture in enumerate(pictures):
+        assert nx.is_connected(picture)
+        for *_, edge in picture.edges(data=True):
+            assert graphs.graph(topic).has_edge(*edge["terms"]) or not edge["tested"]
+    assert any("social media" in picture or "recommender systems" in picture for picture in pictures)

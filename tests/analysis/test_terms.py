@@ -58,7 +58,7 @@ def test_trends_are_the_planted_ones_and_vanish_when_shuffled(model, shuffled):
 def test_findings_use_the_users_names_and_leave_out_hidden_topics(model, shuffled):
     sea = theme(model, "sea")
     found = [f for f in strongest_findings(model, topic_labels(model, {sea: "The sea"})) if f.topic == sea]
-    assert {finding.kind for finding in found} == {"usage", "wording", "likeness"}
+    assert {finding.kind for finding in found} - {"subtheme"} == {"usage", "wording", "likeness"}
     assert found[0].corpora == ("2001",)
     assert all(f"“{sea} · The sea”" in finding.sentence for finding in found)
     assert sea not in {f.topic for f in strongest_findings(model, topics=[k for k in range(3) if k != sea])}

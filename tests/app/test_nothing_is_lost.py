@@ -193,7 +193,7 @@ def test_an_old_fit_stays_beside_a_new_one_of_its_settings_and_its_names_follow(
     tab = Tab("corpora", project=old["project"], fit=old["fit"]).fill("Number of topics", 4)
     earlier = tab.shown_fit()
     before = stored_bytes(earlier)
-    assert "“First theme” is now topic" in tab.click("Start afresh").wait_for_jobs().text()
+    assert "“First theme” is now topic" in tab.fit().text()
     assert tab.results().model.software_.startswith(f"Crosstopic {crosstopic.__version__} ")
     assert (tab.shown_fit() != earlier, stored_bytes(earlier)) == (True, before)
 

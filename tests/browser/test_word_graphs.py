@@ -50,23 +50,25 @@ def test_a_graph_opens_and_leads_to_its_passages(app, real_data):
 
     labels = chart(app).evaluate(_LABELS)
     assert len(labels) >= 12
-    assert {word for word, *_ in labels} <= set(graph)
+    assert {word for label, *_ in labels for word in label.split() if "…" not in label} <= set(
+        fit.results().graphs.terms_
+    )
     for a, b in combinations(labels, 2):
         assert a[3] <= b[1] or b[3] <= a[1] or a[4] <= b[2] or b[4] <= a[2], (a, b)
 
-    terms, x, y = chart(app).evaluate(_EDGES)[-3]  # the middle of the last edge
+    terms, x, y = next(edge for edge in chart(app).evaluate(_EDGES) if graph.has_edge(*edge[0]))  # an edge's middle
     click_on(app, x, y, " + ".join(terms))
     assert f"Together in {graph.edges[terms]['documents']} documents" in app.text()
     assert_passages_mark(app, terms)
 
-    word, left, top, right, bottom = labels[0]
+    word, left, top, right, bottom = next(label for label in labels if " " not in label[0])
     click_on(app, (left + right) / 2, (top + bottom) / 2, word)
     assert_passages_mark(app, [word])
 
-    before = len(chart(app).evaluate(_EDGES))
+    before = chart(app).evaluate(f"chart => JSON.stringify(({_EDGES})(chart))")
     app.page.get_by_role("slider").press("ArrowLeft")
     app.page.wait_for_function(
-        f"chart => ({_EDGES})(document.querySelector(chart)).length < {before}", arg=".js-plotly-plot"
+        f"chart => JSON.stringify(({_EDGES})(document.querySelector('.js-plotly-plot'))) != chart", arg=before
     )
     app.settle()
 

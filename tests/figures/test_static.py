@@ -96,7 +96,7 @@ def test_curves_show_means_and_standard_errors_and_save_by_suffix(tmp_path):
 @pytest.mark.parametrize(
     ("trace", "named"),
     [
-        (go.Scattergl(x=[1], y=[1]), "a scattergl trace"),
+        (go.Box(x=[1], y=[1]), "a box trace"),
         (go.Pie(values=[1]), "a pie trace"),
         (go.Scatter(x=[1, 2], y=[1, 2], fill="tonexty"), "the fill 'tonexty'"),
         (go.Scatter(x=[1, 2], y=[1, 2], marker_color=[0.1, 0.2]), "coloured by numbers"),

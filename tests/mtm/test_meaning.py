@@ -45,10 +45,11 @@ def test_her_own_vectors_inform_the_fit_new_documents_and_added_ones(tmp_path):
     assert (significant_terms(model), strongest_findings(model)) == (0, [])
     later, its_vectors = vague(1, 200)
     new = ct.prepare(later, vectors=its_vectors)
-    assert agreement(new, model.transform(new)) > 0.8
+    by_words = agreement(new, model.transform(later))
+    assert agreement(new, model.transform(new)) > by_words + 0.1
     longer = model.merge([0, 1]).split(0).extend(later, vectors=its_vectors)
     assert len(longer.counts_.vectors) == 799
-    assert agreement(new, model.extend(later, vectors=its_vectors).doc_topics_[599:]) > 0.8
+    assert agreement(new, model.extend(later, vectors=its_vectors).doc_topics_[599:]) > by_words + 0.1
     with pytest.raises(CrosstopicError, match="vectors="):
         model.extend(later)
 

@@ -89,7 +89,7 @@ def test_a_setting_changes_the_keys_of_its_step_and_all_later_ones(group, change
 
 def test_every_setting_is_in_some_key():
     keyed = {*FIT_GROUPS, *(part.group for part in PARTS.values() if part.group)}
-    assert keyed | {"effects", "time"} == {f.name for f in dataclasses.fields(Settings)}
+    assert keyed | {"effects", "time", "subthemes"} == {f.name for f in dataclasses.fields(Settings)}
     draft = toy.draft()
     assert not changed_steps(draft, draft.with_settings(effects={"covariates": ["year"]}))  # they are never stored
     assert not changed_steps(draft, draft.with_settings(time={"period": "month"}))

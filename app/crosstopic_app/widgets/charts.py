@@ -102,7 +102,8 @@ def _show(
     st.html(f"<style>{_CELL_TEXT} .st-key-{frame} > * {{ min-width: {least}px; }}</style>")
     above = st.container() if caption_first else st
     with st.container(key=frame):
-        state = st.plotly_chart(changed(figure), alt=caption, **{"config": _CONFIG} | chart)
+        chart.setdefault("config", _CONFIG)
+        state = st.plotly_chart(changed(figure), alt=caption, **chart)
     # A caption that was written for these results may hold a finding, so only a fixed one is cut.
     is_cut = isinstance(exhibit.view.caption, str) and len(caption) > _LONG_CAPTION
     first, *rest = re.split(r"(?<=\.) (?=[A-Z])", caption, maxsplit=1) if is_cut else [caption]

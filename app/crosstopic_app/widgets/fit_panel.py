@@ -88,7 +88,9 @@ def _is_possible(draft: Draft, counts: Counts) -> bool:
 
 def _offer_fit(draft: Draft, counts: Counts, shown: Fit | None) -> None:
     task = Task("fit", draft)
-    is_shown = shown is not None and shown.inputs.with_settings(repairs=()).key("fit") == draft.key("fit")
+    own = shown.inputs if shown else draft
+    # Showing the topics must not seem to undo the open fit's steps.
+    is_shown = bool(own.settings.repairs) and own.with_settings(repairs=()).key("fit") == draft.key("fit")
     done, blocked = shown if is_shown else task.result(), jobs.running(task)
     try:
         if done:

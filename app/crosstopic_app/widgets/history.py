@@ -23,8 +23,7 @@ def show_fit_notices(fit: Fit) -> None:
     if notice := fit.listed.get("notice"):
         with st.container(horizontal=True, vertical_alignment="center"):
             message("info", notice)
-            if notice.startswith("You "):
-                undo_button("notice")
+
             st.button("Got it", on_click=fit.edit, kwargs={"notice": ""})
     draft = fit.fitted_again(session.draft())
     if changes := changes_since(fit.inputs, draft):

@@ -34,6 +34,7 @@ _STOCK = frozenset(
         "said",
         "says",
         "writes",
+        "writes",
     ]
 )  # these never lead
 _PHRASE_BONUS = (1.0, 1.6, 1.8)  # by its number of words. A phrase says more than a term that retrieves as well
@@ -99,16 +100,15 @@ def group_phrases(model: TopicModel, rows: np.ndarray) -> list[tuple[str, float]
     return phrases
 
 
-def naming_phrases(model: TopicModel, rows: np.ndarray) -> list[str]:
-    """One phrase of several words if it covers half of the documents. Otherwise two, or three single words."""
-    ranked = group_phrases(model, rows)
+def naming_phrases(ranked: list[tuple[str, float]]) -> list[str]:
+    """Of `group_phrases`: one of several words if half of the documents say it. Otherwise two, or three words."""
     is_enough = bool(ranked) and ranked[0][1] >= 0.5 and " " in ranked[0][0]
     phrases = [phrase for phrase, _ in ranked[: 1 if is_enough else 2 + all(" " not in one for one, _ in ranked[:2])]]
     return [one[0].upper() + one[1:] if not at and one.split()[0].islower() else one for at, one in enumerate(phrases)]
 
 
 def group_label(model: TopicModel, rows: np.ndarray) -> str:
-    return ", ".join(naming_phrases(model, rows))
+    return ", ".join(naming_phrases(group_phrases(model, rows)))
 
 
 def telling_phrases(model: TopicModel, topics: Iterable[int]) -> list[list[str]]:
@@ -116,7 +116,7 @@ def telling_phrases(model: TopicModel, topics: Iterable[int]) -> list[list[str]]
     main, leading = model.doc_topics_.argmax(axis=1), relevant_terms(model, 3)
     groups = {topic: np.flatnonzero((main == topic) & (model.counts_.lengths > 0)) for topic in topics}
     return [
-        (naming_phrases(model, rows) if len(rows) >= _LEAST_DOCUMENTS else [])
+        (naming_phrases(group_phrases(model, rows)) if len(rows) >= _LEAST_DOCUMENTS else [])
         or [model.vocabulary_[term] for term in leading[topic]]
         for topic, rows in groups.items()
     ]

@@ -67,7 +67,7 @@ class Exhibit:
     topic: None means all topics together.
     pair, terms, n_edges: the two corpora, the word or edge, and the size of graph.
     effect: the covariate and change of one row of the effects.
-    corpora: those to show, or none for all. colour: what the map is coloured by.
+    corpora: those to show, or none for all. colour: what the map is coloured by. row: a document to show.
     """
 
     view: View
@@ -79,6 +79,7 @@ class Exhibit:
     effect: tuple[str, ...] = ()
     corpora: tuple[str, ...] = ()
     colour: str = "topic"
+    row: int | None = None
 
     @property
     def choices(self) -> tuple[Any, ...]:

@@ -13,7 +13,7 @@ from crosstopic_app.widgets.text import message
 
 
 def regroup_menu(results: Results) -> None:
-    fit, repairs = session.fit(), results.settings.repairs
+    fit = session.fit()
     columns = grouping_columns(results.counts)
     if set(columns) - {"corpus"}:
         with st.popover("Regroup", icon=":material/workspaces:"), st.container(width=360):
@@ -26,5 +26,4 @@ def regroup_menu(results: Results) -> None:
                     jobs.fit_and_show(Task.repairing(fit, results.model, Repair("regroup", columns=tuple(chosen))))
                 except CrosstopicError as error:
                     message("error", error)
-    if repairs:
-        undo_button("overview")
+    undo_button("overview")

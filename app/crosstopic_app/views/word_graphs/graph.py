@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from crosstopic.errors import counted
 from crosstopic.report.catalogue import exhibits_at
 from crosstopic.report.spreadsheets import csv_bytes
+from crosstopic.subjects.documents.matching import matching_documents
 from crosstopic.subjects.graphs.files import gexf, graphml
 from crosstopic.subjects.graphs.tables import (
     MAX_EDGES,
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from crosstopic import APM
 
 _PASSAGES = 5  # at a time
+_OFFERED = 300  # of the topic's most typical documents
 
 
 def _choose(topic: int, terms: Sequence[str]) -> None:
@@ -56,19 +59,37 @@ def graph_panel(results: Results, apm: "APM", topic: int, corpora: list[str], sl
     terms = chosen_terms(apm, topic)
     if corpora:
         (apart,) = exhibits_at("word_graphs/corpora", results, topic, pair=tuple(corpora), n_edges=n_edges).values()
-        if clicked := show_exhibit(apart, on_click="Click a word for its passages."):
-            _choose(topic, clicked)
-            st.rerun()
+        if clicked := show_exhibit(apart, on_click="Click a word or a line for that corpus's passages."):
+            _choose(topic, clicked[:-1])
+            _corpus_passages(results, apm, topic, clicked[:-1], clicked[-1])
         return
     drawing, details = st.columns([7, 3], gap="medium")
     with drawing:
-        shown = exhibits_at("word_graphs/graph", results, topic, terms=tuple(terms), n_edges=n_edges)
-        clicked = show_exhibit(shown["word_graph"], on_click="")
+        place, row = st.container(), _pick_document(results, topic)
+        shown = exhibits_at("word_graphs/graph", results, topic, terms=tuple(terms), n_edges=n_edges, row=row)
+        with place:
+            clicked = show_exhibit(shown["word_graph"], on_click="")
     if clicked:
+        address.set_query(document=None)
         _choose(topic, clicked)
         st.rerun()
     with details, st.container(border=True):
         _details(results, apm, topic, terms)
+
+
+@st.dialog("Passages", width="large")
+def _corpus_passages(results: Results, apm: "APM", topic: int, terms: list[str], corpus: str) -> None:
+    rows = supporting_documents(apm, topic, terms, corpus)
+    st.markdown(plain(f"{corpus} has {counted(len(rows), 'document')} with {' and '.join(terms)}."))
+    show_documents(results, rows[:_PASSAGES], topic, terms, key="corpus-passages")
+
+
+def _pick_document(results: Results, topic: int) -> int | None:
+    documents, rows = results.counts.documents, matching_documents(results.model, topic)[:_OFFERED].tolist()
+    titles = documents.get("title", "Document " + documents["id"])
+    wiring = address.follows("document", address.choice("document", rows, None))
+    look: dict[str, Any] = {"format_func": lambda row: str(titles.iloc[row])[:110], "placeholder": "None"}
+    return st.selectbox("Light up the words of a document", rows, None, **look, **wiring)
 
 
 def _details(results: Results, apm: "APM", topic: int, terms: list[str]) -> None:

@@ -154,7 +154,9 @@ def _subthemes(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> list
         for corpus, row in enumerate(rows.itertuples()):
             others = rows[rows["corpus"] != row.corpus]
             rest = others["documents"].sum() / max(_led(model, topic).sum() - _led(model, topic)[corpus], 1)
-            if subtheme_tests(model)[topic].sure[corpus, number] and row.low > 1.5 * rest and row.label != OTHER:
+            test = subtheme_tests(model, True)[topic]
+            is_sure = test.sure[corpus, number] and test.low[corpus, number] > np.log(_NOTABLE_RATIO)
+            if is_sure and row.low > 1.5 * rest and row.label != OTHER:
                 sentence = (
                     f"Within topic “{labels[topic]}”, {percent(row.share)} of {row.corpus}'s documents are on "
                     f"“{row.label}”, against {percent(rest)} in {_others(model, corpus)}."

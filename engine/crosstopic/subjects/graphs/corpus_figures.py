@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from crosstopic.drawing import theme
 from crosstopic.drawing.graph_layout import extent
 from crosstopic.stats.units import MIN_UNITS
-from crosstopic.subjects.graphs.figures import placed, word_dots
+from crosstopic.subjects.graphs.figures import click_targets, placed, word_dots
 
 HOW_TO_READ = (
     "A corpus has the edges that three or more of its units hold, and a coloured one it holds significantly more often "
@@ -20,7 +21,7 @@ _WIDTH = 520
 
 
 def corpus_graphs(graph: nx.Graph, use: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
-    """Takes `drawn_graph` and `edges_by_corpus`."""
+    """Takes `drawn_graph` and `edges_by_corpus`. A point's custom data is its one or two terms, then its corpus."""
     use = use[list(map(graph.has_edge, use["source"], use["target"]))]
     places, radii, labels = placed(graph, _WIDTH)
     (left, right), (bottom, top) = extent(places.values(), _WIDTH)
@@ -34,7 +35,14 @@ def corpus_graphs(graph: nx.Graph, use: pd.DataFrame, colours: dict[str, str]) -
             figure.add_scatter(
                 x=[end.x for end in ends], y=[end.y for end in ends], mode="lines", line=line, hoverinfo="skip"
             )
-        figure.add_trace(word_dots(graph, at, radii, labels))
+        held = nx.Graph(graph)
+        held.remove_edges_from(edges.loc[edges["units"] < MIN_UNITS, ["source", "target"]].to_numpy().tolist())
+        moved = {
+            word: replace(place, label=tuple(np.add(place.label, [at[word].x - places[word].x, 0] * 2)))
+            for word, place in at.items()
+        }
+        for trace in (word_dots(graph, at, radii, labels), click_targets(held, moved)):
+            figure.add_trace(trace.update(customdata=[[*terms, corpus] for terms in trace.customdata]))
         heading = {"x": left + (number + 0.5) * (right - left), "y": top + 10, "showarrow": False}
         figure.add_annotation(text=f"<b>{theme.escape(corpus[:60])}</b>", **heading)
     width = len(panels) * (right - left)

@@ -1,7 +1,7 @@
 """A topic's word graph, and the corpora behind one of its words or edges."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import networkx as nx
@@ -9,14 +9,29 @@ import numpy as np
 import plotly.graph_objects as go
 
 from crosstopic.drawing.graph_layout import FONT_SIZE, Place, extent, lay_out, text_width
-from crosstopic.drawing.theme import MUTED, at_least, blank, corpus_colours, escape, fade, name_axis, short_names, style
+from crosstopic.drawing.theme import (
+    MUTED,
+    PALETTE,
+    at_least,
+    blank,
+    corpus_colours,
+    escape,
+    fade,
+    name_axis,
+    short_names,
+    style,
+)
 from crosstopic.models.apm.model import APM
+from crosstopic.models.mtm.model import MTM
+from crosstopic.subjects.graphs.picture import topic_picture
 from crosstopic.subjects.graphs.tables import corpus_support, drawn_graph
+from crosstopic.subjects.subthemes.groups import subthemes_of
+from crosstopic.subjects.subthemes.tables import Names, label_of
 
 HOW_TO_READ = (
-    "A line joins two words that depend on each other within this topic, given all the other words. Wider lines are "
-    "stronger, and larger dots are more frequent in the topic. A coloured line belongs mostly to that corpus; a "
-    "dotted one joins words that avoid each other. Distances mean nothing."
+    "Colours are sub-themes, a strong line is a tested dependence of two words, and a faint one is untested and only "
+    "holds the picture together. A dependence holds within this topic, given all the other words. Wider lines are "
+    "stronger, and larger dots more frequent. A dotted line joins words that avoid each other. Distances mean nothing."
 )
 HOW_TO_READ_SUPPORT = "Bars divide the support among the corpora. A tick is the corpus's share of the whole topic."
 
@@ -27,23 +42,31 @@ _CHOSEN = "#F2B705"
 _STEADY = {"selected": {"marker": {"opacity": 1}}, "unselected": {"marker": {"opacity": 1}}}
 
 
-def topic_graph(apm: APM, topic: int, n_edges: int | None = None) -> go.Figure:
-    """The best edges of a topic's word graph: at most 30 by default."""
-    return word_graph_figure(drawn_graph(apm, topic, n_edges), apm.corpora_)
+def topic_graph(
+    apm: APM, topic: int, n_edges: int | None = None, model: MTM | None = None, names: Names = ()
+) -> go.Figure:
+    """The best edges of a topic's word graph: at most 30 by default. A coloured line belongs mostly to that corpus.
+
+    With the `model` that it started from, it is one picture instead, which is coloured by sub-theme.
+    """
+    if model is None:
+        return word_graph_figure(drawn_graph(apm, topic, n_edges), apm.corpora_)
+    parts = {one.number: label_of(model, one, names) for one in subthemes_of(model, topic)}
+    return word_graph_figure(topic_picture(model, apm, topic, n_edges), (), parts)
 
 
-def word_graph_figure(graph: nx.Graph, corpora: Sequence[str]) -> go.Figure:
-    """Draw what `drawn_graph` returns. A point's custom data is its word, or the two words of its edge."""
+def word_graph_figure(graph: nx.Graph, corpora: Sequence[str], parts: Mapping[int, str] | None = None) -> go.Figure:
+    """Draw `drawn_graph`, or `topic_picture` with its `parts` named. A point's custom data is its one or two terms."""
     figure, hidden = blank(), {"visible": False, "fixedrange": True}
     if not graph:
         figure.add_annotation(text="No edge passes the test of evidence.", showarrow=False)
         return style(figure, 120, xaxis=hidden, yaxis=hidden)
     places, radii, labels = placed(graph, WIDTH)
-    lines = _lines(graph, places, corpora)
-    figure.add_traces([*lines, word_dots(graph, places, radii, labels), _click_targets(graph, places)])
+    lines = _lines(graph, places, corpora) + _part_legend(graph, parts or {})
+    figure.add_traces([*lines, word_dots(graph, places, radii, labels), click_targets(graph, places)])
     across, (bottom, top) = extent(places.values(), WIDTH)
     # The legend has a margin of its own: were it to squeeze the drawing, labels would collide.
-    legend_height = 24 * -(-sum(len(line.name) + 8 for line in lines if line.showlegend) // 80)
+    legend_height = 24 * -(-sum(len(line.name) + 8 for line in lines if line.showlegend) // 60)
     return style(
         at_least(figure, WIDTH - 40),
         round(top - bottom) + legend_height,
@@ -63,18 +86,18 @@ def placed(graph: nx.Graph, width: int) -> tuple[dict[str, Place], dict[str, flo
     return lay_out(graph, radii, {word: text_width(label) for word, label in labels.items()}, width), radii, labels
 
 
-def with_choice(figure: go.Figure, terms: Sequence[str]) -> go.Figure:
-    """A copy of a word graph with a glow behind one word or edge, if it is drawn."""
+def with_choice(figure: go.Figure, terms: Sequence[str], is_edge: bool = True) -> go.Figure:
+    """A copy of a word graph with a glow behind one word or edge, or else behind each node that `terms` has."""
     dots = next((trace for trace in figure.data if trace.meta == "words"), None)
-    words = [word for (word,) in dots.customdata] if dots else []
-    if not dots or not terms or not set(terms) <= set(words):
+    nodes = [set(own) for own in dots.customdata] if dots else []
+    chosen = [at for at, own in enumerate(nodes) if (own & set(terms) if is_edge else own <= set(terms))]
+    if not dots or not chosen or (is_edge and not set(terms) <= set().union(*nodes)):
         return figure
-    chosen = [words.index(term) for term in terms]
     glow = go.Scatter(
         x=[dots.x[place] for place in chosen],
         y=[dots.y[place] for place in chosen],
-        mode="lines+markers",
-        marker={"size": [dots.marker.size[place] + 10 for place in chosen], "color": _CHOSEN, "line": {"width": 0}},
+        mode="lines+markers" if is_edge else "markers",
+        marker={"size": [dots.marker.size[place] + 12 for place in chosen], "color": _CHOSEN, "line": {"width": 0}},
         line={"width": 14, "color": _CHOSEN},
         opacity=0.45,
         hoverinfo="skip",
@@ -114,11 +137,15 @@ def support_bars(apm: APM, topic: int, terms: Sequence[str]) -> go.Figure:
 
 def _lines(graph: nx.Graph, places: dict[str, Place], corpora: Sequence[str]) -> list[go.Scatter]:
     """A trace for each look of line, and one more for each corpus in the legend."""
-    strongest = max(abs(weight) for *_, weight in graph.edges(data="weight"))
+    strongest = max((abs(weight) for *_, weight in graph.edges(data="weight")), default=0) or 1
     looks: dict[tuple[str, bool, float], list[Place | None]] = defaultdict(list)
     for a, b, edge in graph.edges(data=True):
         width = round(2 * (1.2 + 5 * abs(edge["weight"]) / strongest)) / 2
-        looks[edge["belongs_to"], edge["weight"] < 0, width] += [places[a], places[b], None]
+        looks[edge["belongs_to"] * bool(corpora), edge["weight"] < 0, width * edge.get("tested", True)] += [
+            places[a],
+            places[b],
+            None,
+        ]
     colours = {name: fade(colour, 0.9) for name, colour in corpus_colours(corpora).items()}
     traces = [
         go.Scatter(
@@ -126,8 +153,8 @@ def _lines(graph: nx.Graph, places: dict[str, Place], corpora: Sequence[str]) ->
             y=[at and at.y for at in ends],
             mode="lines",
             line={
-                "width": width,
-                "color": colours[corpus] if corpus else fade(_SHARED, 0.5),
+                "width": width or 1,
+                "color": colours[corpus] if corpus else fade(_SHARED, 0.85 if width else 0.3),
                 "dash": "dot" if negative else "solid",
             },
             hoverinfo="skip",
@@ -150,16 +177,27 @@ def _lines(graph: nx.Graph, places: dict[str, Place], corpora: Sequence[str]) ->
     ]
 
 
+def _part_legend(graph: nx.Graph, parts: Mapping[int, str]) -> list[go.Scatter]:
+    shown = sorted({part for _, part in graph.nodes(data="part")} & set(parts))
+    look = {"x": [None], "y": [None], "mode": "markers", "showlegend": True}
+    names = short_names([parts[part] for part in shown], 30)
+    return [
+        go.Scatter(marker={"size": 10, "color": PALETTE[part]}, name=escape(name), **look)
+        for part, name in zip(shown, names, strict=True)
+    ]
+
+
 def word_dots(graph: nx.Graph, places: dict[str, Place], radii: dict[str, float], labels: dict[str, str]) -> go.Scatter:
+    inks = [_DOT if part is None else _SHARED if part < 0 else PALETTE[part] for _, part in graph.nodes(data="part")]
     return go.Scatter(
         x=[places[word].x for word in graph],
         y=[places[word].y for word in graph],
         mode="markers+text",
-        marker={"size": [2 * radii[word] for word in graph], "color": _DOT, "opacity": 1, "line": {"width": 0}},
+        marker={"size": [2 * radii[word] for word in graph], "color": inks, "opacity": 1, "line": {"width": 0}},
         text=[escape(labels[word]) for word in graph],
         textposition=[places[word].side for word in graph],
         textfont={"size": FONT_SIZE},
-        customdata=[[word] for word in graph],
+        customdata=[graph.nodes[word].get("terms", [word]) for word in graph],
         hovertext=[_about_word(graph, word) for word in graph],
         hoverinfo="text",
         meta="words",
@@ -169,17 +207,18 @@ def word_dots(graph: nx.Graph, places: dict[str, Place], radii: dict[str, float]
     )
 
 
-def _click_targets(graph: nx.Graph, places: dict[str, Place]) -> go.Scatter:
+def click_targets(graph: nx.Graph, places: dict[str, Place]) -> go.Scatter:
     """Plotly reports clicks only on markers, so invisible ones lie on the edges and under the labels."""
     targets: list[tuple[float, float, list[str], str]] = []
     for a, b, edge in graph.edges(data=True):
         for part in (0.5, 0.33, 0.67):
             x, y = places[a].x + part * (places[b].x - places[a].x), places[a].y + part * (places[b].y - places[a].y)
-            targets.append((x, y, [a, b], _about_edge(a, b, edge)))
+            targets.append((x, y, edge.get("terms", [a, b]), _about_edge(a, b, edge)))
     for word, at in places.items():
         left, bottom, right, top = at.label
         targets += [
-            (x, (bottom + top) / 2, [word], _about_word(graph, word)) for x in np.linspace(left + 10, right - 10, 3)
+            (x, (bottom + top) / 2, graph.nodes[word].get("terms", [word]), _about_word(graph, word))
+            for x in np.linspace(left + 10, right - 10, 3)
         ]
     xs, ys, terms, about = zip(*targets, strict=True)
     return go.Scatter(
@@ -201,5 +240,8 @@ def _about_word(graph: nx.Graph, word: str) -> str:
 
 
 def _about_edge(a: str, b: str, edge: dict[str, Any]) -> str:
+    a, b = edge.get("terms", (a, b))
+    if not edge.get("tested", True):
+        return f"<b>{escape(a)} + {escape(b)}</b><br>untested: they only tend to meet"
     about = f"<b>{escape(a)} + {escape(b)}</b><br>strength {edge['weight']:.2f}<br>{edge['documents']:,} documents"
     return about + (f"<br>mostly {escape(edge['belongs_to'])}" if edge["belongs_to"] else "")

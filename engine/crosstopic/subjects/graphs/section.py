@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from crosstopic.drawing.theme import corpus_colours
 from crosstopic.errors import counted
 from crosstopic.models.apm.model import APM
+from crosstopic.models.mtm.model import MTM
 from crosstopic.runtime.memo import remembered
 from crosstopic.subjects.graphs import corpus_figures as corpus_graphs, figures, tables as word_graph
 from crosstopic.subjects.graphs.figures import (
@@ -14,9 +15,11 @@ from crosstopic.subjects.graphs.figures import (
     support_bars,
     with_choice,
 )
+from crosstopic.subjects.graphs.picture import topic_picture
 from crosstopic.subjects.graphs.tables import edges_by_corpus
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.section import NEW_PARAGRAPH, Exhibit, Section, Tables, View
+from crosstopic.subjects.subthemes.tables import Names
 
 
 def _has_graph(on: Exhibit) -> bool:
@@ -28,20 +31,26 @@ def _edge(on: Exhibit) -> tuple[str, ...]:
 
 
 @remembered
-def _drawing(apm: APM, topic: int, n_edges: int | None) -> go.Figure:
+def _drawing(apm: APM, model: MTM, topic: int, n_edges: int | None, names: Names) -> go.Figure:
     """Laying a graph out is slow, and choosing a word in it changes only the glow."""
-    return figures.topic_graph(apm, topic, n_edges)
+    return figures.topic_graph(apm, topic, n_edges, model, names)
 
 
 def _word_graph(on: Exhibit) -> go.Figure:
-    return with_choice(_drawing(on.graphs, on.of_topic[1], on.n_edges), on.terms)
+    figure = _drawing(on.graphs, *on.of_topic, on.n_edges, on.results.settings.subthemes.names)
+    if on.row is None:
+        return with_choice(figure, on.terms)
+    return with_choice(figure, [on.model.vocabulary_[at] for at in on.model.counts_.matrix[on.row].indices], False)
 
 
 def _drawn_edges(on: Exhibit) -> pd.DataFrame:
     _, topic = on.of_topic
     drawn = word_graph.drawn_graph(on.graphs, topic, on.n_edges)
     edges = word_graph.edge_table(on.graphs, topic)
-    return edges[list(map(drawn.has_edge, edges["source"], edges["target"]))]
+    edges = edges[list(map(drawn.has_edge, edges["source"], edges["target"]))]
+    links = topic_picture(on.model, on.graphs, topic, on.n_edges).edges(data=True)
+    faint = pd.DataFrame([edge["terms"] for *_, edge in links if not edge["tested"]], columns=["source", "target"])
+    return pd.concat([edges.assign(tested=True), faint.assign(tested=False)], ignore_index=True)
 
 
 def _use(on: Exhibit) -> pd.DataFrame:
@@ -74,7 +83,8 @@ def _methods(results: Results) -> list[str]:
     return [
         NEW_PARAGRAPH,
         *sentences,
-        "An edge is shown only if it also passes a test of co-occurrence within its topic.",
+        "An edge is shown only if it also passes a test of co-occurrence within its topic. The faint links that join "
+        "the pieces of a picture are untested.",
     ]
 
 

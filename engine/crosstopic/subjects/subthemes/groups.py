@@ -7,7 +7,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from crosstopic.models.mtm.model import MTM
-from crosstopic.models.naming import group_label, group_phrases, group_terms
+from crosstopic.models.naming import group_phrases, group_terms, naming_phrases
 from crosstopic.models.neighbours import document_vectors
 from crosstopic.runtime.memo import remembered
 from crosstopic.runtime.progress import progress_between
@@ -50,11 +50,12 @@ def subthemes_of(model: MTM, topic: int) -> list[Subtheme]:
     named, leftovers = [], np.zeros(len(rows), bool)
     for cluster in np.argsort(-np.bincount(clusters), kind="stable")[: len(set(clusters))]:
         own = clusters == cluster
-        cover = max((share for _, share in group_phrases(model, rows[own])[:3]), default=0)
+        phrases = group_phrases(model, rows[own])
+        cover = max((share for _, share in phrases[:3]), default=0)
         if own.sum() < _LEAST_DOCUMENTS or cover < _LEAST_COVER:
             leftovers |= own
         else:
-            named.append((group_label(model, rows[own]), own))
+            named.append((", ".join(naming_phrases(phrases)), own))
     groups = named + [(OTHER, leftovers)] * bool(leftovers.any())
     return [
         Subtheme(topic, number, label, group_terms(model, rows[own]), _by_typicality(rows[own], vectors[own]))

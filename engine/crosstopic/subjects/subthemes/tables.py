@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from crosstopic.errors import SettingError
-from crosstopic.models.evidence import few_units
+from crosstopic.models.evidence import few_units, topic_mixes
 from crosstopic.models.mtm.model import MTM
 from crosstopic.runtime.memo import remembered
 from crosstopic.stats.distinctive import Contrast, Table, contrasts
@@ -71,11 +71,15 @@ def _table(model: MTM, topic: int) -> Table:
 
 
 @remembered
-def subtheme_tests(model: MTM) -> dict[int, Contrast]:
-    """By topic, each corpus against the others. All topics are one family of tests."""
+def subtheme_tests(model: MTM, holds_mix: bool = False) -> dict[int, Contrast]:
+    """By topic, each corpus against the others. All topics are one family of tests.
+
+    A sub-theme can be no more than the documents that have much of some other topic. `holds_mix` allows for that.
+    """
     counts, topics = model.counts_, list(dict.fromkeys(one.topic for one in every_subtheme(model)))
     tables = [_table(model, topic) for topic in topics]
-    tables = [Table(one.counts, one.sizes, one.tested & (one.tested.sum() > 1)) for one in tables]
+    mixes = topic_mixes(model) if holds_mix else None
+    tables = [Table(one.counts, one.sizes, one.tested & (one.tested.sum() > 1), mixes) for one in tables]
     found = contrasts(tables, counts.unit_index, counts.corpus_index, counts.lengths > 0, rate=RATE)
     return dict(zip(topics, found, strict=True))
 
