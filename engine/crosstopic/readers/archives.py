@@ -47,14 +47,24 @@ def opened_office_file(data: bytes) -> Iterator[zipfile.ZipFile]:
         raise InputError("It is damaged. Export or save it again.") from error
 
 
+def member_bytes(archive: zipfile.ZipFile, name: str) -> bytes:
+    """One part of an opened office file."""
+    if name not in archive.NameToInfo:
+        raise InputError(f"Its part {name[:80]!r} is missing. Export or save it again.")
+    with archive.open(name) as file:
+        return file.read(archive.getinfo(name).file_size + 1)
+
+
 def is_bounded(entry: zipfile.ZipInfo) -> bool:
     """Whether zipfile can stop unpacking it at a given size. With bzip2 or LZMA, it cannot."""
     return entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 def office_kind(archive: zipfile.ZipFile) -> str | None:
-    """Office files are ZIPs too: "workbook", "word" or "other" for those, None for a plain archive."""
+    """Office files are ZIPs too: "workbook", "word", "odt", "epub" or "other" for those, None for a plain archive."""
     names = set(archive.namelist())
+    if "META-INF/container.xml" in names:
+        return "epub"
     if names & {"xl/workbook.xml", "xl/workbook.bin"}:
         return "workbook"
     if "[Content_Types].xml" in names:
@@ -63,7 +73,8 @@ def office_kind(archive: zipfile.ZipFile) -> str | None:
         if not is_bounded(archive.getinfo("mimetype")):
             return "other"
         with archive.open("mimetype") as file:
-            return "workbook" if b"spreadsheet" in file.read(100) else "other"
+            kind = file.read(100)
+        return "workbook" if b"spreadsheet" in kind else "odt" if b"opendocument.text" in kind else "other"
     return None
 
 

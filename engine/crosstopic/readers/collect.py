@@ -19,11 +19,12 @@ from crosstopic.readers.columns import NoText, find
 from crosstopic.readers.formats import read_tables
 from crosstopic.readers.frames import documents_frame, skipped_frame, sources_frame
 from crosstopic.readers.grouping import join_spellings, label_parts
+from crosstopic.readers.metadata import join_metadata
 from crosstopic.readers.options import ReadOptions
 from crosstopic.readers.parquet_size import parquet_size
 from crosstopic.readers.part import Part
 from crosstopic.readers.passages import split_documents
-from crosstopic.readers.source import Paths, Source, gather, is_litter
+from crosstopic.readers.source import Paths, Source, folder_of_page, gather, is_litter, saved_pages
 from crosstopic.readers.table import Table
 from crosstopic.runtime.progress import Progress, progress_between
 
@@ -36,12 +37,13 @@ def read(paths: Paths, text: str | None = None, corpus: str | None = None, **set
 
     Parameters
     ----------
-    paths : a path, or a list of them.
+    paths : a path or a pattern such as "data/*.csv", or a list of them.
     text : the column that holds the text. Guessed by default; in a bibliographic export it is the abstract.
     corpus : the column that names the corpus, or "file", "folder" or "year". Guessed by default.
     title, year, doi : the columns that hold these. Guessed by default.
     encoding : for text files that are not Unicode, such as "cp1250". Guessed by default.
     add_title, add_keywords : add these to the text. False.
+    text_columns : several columns of text. Each cell is a document, and the column "question" names its column.
     year_bin : the years in a corpus, with corpus="year". 1.
     rename : {old name: new name}. Corpora given the same name are merged.
     leave_out, largest : corpora to leave out, by their new names, and how many of the largest to keep.
@@ -70,7 +72,9 @@ def read_sources(
     """`read`, for files that are already in memory. `most_bytes` limits what all of them may hold, once read."""
     options = options or ReadOptions()
     parts, problems = _read_parts(sources, options, progress_between(progress, 0, 0.9), _Room(most_bytes))
-    notes = _check_named_columns(parts, options)
+    parts, joins = join_metadata(parts, options)
+    notes = _at_most([f"{part.name}: {part.table.warning}" for part in parts if part.table.warning])
+    notes += _check_named_columns(parts, options) + _at_most(joins)
     usable = [part for part in parts if not all(part.reasons)]
     lacking = {part.name: _why_no_text(part) for part in parts if all(part.reasons)}
     if not usable:
@@ -144,9 +148,14 @@ def _read_parts(
     """The tables of the files that can be read, and the problem of each other file."""
     parts, problems = [], {}
     seen: Counter[str] = Counter()
+    pages = saved_pages(sources)
     for done, source in enumerate(sources):
         files = [] if "/" in source.name and is_litter(source.name) else unpack(source)
+        pages |= saved_pages(files)
         for place, file in enumerate(files):
+            if folder := folder_of_page(file.name, pages):
+                problems[folder] = "It holds the styles, scripts and pictures of a saved page. To read it, rename it."
+                continue
             report((done + place / len(files)) / len(sources), "Reading")
             seen[file.name] += 1
             name = file.name if seen[file.name] == 1 else f"{file.name} ({seen[file.name]})"
@@ -165,8 +174,12 @@ def _read_parts(
 
 def _check_named_columns(parts: list[Part], options: ReadOptions) -> list[str]:
     """A column that no table has is a mistake. One that only some have is normal among different exports."""
-    tables = [part for part in parts if not part.table.whole]
+    tables = [part for part in parts if not part.table.whole and not part.table.problem]
     notes = []
+    asked = {names.key(name) for part in tables for name in set(part.table.columns.get("question", []))}
+    if unknown := [name for name in options.text_columns if names.key(name) not in asked]:
+        columns = _columns(tables)
+        raise NoText(f"No file has a column {unknown[0]!r}. Choose from: {', '.join(columns[:40])}.", columns)
     for role in ("text", "title", "year", "doi"):
         wanted = getattr(options, role)
         lacking = [part.name for part in tables if wanted and not find(part.table, wanted)]
@@ -179,6 +192,8 @@ def _check_named_columns(parts: list[Part], options: ReadOptions) -> list[str]:
 
 def _why_no_text(part: Part) -> str:
     table = part.table
+    if table.problem:
+        return table.problem
     if table.whole:
         return "It holds no text."
     if not len(table):

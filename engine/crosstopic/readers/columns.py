@@ -70,6 +70,16 @@ def best(table: Table, role: str) -> str | None:
     return next((name for name in names.with_role(list(table.columns), role) if any(table.columns[name])), None)
 
 
+def other_texts(table: Table, roles: Roles) -> dict[str, int]:
+    """The columns of prose that were not taken for the text, with their letters."""
+    if roles.export or table.whole or not roles.text:
+        return {}
+    rest = [name for name in table.columns if name not in (roles.text, roles.title)]
+    rest = [name for name in rest if names.role(name) in (None, "text", "abstract") and is_prose(table, name)]
+    varied = [name for name in rest if 2 * len(set(cells := _cells(table, name))) > min(len(cells), 20)]
+    return {name: _letters(table, name) for name in varied}
+
+
 def missing_reason(text: str) -> str | None:
     """Why this cell is no text, or None if it is."""
     if len(text) > 80 and not text.isspace():
@@ -98,11 +108,11 @@ def _guess_text(table: Table, title: str | None, export: bool) -> str | None:
     named = [name for name in named if not all(map(missing_reason, table.columns[name]))]
     named = named[:1] or names.with_role(list(table.columns), "text")
     if export:
-        named = named or [name for name in table.columns if "abstract" in name.lower() and _is_prose(table, name)]
+        named = named or [name for name in table.columns if "abstract" in name.lower() and is_prose(table, name)]
         return max(named, key=lambda name: _letters(table, name), default=None)
     if not named and names.with_role(list(table.columns), "abstract"):
         return None
-    prose = [name for name in table.columns if name != title and names.role(name) is None and _is_prose(table, name)]
+    prose = [name for name in table.columns if name != title and names.role(name) is None and is_prose(table, name)]
     longest = max(prose, key=lambda name: _letters(table, name), default=None)
     chosen = max(named, key=lambda name: _letters(table, name), default=None)
     # A column called "document" or "comment" may hold only file names or the odd remark.
@@ -110,7 +120,7 @@ def _guess_text(table: Table, title: str | None, export: bool) -> str | None:
         longest
         and names.key(chosen) != "text"
         and _letters(table, longest) > 5 * _letters(table, chosen)
-        and not _is_prose(table, chosen)
+        and not is_prose(table, chosen)
     ):
         return longest
     return chosen
@@ -125,7 +135,7 @@ def _letters(table: Table, name: str) -> int:
     return sum(map(len, filter(str.strip, table.columns[name])))
 
 
-def _is_prose(table: Table, name: str) -> bool:
+def is_prose(table: Table, name: str) -> bool:
     """Several words in a typical cell, or a run of characters in a script without spaces."""
     cells = _cells(table, name)
     wordy = sum(

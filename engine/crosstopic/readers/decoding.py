@@ -31,6 +31,11 @@ def encoding_of(data: bytes, chosen: str | None = None) -> str:
     return codecs.lookup(chosen).name if chosen and not (found and name.startswith("utf")) else name
 
 
+def text_of(data: bytes, chosen: str | None = None) -> tuple[str, str]:
+    name = encoding_of(data, chosen)
+    return decode(data, name), name
+
+
 def decode(data: bytes, name: str) -> str:
     """The text in this encoding, with \\n for every line end."""
     text = data.decode(name, "replace")

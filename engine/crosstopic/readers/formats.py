@@ -1,19 +1,27 @@
 """Recognise a file by its content and hand it to its reader. The name only settles what content leaves open.
 
-A new format is a module with a reader, and a line in one of the three tables here.
+A new format is a module with a reader, and a line in one of the tables here.
 """
 
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 from crosstopic.errors import InputError, explain
+from crosstopic.readers import guard
 from crosstopic.readers.archives import office_kind, opened_office_file
 from crosstopic.readers.bibtex import is_bibtex, read_bibtex
 from crosstopic.readers.decoding import Lines, decode, encoding_of
 from crosstopic.readers.delimited import read_delimited, read_lines
+from crosstopic.readers.embase import split_source
+from crosstopic.readers.epub import read_epub
+from crosstopic.readers.europresse import read_europresse
 from crosstopic.readers.factiva import read_factiva
+from crosstopic.readers.gutenberg import read_gutenberg
+from crosstopic.readers.iramuteq import read_iramuteq
 from crosstopic.readers.json_records import is_json, read_json
+from crosstopic.readers.mail import MAILBOX, MESSAGE, read_mailbox, read_message
 from crosstopic.readers.nexis import read_nexis
 from crosstopic.readers.pdf import read_pdf
 from crosstopic.readers.proquest import read_proquest
@@ -21,9 +29,12 @@ from crosstopic.readers.prose import read_html, read_text, read_word
 from crosstopic.readers.source import Source
 from crosstopic.readers.spreadsheet import read_workbook
 from crosstopic.readers.statistics import read_parquet, read_spss, read_stata
+from crosstopic.readers.surveys import skip_previews
 from crosstopic.readers.table import Table
 from crosstopic.readers.tagged import read_tagged
 from crosstopic.readers.transcripts import read_subtitles, read_transcript
+from crosstopic.readers.whatsapp import read_whatsapp
+from crosstopic.readers.writer import read_odt, read_rtf
 from crosstopic.readers.xml_records import read_xml
 
 LONG_TABLE = 20_000_000  # bytes
@@ -32,6 +43,7 @@ _HEAD = 500_000
 _TABLES = (".csv", ".tsv", ".tab", ".psv")
 _EXPORTS = (".ris", ".bib", ".nbib", ".ciw", ".enw", ".json", ".jsonl", ".ndjson", ".xml", ".xlsx", ".xls", ".ods")
 _NEVER_PROSE = (*_TABLES, *_EXPORTS, ".pdf", ".docx", ".doc", ".zip")
+_CODE = (".css", ".js", ".mjs", ".ncx", ".opf", ".svg")
 _MARKDOWN = (".md", ".markdown")
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|div|p|table|h1|article|meta)[\s>]", re.IGNORECASE)
 
@@ -43,9 +55,9 @@ def _refuse(message: str, data: bytes) -> Table:
 def _read_office(data: bytes) -> Table | list[Table]:
     with opened_office_file(data) as archive:
         kind = office_kind(archive)
-    if kind == "other":
+    if kind not in _OFFICE:
         raise InputError("It is an office file of a kind that Crosstopic does not read. Save it as docx, xlsx or PDF.")
-    return read_workbook(data) if kind == "workbook" else read_word(data)
+    return _OFFICE[kind](data)
 
 
 def _read_markup(text: str, suffix: str) -> Table | None:
@@ -60,6 +72,13 @@ def _read_markup(text: str, suffix: str) -> Table | None:
     return read_html(text) if suffix in (".html", ".htm", ".xhtml") and _HTML.search(text) else None
 
 
+# The kinds of ZIP that are one file.
+_OFFICE: dict[str | None, Callable[[bytes], Table | list[Table]]] = {
+    "workbook": read_workbook,
+    "word": read_word,
+    "odt": read_odt,
+    "epub": read_epub,
+}
 # How a file's bytes begin, and its reader.
 _BINARY: dict[bytes, Callable[[bytes], Table | list[Table]]] = {
     rb"\s{0,1000}%PDF-": read_pdf,
@@ -68,7 +87,9 @@ _BINARY: dict[bytes, Callable[[bytes], Table | list[Table]]] = {
     rb"PAR1": read_parquet,
     rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00": read_stata,
     rb"\$FL[23]": read_spss,
-    rb"\{\\rtf": partial(_refuse, "It is RTF. Save it as docx or plain text."),
+    rb"\{\\rtf": read_rtf,
+    MAILBOX: read_mailbox,
+    MESSAGE: read_message,
     rb"Rar!": partial(_refuse, "It is a RAR archive. Pack the files as a ZIP."),
     rb"7z\xbc\xaf": partial(_refuse, "It is a 7z archive. Pack the files as a ZIP."),
     rb"(?s).{257}ustar": partial(_refuse, "It is a tar archive. Unpack it, or pack the files as a ZIP."),
@@ -77,6 +98,7 @@ _BINARY: dict[bytes, Callable[[bytes], Table | list[Table]]] = {
 # Each is given a file's text and suffix, and returns None if that is not its format. The first to read it wins.
 _TEXT: list[Callable[[str, str], Table | None]] = [
     lambda text, _: read_json(text) if is_json(text) else None,
+    lambda text, suffix: None if suffix in _TABLES else read_europresse(text),
     _read_markup,
     lambda text, _: read_bibtex(text) if is_bibtex(text) else None,
     lambda text, _: read_proquest(text),
@@ -86,7 +108,16 @@ _TEXT: list[Callable[[str, str], Table | None]] = [
     lambda text, suffix: read_delimited(text, expected=suffix in _TABLES),
 ]
 # The same for running text, whether it came as plain text, Word, PDF or HTML.
-_PROSE: list[Callable[[str], Table | None]] = [read_nexis, read_factiva, read_transcript]
+_PROSE: list[Callable[[str], Table | None]] = [
+    read_gutenberg,
+    read_nexis,
+    read_factiva,
+    read_iramuteq,
+    read_whatsapp,
+    read_transcript,
+]
+# What a program packs into its columns, in whichever format it saved them.
+_COLUMNS: list[Callable[[Table], None]] = [split_source, skip_previews]
 
 
 def read_tables(source: Source, encoding: str | None = None) -> list[Table]:
@@ -96,7 +127,10 @@ def read_tables(source: Source, encoding: str | None = None) -> list[Table]:
     try:
         reader = next((reader for start, reader in _BINARY.items() if re.match(start, source.data)), None)
         found = reader(source.data) if reader else _read_text(source, encoding)
-        return found if isinstance(found, list) else [_looked_into(found)]
+        tables = found if isinstance(found, list) else [_looked_into(found)]
+        for table, mend in product(tables, _COLUMNS):
+            mend(table)
+        return tables
     except InputError:
         raise
     except RecursionError as error:
@@ -107,8 +141,13 @@ def read_tables(source: Source, encoding: str | None = None) -> list[Table]:
 
 def _looked_into(table: Table) -> Table:
     """What seems one document may be a download of many articles, or a transcript."""
-    if table.format not in ("PDF", "Word", "HTML") or (inner := _within_prose(table.columns["text"][0])) is None:
+    if table.format not in ("PDF", "Word", "ODT", "RTF", "EPUB", "HTML"):
         return table
+    text = table.columns["text"][0]
+    if (inner := _within_prose(text)) is None:
+        table.warning = table.warning or guard.check(table, text)
+        return table
+    inner.warning = guard.check(inner, text)
     if inner.whole:
         inner.columns = table.columns | inner.columns
     inner.encoding, inner.notes = table.encoding, table.notes + inner.notes
@@ -143,4 +182,8 @@ def _parse(text: str, suffix: str) -> Table:
     table = next((table for reader in _TEXT if (table := reader(text, suffix)) is not None), None)
     if suffix in _NEVER_PROSE and (table is None or table.format == "HTML"):
         raise InputError(f"It is not the {suffix} file that its name promises. Export or download it again.")
-    return read_text(text, markdown=suffix in _MARKDOWN) if table is None else table
+    if suffix in _CODE and (table is None or table.format not in ("Twitter", "JSON")):
+        raise InputError("It is a style sheet, a script or the like, and not prose. To count it, rename it to .txt.")
+    table = read_text(text, markdown=suffix in _MARKDOWN) if table is None else table
+    table.warning = guard.check(table, text)
+    return table

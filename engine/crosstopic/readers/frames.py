@@ -66,7 +66,7 @@ def skipped_frame(parts: list[Part], problems: dict[str, str]) -> pd.DataFrame:
 
 
 def sources_frame(parts: list[Part], lacking: dict[str, str], problems: dict[str, str]) -> pd.DataFrame:
-    """For each file or sheet: its format and encoding, how much it gave, the column of each role, and its problem."""
+    """For each file or sheet: its format, encoding and size, the column of each role, its problem and warning."""
     rows = [
         {
             "source": part.name,
@@ -80,6 +80,7 @@ def sources_frame(parts: list[Part], lacking: dict[str, str], problems: dict[str
                 for role in ("text", "title", "year", "doi")
             },
             "problem": lacking.get(part.name),
+            "warning": part.table.warning,
         }
         for part in parts
     ]

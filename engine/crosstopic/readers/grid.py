@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import count
 
 from crosstopic.readers import names
+from crosstopic.readers.surveys import surveymonkey_header
 from crosstopic.readers.table import Table, check_size, from_records
 
 Row = list[str]
@@ -23,6 +24,7 @@ def from_rows(format: str, rows: list[Row], delimiter: str = "") -> Table:
     rows = [row for row in rows if any(map(str.strip, row))]
     if is_field_list(rows):
         return from_records(format, _stack_fields(rows), export=True)
+    corpus = _orange_class(rows)
     rows, groupings = one_header(rows)
     start = 0 if groupings else find_header(rows)
     header = rows[start] if start is not None else [""] * usual_width(rows)
@@ -32,6 +34,7 @@ def from_rows(format: str, rows: list[Row], delimiter: str = "") -> Table:
     check_size(len(rows), width)
     table = Table(format, {}, notes=notes, groupings=groupings)
     header = _distinct(header[:width])
+    table.corpus = corpus if corpus in header else None
     _fit_long_rows(table, header, rows, delimiter)
     for place, name in enumerate(header):
         table.columns[name] = [row[place] if place < len(row) else "" for row in rows]
@@ -166,6 +169,16 @@ def _length(rows: list[Row], places: list[int], column: int) -> int:
     return sum(len(rows[place][column]) for place in places if column < len(rows[place]))
 
 
+def _orange_class(rows: list[Row]) -> str | None:
+    """The column that Orange marks as the class, in its third header row or before the name, as in cD#party."""
+    if len(rows) < 3:
+        return None
+    marked = [name[name.index("#") + 1 :] for name in rows[0] if re.match(r"cD?#", name)]
+    if all(_ORANGE_ROLES.fullmatch(cell.strip()) for cell in rows[2]) and _ORANGE_TYPES & set(rows[1]):
+        marked += [name for name, role in zip(rows[0], rows[2], strict=False) if {"class", "c"} & set(role.split())]
+    return " ".join(marked[0].split()) if marked else None
+
+
 def one_header(rows: list[list[str]]) -> tuple[list[list[str]], list[str] | None]:
     """The rows without those, and the columns that are the researcher's own, where the program adds others."""
     if len(rows) < 3:
@@ -175,6 +188,8 @@ def one_header(rows: list[list[str]]) -> tuple[list[list[str]], list[str] | None
     if has_ids or sum(bool(_QUALTRICS.fullmatch(cell)) for cell in second) >= 4:
         own = [name for name in header if not _QUALTRICS.fullmatch(name)]
         return [rows[0], *rows[2 + has_ids :]], own
+    if monkey := surveymonkey_header(header, second):
+        return [monkey[0], *rows[2:]], monkey[1]
     if sum(cell in _ORANGE_TYPES for cell in second) > len(second) / 2 and {"s", "string", "text"} & set(second):
         has_roles = all(_ORANGE_ROLES.fullmatch(cell) for cell in third)
         if has_roles or all(cell in _ORANGE_TYPES for cell in second):

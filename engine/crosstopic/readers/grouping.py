@@ -97,7 +97,7 @@ def propose_merges(corpora: Iterable[str]) -> dict[str, list[str]]:
 
 def _guess(parts: list[Part]) -> list[str]:
     """A column that names the corpus; else the files or folders, if they differ; else any column that makes groups."""
-    named = [best(part.table, "corpus") for part in parts]
+    named = [part.table.corpus or best(part.table, "corpus") for part in parts]
     _by_place(parts, None)
     one_place = len({part.labels[0] for part in parts}) == 1
     distinct = len(_values(parts, named))

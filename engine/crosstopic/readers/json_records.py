@@ -30,7 +30,7 @@ def read_json(text: str) -> Table:
         return table
     if len(values) == 1 and (rows := _rows(values[0])):
         return grid.from_rows("JSON", [[_text(cell) for cell in row] for row in rows])
-    found = [record for value in values for record in ([value] if isinstance(value, InputError) else _records(value))]
+    found = [record for value in values for record in (_line_records(value) if len(values) > 1 else _records(value))]
     openalex = any(isinstance(record, dict) and "abstract_inverted_index" in record for record in found)
     format = "OpenAlex" if openalex else "JSON Lines" if len(values) > 1 else "JSON"
     return from_records(format, map(_fields, found), export=openalex)
@@ -62,6 +62,18 @@ def _rows(value: Any) -> list[list[Any]] | None:
     if isinstance(value, dict) and isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         value = [value["columns"], *value["data"]]
     return value if isinstance(value, list) and all(isinstance(row, list) for row in value) else None
+
+
+def _line_records(value: Any) -> list[Any]:
+    """The records of one line, each with the fields that stand beside it there."""
+    records = _records(value)
+    if not isinstance(value, dict) or any(isinstance(value.get(name), list) for name in _WRAPPERS):
+        return records
+    if not any(isinstance(item, list) and any(map(_has_text, item[:20])) for item in value.values()):
+        return [value] if sum(map(_has_text, value.values())) == 1 else records
+    beside = {name: item for name, item in value.items() if isinstance(item, str) and names.role(name) != "id"}
+    beside = {f"{name} of the line" if names.role(name) in _TEXTS else name: item for name, item in beside.items()}
+    return [record if record is value or not isinstance(record, dict) else beside | record for record in records]
 
 
 def _records(value: Any, depth: int = 0) -> list[Any]:

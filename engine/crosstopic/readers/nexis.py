@@ -4,26 +4,35 @@ import re
 
 from crosstopic.readers.table import Table, from_records
 
-_NUMBERED = re.compile(r"(?m)^[ \t]*(?:FOCUS - |Dokument |Do[ck]umento? )?\d+ (?:of|von|de) \d+(?: DOCUMENTS?)?[ \t]*$")
+_NUMBERED = re.compile(
+    r"(?m)^[ \t]*(?:FOCUS - |Do[ck]umento? )?\d+ (?:of|von|de|sur|van|di) \d+(?: DO[CK]UMENT[A-Z]{0,2})?[ \t]*$"
+)
 _END = re.compile(r"(?m)(?:End of Document|Ende des Dokuments|Fin du document)[ \t]*$")
-_BODY = re.compile(r"(?m)^(?:Body|Text|Corps)[ \t]*$")
-_FIELD = re.compile(
-    r"(?i)(byline|section|length|dateline|highlight|load-date|language|publication-type|journal-code|graphic|subject"
-    r"|document-type|series|source|type|url|correction|rubrik|länge|autor|update|sprache): *(.*)",
-    re.DOTALL,
+_BODY = re.compile(r"(?m)^(?:Body|Text|Corps|Texte)[ \t]*$")
+# The labels that stand only above the body, and those that may stand below it.
+_ABOVE = "byline|section|length|dateline|highlight|rubrik|länge|autor|auteur|rubrique|longueur|encart|origine-depeche"
+_BELOW = (
+    "load-date|language|publication-type|journal-code|graphic|subject|document-type|series|source|type|url|correction"
+    "|correction-date|geographic|organization|person|company|industry|ticker|update|sprache|sujet|langue|societe"
+    "|date-chargement|type-publication|localisation-geo|personne|organisme|secteur-activite|graphique|code-revue"
 )
+_FIELD = re.compile(rf"(?is)({_ABOVE}|{_BELOW}) ?: *(.*)")
+_HEAD_FIELD = re.compile(rf"(?:{_ABOVE.upper()}) ?:")
+_FOOT_FIELD = re.compile(rf"(?:{_BELOW.upper()}) ?:")
 _AFTER_BODY = re.compile(
-    r"(?m)^(?:(?:LOAD-DATE|Load-Date|LANGUAGE|PUBLICATION-TYPE|GRAPHIC|JOURNAL-CODE|DOCUMENT-TYPE|UPDATE|SPRACHE):\s"
-    r"|(?:Classification|Graphic)[ \t]*$|[ \t]{5,}Copyright )"
+    r"(?m)^(?:(?:LOAD-DATE|Load-Date|LANGUAGE|PUBLICATION-TYPE|GRAPHIC|JOURNAL-CODE|DOCUMENT-TYPE|UPDATE|SPRACHE"
+    r"|DATE-CHARGEMENT|Date de chargement|LANGUE|TYPE-PUBLICATION) ?:\s"
+    r"|(?:Classification|Graphic|Graphique)[ \t]*$|[ \t]{5,}Copyright )"
 )
-_DATE = re.compile(r"[^\W\d]+\.? \d{1,2},? \d{4}|\d{1,2}\.? (?:de )?[^\W\d]+ (?:de )?\d{4}|[A-Z][a-z]+,? \d{4}$")
+_DATE = re.compile(r"[^\W\d]+\.? \d{1,2},? \d{4}|\d{1,2}(?:\.|er)? (?:de )?[^\W\d]+ (?:de )?\d{4}|[A-Z][a-z]+,? \d{4}$")
 _COLUMNS = {"byline": "author", "autor": "author", "section": "section", "rubrik": "section"}
+_COLUMNS |= {"auteur": "author", "rubrique": "section"}
 
 
 def read_nexis(text: str) -> Table | None:
     if _END.search(text) and _BODY.search(text):
         return from_records("Nexis", [_article(part) for part in _END.split(text) if _BODY.search(part)])
-    if _NUMBERED.search(text) and re.search(r"(?m)^(?:LENGTH|LÄNGE|LOAD-DATE): ", text):
+    if _NUMBERED.search(text) and re.search(r"(?m)^(?:LENGTH|LÄNGE|LONGUEUR|LOAD-DATE|DATE-CHARGEMENT) ?:\s", text):
         return from_records("Nexis", map(_older_article, _NUMBERED.split(text)[1:]))
     return None
 
@@ -47,11 +56,15 @@ def _older_article(text: str) -> dict[str, str]:
     blocks = [block for block in re.split(r"\n\s*\n", _AFTER_BODY.split(text)[0]) if block.strip()]
     tidy = [" ".join(block.split()) for block in blocks]
     dated = next((place for place, block in enumerate(blocks[:4]) if _is_date(block.strip().split("\n")[0])), 0)
-    fields = [place for place, block in enumerate(tidy[:12]) if _FIELD.match(block) and block.split(":")[0].isupper()]
+    fields = [place for place, block in enumerate(tidy[:12]) if _HEAD_FIELD.match(block)]
     first, last = (fields[0], fields[-1]) if fields else (dated + 2, dated + 1)
+    while fields and last + 2 < len(tidy) and _FOOT_FIELD.match(tidy[last + 1]):
+        last += 1
+    end = next((place for place in range(last + 1, len(tidy)) if _FOOT_FIELD.match(tidy[place])), len(tidy))
     record = {"newspaper": " ".join(tidy[dated - 1 : dated]), "date": _date(" ".join(tidy[dated : dated + 1]))}
-    record["title"] = " ".join(tidy[dated + 1 : first][-1:])
-    return record | _labelled(tidy[first : last + 1]) | {"text": "\n\n".join(tidy[last + 1 :])}
+    above = [block for block in tidy[dated + 1 : first] if not _FOOT_FIELD.match(block)]
+    record["title"] = " ".join(above[-1:])
+    return record | _labelled(tidy[first : last + 1]) | {"text": "\n\n".join(tidy[last + 1 : end])}
 
 
 def _labelled(lines: list[str]) -> dict[str, str]:

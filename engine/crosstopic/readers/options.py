@@ -33,6 +33,12 @@ class ReadOptions:
     )
     add_title: bool = setting(False, "Add titles to the text")
     add_keywords: bool = setting(False, "Add keywords to the text")
+    text_columns: tuple[str, ...] = setting(
+        (),
+        "Several text columns",
+        "Such as the open questions of a survey. Each answer becomes a document. "
+        "To compare the questions, take the corpora from the column “question”.",
+    )
     year_bin: int = setting(1, "Years in a period", low=1, high=1000)
     rename: tuple[tuple[str, str], ...] = setting((), "Renamed corpora")
     leave_out: tuple[str, ...] = setting((), "Corpora left out")
@@ -62,6 +68,9 @@ class ReadOptions:
                 raise SettingError(f"{name} must be the name of a column, not {getattr(self, name)!r}.")
         check_settings(self)
         _check_encoding(self.encoding)
+        if not isinstance(self.text_columns, list | tuple) or not all(isinstance(c, str) for c in self.text_columns):
+            raise SettingError(f"text_columns must be a list of column names, not {self.text_columns!r}.")
+        object.__setattr__(self, "text_columns", tuple(self.text_columns))
         for name in ("rename", "file_corpora"):
             object.__setattr__(self, name, _pairs(name, getattr(self, name)))
         for name in ("leave_out", "skip_files"):

@@ -27,14 +27,23 @@ def read_word(data: bytes) -> Table:
 
 def read_html(text: str) -> Table:
     """What a reader of the page sees, without menus. A table of abstracts is read as a table: some .xls are that."""
-    page = _Page()
-    end = text.rfind(">") + 1
-    page.feed(text[:end] + text[end:].replace("<", "&lt;"))  # tags that never close take the parser quadratic time
-    page.close()
+    page = _parsed(text)
     if any(len(roles := grid.roles(row)) > 1 and roles & {"abstract", "text"} for row in page.rows[:5]):
         return grid.from_rows("HTML table", page.rows)
-    paragraphs = (" ".join(part.split()) for part in "".join(page.pieces).split("\0"))
-    return one_document("HTML", "\n\n".join(filter(None, paragraphs)), {"title": " ".join(page.title.split())})
+    return one_document("HTML", page.text(), {"title": " ".join(page.title.split())})
+
+
+def page_text(html: str) -> str:
+    """The paragraphs of a page, or of a piece of one."""
+    return _parsed(html).text()
+
+
+def _parsed(html: str) -> "_Page":
+    page = _Page()
+    end = html.rfind(">") + 1
+    page.feed(html[:end] + html[end:].replace("<", "&lt;"))  # tags that never close take the parser quadratic time
+    page.close()
+    return page
 
 
 def read_text(text: str, markdown: bool) -> Table:
@@ -60,6 +69,10 @@ class _Page(HTMLParser):
         self.title = ""
         self._hidden: list[str] = []
         self._in_cell = False
+
+    def text(self) -> str:
+        paragraphs = (" ".join(part.split()) for part in "".join(self.pieces).split("\0"))
+        return "\n\n".join(filter(None, paragraphs))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in self._UNSEEN:

@@ -1,6 +1,8 @@
 """A file as a name and its bytes. The name is a label: nothing is ever opened or written by it."""
 
+import glob
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -10,6 +12,8 @@ from crosstopic.readers import limits
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r"}
+# What browsers add to a page's name for the folder of its parts, in their commonest languages.
+_PAGE_PARTS = re.compile(r"(?i)[_.-](?:files?|dateien|fichiers|archivos|arquivos|ficheiros|bestanden|pliki|filer)(?=/)")
 
 
 @dataclass(frozen=True)
@@ -31,13 +35,24 @@ def is_litter(name: str) -> bool:
     return any(part in _LITTER or part.startswith((".", "~$")) for part in parts)
 
 
+def saved_pages(sources: Iterable[Source]) -> set[str]:
+    """The names of the web pages among these files, without their endings."""
+    return {source.name.rpartition(".")[0] for source in sources if source.suffix in (".html", ".htm")}
+
+
+def folder_of_page(name: str, pages: set[str]) -> str | None:
+    """The folder in which a browser saved this file as a part of one of these pages, if it did."""
+    return next((name[: end.end()] for end in _PAGE_PARTS.finditer(name) if name[: end.start()] in pages), None)
+
+
 def gather(paths: Paths) -> list[Source]:
     """The files at these paths and in these folders, named so that it does not matter where they lie."""
     listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
     is_table = hasattr(paths, "columns")  # whose headings would pass for paths
     if is_table or not listed or not all(isinstance(path, str | os.PathLike) and os.fspath(path) for path in listed):
         raise InputError("Give the path of a file or folder, or a list of paths. A DataFrame goes straight to prepare.")
-    roots = list(dict.fromkeys(Path(os.path.abspath(os.path.expanduser(path))) for path in listed))
+    expanded = [match for path in listed for match in _matches(os.path.expanduser(path))]
+    roots = list(dict.fromkeys(Path(os.path.abspath(path)) for path in expanded))
     sources = []
     for root, name in zip(roots, _names(roots), strict=True):
         if os.path.isdir(root):
@@ -49,6 +64,17 @@ def gather(paths: Paths) -> list[Source]:
     if not sources:
         raise InputError(f"The folder {roots[0]} holds no files. Choose another.")
     return sources
+
+
+def _matches(path: str) -> list[str]:
+    """A pattern is expanded here, since the shells of Windows leave that to the program."""
+    if os.path.lexists(path) or not re.search(r"[*?\[]", path):
+        return [path]
+    found = sorted(match for match in glob.glob(path, recursive=True) if not is_litter(os.path.basename(match)))
+    found = list(filter(os.path.isfile, found)) if "**" in path else found  # or a folder's files would come twice
+    if not found:
+        raise InputError(f"There is no file or folder that matches {path}. Check the path.")
+    return found
 
 
 def _names(roots: list[Path]) -> list[str]:

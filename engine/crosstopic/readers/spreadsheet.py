@@ -16,7 +16,7 @@ _CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]{0,200}?\br=["']([A-Za-z]{1,7})(\d{1,10
 
 
 def read_workbook(data: bytes) -> list[Table]:
-    """A table for each visible sheet that is not empty."""
+    """A table for each visible sheet that is not empty. A hidden sheet is listed, and not read."""
     if data.startswith(b"PK"):
         _check_extent(data)
     try:
@@ -41,7 +41,9 @@ def read_workbook(data: bytes) -> list[Table]:
         for table in tables:
             if len(table.columns) == 1 and not grid.roles(list(table.columns)):
                 table.faults = dict.fromkeys(range(len(table)), "the sheet looks like notes: if not, head it 'text'")
-    return tables
+    hidden = "The sheet is hidden. To read it, unhide it and save the workbook."
+    unseen = [name for name in book.sheet_names if name not in visible]
+    return tables + [Table("Spreadsheet", {}, part=name, problem=hidden) for name in unseen]
 
 
 def _check_extent(data: bytes) -> None:

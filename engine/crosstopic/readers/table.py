@@ -17,6 +17,8 @@ class Table:
     whole: the file is one document.
     part: the sheet's name, in a workbook with several.
     groupings: the only columns that may be guessed to name the corpus, where a program has added many of its own.
+    corpus: the column that the file itself marks as the class of each record.
+    problem: why none of it was read. warning: why it may have been read wrongly.
     """
 
     format: str
@@ -28,6 +30,9 @@ class Table:
     encoding: str = ""
     part: str = ""
     groupings: list[str] | None = None
+    corpus: str | None = None
+    problem: str = ""
+    warning: str = ""
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), []))

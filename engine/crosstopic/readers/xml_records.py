@@ -1,7 +1,7 @@
 """XML exports: the ACL Anthology, arXiv and other feeds, PubMed, EndNote, Ovid, and plain lists of records."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -37,6 +37,13 @@ _LAYOUTS = {
 }  # fmt: skip
 _BLOCKS = {"p", "title", "sec", "div", "br", "par", "item", "list-item", "T", "D", "last", "head"}
 _BLOCKS |= {"l", "lb", "ab", "sp", "u", "seg", "opener", "closer", "salute", "signed", "dateline", "cell", "stage"}
+_PARAGRAPHS = {"p", "para", "paragraph", "s", "sentence", "u", "l", "li", "h1", "h2", "h3", "h4", "h5", "h6"}
+_SECTIONS = {"section", "sec", "div", "chapter", "ul", "ol", "list"}
+_BLOCKS |= _PARAGRAPHS
+_FACTIVA = {
+    "newspaper": "sourceName", "date": "publicationDate", "title": "headline", "author": "byline",
+    "section": "sectionName",
+}  # fmt: skip
 _NOT_THE_AUTHORS = {"speaker", "fw", "del", "note", "figDesc"}
 
 
@@ -64,6 +71,8 @@ def read_xml(text: str) -> Table:
         return from_records("Ovid XML", map(_ovid, root.iter("record")), export=True)
     if root.tag in ("TEI", "TEI.2") and root.find("text") is not None:
         return one_document("TEI", (fields := _tei(root)).pop("text"), fields)
+    if articles := root.findall(".//*[accessionNo][sourceName]"):
+        return from_records("Factiva XML", map(_factiva, articles))
     if root.tag == "teiCorpus":
         return from_records("TEI", map(_tei, root.iter("TEI")))
     if root.tag == "Workbook":
@@ -84,6 +93,16 @@ def _anthology(root: Element) -> Iterator[dict[str, str]]:
         shared["venue"] = volume.findtext("meta/venue", "").upper()
         for paper in volume.iter("paper"):
             yield _by_paths(paper, paths) | shared
+
+
+def _factiva(article: Element) -> dict[str, str]:
+    body = [part for part in article if part.tag in ("leadParagraph", "tailParagraphs")]
+    return _by_paths(article, _FACTIVA) | {"text": _paragraphs(body)}
+
+
+def _paragraphs(elements: list[Element]) -> str:
+    parts = (part for element in elements for part in (element if _has_parts(element) else [element]))
+    return "\n\n".join(filter(None, map(_text, parts)))
 
 
 def _tei(edition: Element) -> dict[str, str]:
@@ -142,13 +161,34 @@ def _repeated(root: Element) -> list[Element]:
 
 
 def _by_tags(element: Element) -> dict[str, str]:
+    """A record's attributes and fields. A field that repeats is joined, and all its paragraphs are its text."""
     record = {name.rpartition("}")[2]: value for name, value in element.items()}
-    if (element.text or "").strip():
+    if not _has_parts(element):
         return record | {"text": _text(element)}
-    deeper = [inner for child in element for inner in child.iter() if inner is not child and names.role(inner.tag)]
-    for field in [*(child for child in element if names.role(child.tag) or not len(child)), *deeper]:
-        record.setdefault(field.tag, _text(field))
-    return record
+    tags = Counter(child.tag for child in element)
+    is_body = {child: _is_body(child, tags[child.tag]) for child in element}
+    rest = [child for child in element if not is_body[child]]
+    fields = defaultdict(list)
+    for child in rest:
+        if names.role(child.tag) or not len(child) or not _has_parts(child):
+            fields[child.tag].append(_text(child))
+    own = set(fields)
+    for inner in (inner for child in element for inner in child.iter() if inner is not child):
+        is_field = names.role(inner.tag) and inner.tag not in own | _PARAGRAPHS
+        if is_field and (inner.tag not in fields or names.role(inner.tag) == "text"):
+            fields[inner.tag].append(_text(inner))
+    if body := _paragraphs([child for child in element if is_body[child]]):
+        fields["text"] = [*(fields["text"] if "text" in own else []), body]
+    joined = {tag: ("\n\n" if max(map(len, texts)) > 60 else "; ").join(texts) for tag, texts in fields.items()}
+    return joined | record | ({"text": joined["text"]} if "text" in joined else {})
+
+
+def _is_body(child: Element, alike: int) -> bool:
+    """A paragraph, or a section of them. Other elements that repeat may be the records themselves."""
+    if child.tag in _PARAGRAPHS:
+        return True
+    is_section = child.tag in _SECTIONS or (alike == 1 and any(inner.tag in _PARAGRAPHS for inner in child))
+    return is_section and not names.role(child.tag) and any(inner.tag in _PARAGRAPHS for inner in child.iter())
 
 
 def _text(element: Element) -> str:
