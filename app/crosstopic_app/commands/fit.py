@@ -108,8 +108,11 @@ def _list_columns(results: "Results") -> None:
 
 
 def _summarise(results: "Results") -> None:
+    from crosstopic.readers.frames import reading_warnings
     from crosstopic.subjects.corpora.tables import unit_sentence
 
+    for warning in reading_warnings(results.collection) if results.collection else []:
+        print(printable(warning))
     counts, unread = results.model.counts_, len(results.collection.skipped) if results.collection else 0
     documents, terms = counts.matrix.shape
     print(f"Documents: {documents:,}. Corpora: {len(counts.corpora)}. Terms: {terms:,}.")

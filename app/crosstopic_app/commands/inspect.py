@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from crosstopic.readers.frames import reading_warnings
     from crosstopic.readers.grouping import propose_merges
     from crosstopic.subjects.corpora import removed, tables
     from crosstopic_app.commands.given import Input
@@ -32,12 +33,14 @@ def run(arguments: argparse.Namespace) -> None:
         collection = given.collection(progress)
     # What was read is printed first, since it is what explains a failure to prepare it.
     print(tables.headline(collection))
-    _table("Files", collection.sources, rows)
+    _table("Files", collection.sources.drop(columns="warning", errors="ignore"), rows)
+    _list("Warnings", (warnings := reading_warnings(collection))[:rows])
     _table("Skipped records", collection.skipped, rows)
     merges = propose_merges(collection.documents["corpus"].unique())
     _list(
         "Notes",
-        collection.notes + [f"These could be merged as {name}: {'; '.join(old)}" for name, old in merges.items()],
+        [note for note in collection.notes if note not in warnings]
+        + [f"These could be merged as {name}: {'; '.join(old)}" for name, old in merges.items()],
     )
 
     with progress_bar() as progress:

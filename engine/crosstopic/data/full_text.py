@@ -67,8 +67,12 @@ def short_texts(counts: Counts) -> np.ndarray:
 
 
 def written_dates(days: np.ndarray, precision: np.ndarray) -> pd.Series:
-    """As 2024-12-31, 2024-12 or 2024. A time of day would tell who answered."""
-    written = np.choose(precision, [np.datetime_as_string(days, unit) for unit in ("D", "M", "Y")])
+    """As 2024-12-31, 2024-12, 2024-Q4 or 2024. A time of day would tell who answered."""
+    day, month, year = (np.datetime_as_string(days, unit) for unit in ("D", "M", "Y"))
+    quarter = np.char.add(
+        year, np.array(["-Q1", "-Q2", "-Q3", "-Q4"])[days.astype("datetime64[M]").astype(int) % 12 // 3]
+    )
+    written = np.choose(precision, [day, month, quarter, year])
     return pd.Series(np.where(np.isnat(days), "", written), dtype="str")
 
 

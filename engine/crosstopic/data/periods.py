@@ -15,7 +15,7 @@ Period = str | int
 
 PERIODS = ("day", "week", "month", "quarter", "year")
 
-_NEEDS = {"day": "day", "week": "day", "month": "month", "quarter": "month"}  # how much of a date must be known
+_NEEDS = {"day": "day", "week": "day", "month": "month", "quarter": "quarter"}  # how much of a date must be known
 _TO_MONDAY = 3  # NumPy counts days from a Thursday
 _SPELLINGS = {
     "day": r"\d{4}-\d\d-\d\d",

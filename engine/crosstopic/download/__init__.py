@@ -1,5 +1,6 @@
 """Download the abstracts of any conference or journal, as one CSV file for each venue and year."""
 
+import os
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from crosstopic.download.coverage import origin_notes
 from crosstopic.download.publishers import published_papers
 from crosstopic.download.search import Search
 from crosstopic.download.transfer import DownloadError, Unreachable
@@ -22,12 +24,14 @@ __all__ = ["VENUES", "Download", "download"]
 MOST_EDITIONS = 500
 _SEARCH_SECONDS = 30 * 24 * 3600  # for which a search is kept: its services go on adding papers
 _TRY_NAMES = "Check the years, or try the venue's full name as Semantic Scholar writes it."
-_HEADER = b"venue,year,title,doi,abstract\n"
+_COLUMNS = ["venue", "year", "title", "doi", "abstract", "service"]
+_HEADER = ",".join(_COLUMNS).encode() + b"\n"
+_GET_A_KEY = " OpenAlex may need a key, which is free: put it in the variable OPENALEX_API_KEY."
 
 
 @dataclass(frozen=True)
 class Download:
-    """files: what arrived. notes: the years in which nothing was found. problems: what failed, and why."""
+    """files: what arrived. notes: what to check, such as years without papers. problems: what failed, and why."""
 
     files: list[Source] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -48,6 +52,7 @@ def download(venues: Iterable[str], years: Iterable[int], home: Path, progress: 
         run.add(venue, year, progress_between(progress, done / len(editions), (done + 1) / len(editions)))
     progress_between(progress)(1.0, "Done")
     notes = [f"No paper was found for {', '.join(run.empty)}. {_TRY_NAMES}"] if run.empty else []
+    notes += origin_notes(run.files)
     problems = [f"{', '.join(names)}: {problem}" for problem, names in run.failed.items()]
     if not run.files:
         raise DownloadError("\n".join(problems + notes))
@@ -79,10 +84,14 @@ class _Run:
                 self._silent[service] = str(error)
             return
         is_whole = papers is not None or self._fill(search, name, progress_between(progress, 0.6))
-        papers = search.papers() if papers is None else papers
+        if papers is None:
+            papers = search.papers()
+            if shortfall := search.shortfall():
+                self.failed.setdefault(shortfall, []).append(name)
+                is_whole = False
         if len(papers):
-            self.files.append(_as_file(papers, venue, year, path, keep=is_whole))
-        else:
+            self.files.append(_as_file(papers, path, keep=is_whole))
+        elif is_whole:
             self.empty.append(name)
         if is_whole:
             search.forget()
@@ -94,7 +103,8 @@ class _Run:
                 raise Unreachable(self._silent[OPENALEX])
             search.fill_abstracts(progress)
         except DownloadError as error:
-            self.failed.setdefault(f"missing abstracts were not filled in. {error}", []).append(name)
+            hint = "" if os.environ.get("OPENALEX_API_KEY") else _GET_A_KEY
+            self.failed.setdefault(f"missing abstracts were not filled in. {error}{hint}", []).append(name)
             self._silent[OPENALEX] = str(error)
             return False
         return True
@@ -108,10 +118,8 @@ def _cached(path: Path, expires: bool) -> Source | None:
     return None
 
 
-def _as_file(papers: pd.DataFrame, venue: Venue, year: int, path: Path, keep: bool) -> Source:
-    # The services' own names for a venue change with every edition.
-    table = papers.assign(venue=venue.name, year=year)[["venue", "year", "title", "doi", "abstract"]]
-    file = Source(path.name, table.to_csv(index=False, lineterminator="\n").encode(errors="replace"))
+def _as_file(papers: pd.DataFrame, path: Path, keep: bool) -> Source:
+    file = Source(path.name, papers[_COLUMNS].to_csv(index=False, lineterminator="\n").encode(errors="replace"))
     if keep:
         with suppress(StoreError), replacing(path) as cache:  # a full disk costs only the cache
             cache.write(file.data)

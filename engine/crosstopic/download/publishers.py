@@ -17,7 +17,7 @@ _PATHS = {PMLR: "{}/assets/bib/bibliography.bib", ANTHOLOGY: "{}.xml"}
 
 
 def published_papers(venue: Venue, year: int, progress: Progress) -> pd.DataFrame | None:
-    """title, doi and abstract. None if the publisher has no such edition."""
+    """venue, year, title, doi, abstract and service. None if the publisher has no such edition."""
     if year in venue.editions:
         return _papers(venue, year, venue.editions[year], progress)
     if not venue.editions or year < max(venue.editions):
@@ -46,5 +46,9 @@ def _papers(venue: Venue, year: int, edition: str, progress: Progress) -> pd.Dat
         if not part.table.whole and not all(part.reasons):
             abstracts = ["" if reason else text for text, reason in zip(part.texts, part.reasons, strict=True)]
             titles = [" ".join(title.split()) for title in part.column(part.roles.title)]
-            return pd.DataFrame({"title": titles, "doi": part.column(part.roles.doi), "abstract": abstracts})
+            papers = pd.DataFrame({"title": titles, "doi": part.column(part.roles.doi), "abstract": abstracts})
+            # Before 2020 the Anthology filed some workshops with their conference.
+            own = [name.lower() == venue.name.lower() for name in part.table.columns.get("venue", [])]
+            papers = papers[own] if venue.publisher == ANTHOLOGY and year < 2020 and any(own) else papers
+            return papers.assign(venue=venue.name, year=year, service=venue.publisher)
     raise DownloadError("What arrived holds no abstracts. A network's sign-in page can cause that.")

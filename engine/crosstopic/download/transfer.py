@@ -42,8 +42,13 @@ def fetch(
     stage: str,
     query: Mapping[str, str] | None = None,
     headers: Mapping[str, str] | None = None,
+    busy: int = 429,
 ) -> bytes:
-    """The answer's bytes. Faults that may pass are tried three times, and a busy server more often."""
+    """The answer's bytes. Faults that may pass are tried three times, and a busy server more often.
+
+    busy: the status by which the service says "slow down". If that is not 429, then 429 means that the day's requests
+    are used up, unless the service names a short time to wait.
+    """
     host, pauses, busy_pauses = urlsplit(address).netloc or address, iter(PAUSES), iter(BUSY_PAUSES)
     progress(0.0, stage)
     while True:
@@ -51,11 +56,12 @@ def fetch(
             return _get(address, query or {}, headers or {}, progress, stage)
         except requests.RequestException as error:
             status = getattr(error.response, "status_code", None)
-            pause = next(busy_pauses if status == 429 else pauses, None)
-            is_final = pause is None or status not in (None, 429, *_WORTH_RETRYING)
+            is_busy = status == busy or (status == 429 and _asked_wait(error.response) > 0)
+            pause = next(busy_pauses if is_busy else pauses, None)
+            is_final = pause is None or not (is_busy or status in (None, *_WORTH_RETRYING))
             if is_final or (seconds := max(pause or 0, _asked_wait(error.response))) > LONGEST_WAIT:
-                raise _failure(error, host) from None  # the error holds the address, and so perhaps a key
-        wait(seconds, progress, f"{stage}: {host} is busy, trying again" if status == 429 else f"{stage}, trying again")
+                raise _failure(error, host, busy) from None  # the error holds the address, and so perhaps a key
+        wait(seconds, progress, f"{stage}: {host} is busy, trying again" if is_busy else f"{stage}, trying again")
 
 
 def wait(seconds: float, progress: Progress, stage: str) -> None:
@@ -73,8 +79,10 @@ def _asked_wait(response: requests.Response | None) -> float:
         return 0.0
 
 
-def _failure(error: requests.RequestException, host: str) -> DownloadError:
-    if error.response is not None and (status := error.response.status_code) == 429:
+def _failure(error: requests.RequestException, host: str, busy: int) -> DownloadError:
+    if error.response is not None and (status := error.response.status_code) == 429 != busy:
+        return Unreachable(f"{host} allows no more today. Download again tomorrow: it goes on where it stopped.")
+    if error.response is not None and status == busy:
         return Unreachable(f"{host} wants no more requests for now. Download again later: it goes on where it stopped.")
     if error.response is not None:
         kind = Missing if status == 404 else DownloadError

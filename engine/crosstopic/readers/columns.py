@@ -74,7 +74,7 @@ def other_texts(table: Table, roles: Roles) -> dict[str, int]:
     """The columns of prose that were not taken for the text, with their letters."""
     if roles.export or table.whole or not roles.text:
         return {}
-    rest = [name for name in table.columns if name not in (roles.text, roles.title)]
+    rest = [name for name in table.columns if name not in (roles.text, roles.title) and "bibtex" not in name.lower()]
     rest = [name for name in rest if names.role(name) in (None, "text", "abstract") and is_prose(table, name)]
     varied = [name for name in rest if 2 * len(set(cells := _cells(table, name))) > min(len(cells), 20)]
     return {name: _letters(table, name) for name in varied}

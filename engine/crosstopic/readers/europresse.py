@@ -5,9 +5,7 @@ import re
 from crosstopic.readers.prose import page_text
 from crosstopic.readers.table import Table, from_records
 
-_MARK = (
-    r"""(?i)<(\w+)\s[^<>]{{0,200}}?class ?= ?["'](?:[\w -]{{0,80}} )?(?:{})(?: [\w -]{{0,80}})?["'][^<>]{{0,200}}>"""
-)
+_MARK = r"""(?i)<(\w+)\s[^<>]{{0,200}}?class ?= ?["'](?:[\w -]{{0,80}} )?(?:{})(?: [\w -]*)?["'][^<>]{{0,200}}>"""
 _PAPER = re.compile(_MARK.format("DocPublicationName"))
 _BODY = re.compile(_MARK.format("DocText|docOcurrContainer"))
 _TITLE = re.compile(_MARK.format("titreArticleVisu"))

@@ -90,6 +90,13 @@ def sources_frame(parts: list[Part], lacking: dict[str, str], problems: dict[str
     return table.assign(**{name: table[name].astype(str).fillna("") for name in words})
 
 
+def reading_warnings(collection: Collection) -> list[str]:
+    """A line for each file that may have been read wrongly. A collection that an earlier release stored has none."""
+    sources = collection.sources
+    pairs = zip(sources["source"], sources["warning"], strict=True) if "warning" in sources else ()
+    return [f"{name}: {warning}" for name, warning in pairs if warning]
+
+
 def chosen_columns(collection: Collection, role: str) -> list[str]:
     """The columns that have this role in the files that were read, commonest first."""
     return [name for name in collection.sources[role].value_counts().index if name]

@@ -46,7 +46,8 @@ def _prose_left(table: Table, text: str) -> str:
     kept = " ".join(" ".join(cell for cells in table.columns.values() for cell in cells).split())
     left = next((run for run in runs if run[:60] not in kept), "")
     return left and (
-        f"At most {max(table.size() / letters, 0.01):.0%} of its prose was read. What was left includes {excerpt(left)}. "
+        f"At most {max(table.size() / letters, 0.01):.0%} of its prose was read. "
+        f"What was left includes {excerpt(left)}. "
         "If that belongs to the texts, save them as a table with a row for each."
     )
 

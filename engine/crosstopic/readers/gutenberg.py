@@ -5,9 +5,7 @@ import re
 from crosstopic.readers.table import Table, one_document
 from crosstopic.readers.transcripts import read_transcript
 
-_START = re.compile(
-    r"(?im)^[ \t]*(?:\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*{3}|\*END\*.*SMALL PRINT.*)"
-)
+_START = re.compile(r"(?im)^ *(?:\*{3} ?START OF TH\w+ PROJECT GUTENBERG[^*]{0,300}\*{3}|\*END\*.*SMALL PRINT.*)")
 _END = re.compile(r"(?im)^[ \t]*(?:\*{3} ?)?END OF (?:TH(?:E|IS) )?PROJECT GUTENBERG")
 _CREDIT = re.compile(r"\A(?:Produced by|E-?text prepared by) (?:.+\n){1,6}\n")
 

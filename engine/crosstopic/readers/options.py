@@ -33,12 +33,7 @@ class ReadOptions:
     )
     add_title: bool = setting(False, "Add titles to the text")
     add_keywords: bool = setting(False, "Add keywords to the text")
-    text_columns: tuple[str, ...] = setting(
-        (),
-        "Several text columns",
-        "Such as the open questions of a survey. Each answer becomes a document. "
-        "To compare the questions, take the corpora from the column “question”.",
-    )
+    text_columns: tuple[str, ...] = setting((), "Several text columns")
     year_bin: int = setting(1, "Years in a period", low=1, high=1000)
     rename: tuple[tuple[str, str], ...] = setting((), "Renamed corpora")
     leave_out: tuple[str, ...] = setting((), "Corpora left out")

@@ -15,7 +15,7 @@ _NOT_ANSWERS = {"status": {"survey preview", "survey test", "spam"}, "distributi
 
 
 def surveymonkey_header(first: list[str], second: list[str]) -> tuple[list[str], list[str]] | None:
-    """One name for each column, and the researcher's own columns. A question stands only over the first of its parts."""
+    """A name for each column, and the researcher's own columns. A question stands over only the first of its parts."""
     if second[0] or not ("Open-Ended Response" in second or sum(bool(_MONKEY.fullmatch(cell)) for cell in first) >= 4):
         return None
     header, question = [], ""

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from crosstopic.data.settings import check_settings, setting
 from crosstopic.errors import SettingError
-from crosstopic.text.stop_words import LANGUAGES
+from crosstopic.text.stop_words import LANGUAGES, OTHER_LANGUAGES
 
 MAX_TERMS = 200_000
 MAX_CORPORA = 100
 _LOWERED = "Automatic is {}, or lower where that would leave short texts without a word."
-_LANGUAGES_BY_NAME = dict(sorted(LANGUAGES.items(), key=lambda item: item[1]))
+_LANGUAGES_BY_NAME = dict(sorted((LANGUAGES | OTHER_LANGUAGES).items(), key=lambda item: item[1]))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 
 import numpy as np
+import simplemma
 import stopwordsiso
 from scipy import sparse
 
@@ -20,6 +21,14 @@ LANGUAGES = {
     "sl": "Slovenian", "es": "Spanish", "sw": "Swahili", "sv": "Swedish", "th": "Thai", "tr": "Turkish",
     "uk": "Ukrainian", "ur": "Urdu", "vi": "Vietnamese",
 }  # fmt: skip
+# For these we have no list of our own, and take that of Stopwords ISO as it is.
+OTHER_LANGUAGES = {
+    "af": "Afrikaans", "hy": "Armenian", "eu": "Basque", "br": "Breton", "eo": "Esperanto", "gl": "Galician",
+    "gu": "Gujarati", "ha": "Hausa", "ga": "Irish", "ku": "Kurdish", "la": "Latin", "ms": "Malay", "mr": "Marathi",
+    "so": "Somali", "st": "Sotho", "tl": "Tagalog", "yo": "Yoruba", "zu": "Zulu",
+}  # fmt: skip
+UNKNOWN = "und"
+LANGUAGE_NAMES = LANGUAGES | OTHER_LANGUAGES | {UNKNOWN: "an unknown language"}
 
 _ENGLISH = """
 a about above according accordingly across actually after afterwards again against ago ain't albeit all almost alone
@@ -78,9 +87,11 @@ _TRADITIONAL = str.maketrans(
 # ICU cuts the endings of Japanese verbs into scraps of hiragana. Few nouns are written in one or two.
 _SCRAP = re.compile("[\u3041-\u3096]{1,2}")
 _SHORT_NOUNS = frozenset("がん ごみ うつ まち ひと いえ くに みず こめ すし ねこ いぬ けが".split())  # noqa: SIM905
-_CODES = list(LANGUAGES)  # English first, so that it wins ties
+_CODES = list(LANGUAGE_NAMES)  # English first, so that it wins ties
 _SHARE = 0.12  # running text in any language has at least this share of function words
 _DISTINCT = 3  # one word proves nothing: sea is a function word in Spanish
+_OTHER_WEIGHT = 0.8  # of the evidence for OTHER_LANGUAGES, so that Malay must be plain to displace Indonesian
+_PROSE_WORDS = 8  # in a document, on average: fewer may be keywords, which have no function words in any language
 _OWN_HITS = 5  # the evidence that a document needs to differ from the rest
 
 
@@ -91,6 +102,8 @@ def stop_words(language: str) -> frozenset[str]:
     The Stopwords ISO lists also hold nouns such as Recht, trabajo and война. Of them, only the forms of our own words
     are taken.
     """
+    if language not in LANGUAGES:
+        return frozenset(map(respell, stopwordsiso.stopwords(language)))
     own, nouns = _function_words(language)
     if language == "en":
         return own
@@ -151,9 +164,23 @@ def _document_languages(matrix: sparse.csr_matrix, words: list[str]) -> np.ndarr
     said, lists = matrix[:, used], listed.tocsr()[:, used].T.toarray()
     hits = said @ lists
     hits[said.sign() @ lists < _DISTINCT] = 0
+    hits = hits * np.where(np.isin(_CODES, list(OTHER_LANGUAGES)), _OTHER_WEIGHT, 1)
     lengths = matrix @ np.ones(len(words), np.int32)
     best, most = hits.argmax(axis=1), hits.max(axis=1)
     running = most > _SHARE * lengths
-    main = np.bincount(best[running], minlength=1).argmax() if running.mean() >= 0.2 else 0
+    main = int(np.bincount(best[running], minlength=1).argmax()) if running.mean() >= 0.2 else 0
+    if main == 0 and lengths.mean() >= _PROSE_WORDS and not _is_english(matrix, words):
+        main = _CODES.index(UNKNOWN)
+        running &= best != 0
     differs = running & (most >= _OWN_HITS) & (most >= 1.5 * hits[:, main])
     return np.where(differs, best, main)
+
+
+def _is_english(matrix: sparse.csr_matrix, words: list[str]) -> bool:
+    """By its function words, or else by whether a dictionary knows half of its commonest words."""
+    times = np.ones(matrix.shape[0], np.int32) @ matrix
+    commonest = [place for place in np.argsort(-times, kind="stable")[:200] if times[place]]
+    spelled = [words[place] for place in commonest if len(words[place]) > 2 and not re.search(r"\d", words[place])]
+    if {"the", "and"} <= set(spelled[:20]):
+        return True
+    return 2 * sum(simplemma.is_known(word, "en") for word in spelled) >= len(spelled)

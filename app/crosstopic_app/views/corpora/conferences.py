@@ -27,6 +27,10 @@ def choose() -> None:
         accept_new_options=True,
     )
     first, last = st.slider("Years", _FIRST_YEAR, datetime.date.today().year, (2023, 2023))
+    st.caption(
+        "OpenAlex fills in missing abstracts, and may need a key, which is free. "
+        "Set the variable `OPENALEX_API_KEY` before you start Crosstopic."
+    )
     if st.button("Download", type="primary", disabled=not venues):
         _discard()
         downloads()[visitor()] = DownloadJob(Store.default(), venues, range(first, last + 1))

@@ -82,6 +82,7 @@ def columns_tab(draft: Draft, collection: Collection | None, columns: list[str])
     with st.container(horizontal=True, gap="medium"):
         control(draft, "read.add_title")
         control(draft, "read.add_keywords")
+    _choose_text_columns(draft, columns)
     if collection is not None:
         preview = first_documents(collection, _PREVIEW_ROWS).filter(["corpus", "title", "year", "text", "doi"])
         preview = preview.assign(text=preview["text"].str[:1000]).rename(columns=labels | {"corpus": "Corpus"})
@@ -91,6 +92,21 @@ def columns_tab(draft: Draft, collection: Collection | None, columns: list[str])
         }
         show_table(preview, column_config=widths, height="auto" if len(preview) < 8 else 280)
         st.caption("The first documents of each corpus. Double-click a cell to read more of it.")
+
+
+def _choose_text_columns(draft: Draft, columns: list[str]) -> None:
+    chosen = draft.settings.read.text_columns
+    own = [name for name in columns if not (chosen and name in ("text", "question"))]
+    key = f"text-columns-{hash((draft.project.id, chosen))}"
+    st.multiselect(
+        "Several text columns",
+        list(dict.fromkeys([*chosen, *own])),
+        list(chosen),
+        key=key,
+        placeholder="Such as the open questions of a survey",
+        help="Each answer becomes a document. To compare the questions, take the corpora from the column “question”.",
+        on_change=lambda: change_settings(draft, {"read.text_columns": tuple(st.session_state[key])}),
+    )
 
 
 def grouping_tab(draft: Draft, collection: Collection | None, counts: Counts | None, columns: list[str]) -> None:

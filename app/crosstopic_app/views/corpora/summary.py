@@ -8,6 +8,7 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.project.draft import Draft, change_settings
 from crosstopic.readers import ReadOptions
 from crosstopic.readers.columns import NoText
+from crosstopic.readers.frames import reading_warnings
 from crosstopic.subjects.corpora.removed import boilerplate_sentence
 from crosstopic.subjects.corpora.tables import (
     cautions,
@@ -50,6 +51,10 @@ def show_corpora(draft: Draft, collection: Collection, counts: Counts) -> None:
 
 
 def show_unread_files(draft: Draft, collection: Collection) -> None:
+    """Also the files that were read, but perhaps wrongly."""
+    if doubts := reading_warnings(collection):
+        more = [f"The same may hold for {len(doubts) - _PROBLEMS_SHOWN:,} more files."]
+        _say("warning", doubts[:_PROBLEMS_SHOWN] + more * (len(doubts) > _PROBLEMS_SHOWN))
     unread = collection.sources[collection.sources["problem"] != ""]
     if unread.empty:
         return

@@ -15,7 +15,7 @@ from crosstopic.readers.grouping import are_flags, crowded_column
 from crosstopic.runtime.memo import remembered
 from crosstopic.stats.units import MIN_UNITS
 from crosstopic.text.options import MAX_CORPORA
-from crosstopic.text.stop_words import LANGUAGES
+from crosstopic.text.stop_words import LANGUAGE_NAMES, UNKNOWN
 from crosstopic.text.units import Units
 
 _FEW_DOCUMENTS = 20
@@ -146,8 +146,8 @@ def language_summary(counts: Counts) -> str:
     """Such as "English", or with documents "English (950), German (50)"."""
     languages = counts.preparation.get("languages", {})
     if len(languages) == 1:
-        return LANGUAGES[next(iter(languages))]
-    return ", ".join(f"{LANGUAGES[code]} ({size:,})" for code, size in languages.items())
+        return LANGUAGE_NAMES[next(iter(languages))]
+    return ", ".join(f"{LANGUAGE_NAMES[code]} ({size:,})" for code, size in languages.items())
 
 
 @remembered
@@ -178,6 +178,11 @@ def cautions(counts: Counts) -> list[str]:
         remarks.append(counts.parsed_dates.note)
     if lost:
         remarks.append(f"No document is left in {_some(lost)}. The list of dropped documents says why.")
+    if UNKNOWN in counts.preparation.get("languages", {}):
+        remarks.append(
+            "The language of the texts was not recognised, so its function words are counted. "
+            "Choose the language, or add its commonest words to the stop words."
+        )
     if sum(languages[1:]) > 0.05 * sum(languages):
         remarks.append(f"The texts mix languages: {language_summary(counts)}. Topics will tend to follow language.")
     if np.median(counts.lengths) > _LONG_DOCUMENT:
