@@ -27,6 +27,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--meaning", nargs="?", const="", metavar="MODEL", help="use a sentence model: by default MiniLM, for English"
     )
+    parser.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1252 (default: guessed)")
     parser.add_argument("--seed", type=int, help="the same seed gives the same result (default: 0)")
     parser.add_argument("--settings", metavar="FILE", help="a settings file from the Export page; flags override it")
 

@@ -18,7 +18,7 @@ from crosstopic.subjects.settings import Settings, read_settings
 from crosstopic.subjects.steps import embedded
 from crosstopic.text import prepare_with
 
-_COLUMNS = ("text", "corpus", "unit", "time")
+_COLUMNS = ("text", "corpus", "unit", "time", "encoding")
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import codecs
 import re
 from array import array
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import chardet
@@ -20,31 +21,62 @@ ENCODINGS = {
 _CANDIDATES = [*ENCODINGS, "ascii", "utf-8-sig", "utf-16", "utf-32", "utf-32-le", "utf-32-be"]
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\ufffd]")
 _SAMPLE = 100_000
+# chardet gave 0.05 or more to sentences that it got right, and about 0.01 or less to broken German and Russian UTF-8.
+_SURE = 0.03
+_CLOSE = 0.85  # of the best confidence. For "café" and "naïve", the right answer has 0.96 of that of a wrong one
 
 
-def encoding_of(data: bytes, chosen: str | None = None) -> str:
-    """`chosen` is for files that are not Unicode, so that it cannot spoil the UTF-8 files beside them."""
-    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_CANDIDATES, compat_names=False)[
-        "encoding"
-    ]
-    name = codecs.lookup(found or "utf-8").name.replace("ascii", "utf-8").removesuffix("-sig")
-    return codecs.lookup(chosen).name if chosen and not (found and name.startswith("utf")) else name
+@dataclass(frozen=True)
+class Encoding:
+    """name: the codec. note: what the user should know of it. is_doubtful: she should be asked."""
+
+    name: str
+    note: str = ""
+    is_doubtful: bool = False
 
 
-def text_of(data: bytes, chosen: str | None = None) -> tuple[str, str]:
-    name = encoding_of(data, chosen)
-    return decode(data, name), name
+def encoding_of(data: bytes, chosen: str | None = None) -> Encoding:
+    """chardet's answer. `chosen` is for files that are not Unicode, so that it cannot spoil those beside them."""
+    best, *others = chardet.detect_all(
+        data, ignore_threshold=True, max_bytes=len(data) or 1, include_encodings=_CANDIDATES, compat_names=False
+    )
+    name = codecs.lookup(best["encoding"] or "utf-8").name.replace("ascii", "utf-8").removesuffix("-sig")
+    if chosen and not (best["encoding"] and name.startswith("utf")):
+        return Encoding(codecs.lookup(chosen).name)
+    if name.startswith("utf"):
+        return Encoding(name)
+    found = re.search(rb"[\x80-\xff]", data)
+    start = max(data.rfind(b"\n", 0, found.start()) + 1, found.start() - 30) if found else 0
+    line = data[start : start + 90].splitlines()[0]
+    close = [other["encoding"] for other in others if other["confidence"] > _CLOSE * best["confidence"]]
+    rivals = [codecs.lookup(rival).name for rival in close[:3] if rival]
+    readings = {_text(line, one).strip(): one for one in reversed([name, *rivals])}
+    if len(readings) == 1 and best["confidence"] >= _SURE:
+        shown = f"Its encoding was guessed to be {name}, which gives “{next(iter(readings))}”."
+        return Encoding(name, f"{shown} If letters look wrong, choose another.")
+    choices = "; ".join(f"{one} gives “{text}”" for text, one in reversed(readings.items()))
+    question = f"{choices}; utf-8 gives “{_text(line, 'utf-8').strip()}”. Which is right? Choose it as the encoding."
+    return Encoding(name, f"Its encoding was guessed to be {name}, but that is doubtful: {question}", True)
+
+
+def encodings_offered(question: str) -> list[str]:
+    """Those between which a doubtful guess asks the user to choose, as `ENCODINGS` spells them."""
+    return [name for name in ENCODINGS if f" {codecs.lookup(name).name} gives “" in question]
 
 
 def decode(data: bytes, name: str) -> str:
     """The text in this encoding, with \\n for every line end."""
-    text = data.decode(name, "replace")
-    if len(_CONTROL.findall(text[:_SAMPLE])) > 2 + len(text[:_SAMPLE]) / 50:
+    sample = data[:_SAMPLE].decode(name, "replace")
+    if len(_CONTROL.findall(sample)) > 3 + len(sample) / 50:
         raise InputError(
             "It is not text, or any format that Crosstopic reads. Save it as CSV, xlsx, PDF, Word or plain text, "
             f"or choose another encoding than {name}."
         )
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return _text(data, name)
+
+
+def _text(data: bytes, name: str) -> str:
+    text = data.decode(name, "replace").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # Files joined end to end have marks in the middle, and DOS ends a file with Ctrl-Z.
     return text.replace("\ufeff", "").replace("\x00", "").removesuffix("\x1a")
 
@@ -65,5 +97,4 @@ class Lines(Sequence[str]):
     def __getitem__(self, place: Any) -> Any:
         if isinstance(place, slice):
             return [self[line] for line in range(len(self))[place]]
-        line = self._data[self._starts[place] : self._starts[place + 1]].decode("utf-8", "replace")
-        return line.rstrip("\r\n\x1a").replace("\ufeff", "").replace("\x00", "") + "\n"
+        return _text(self._data[self._starts[place] : self._starts[place + 1]].rstrip(b"\r\n"), "utf-8") + "\n"

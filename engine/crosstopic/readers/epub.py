@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from crosstopic.errors import InputError
 from crosstopic.readers.archives import member_bytes, opened_office_file
-from crosstopic.readers.decoding import text_of
+from crosstopic.readers.decoding import decode, encoding_of
 from crosstopic.readers.prose import page_text
 from crosstopic.readers.table import Table, one_document
 from crosstopic.readers.xml_records import parse_xml
@@ -24,7 +24,8 @@ def read_epub(data: bytes) -> Table:
             locked = parse_xml(member_bytes(archive, "META-INF/encryption.xml")).iter("CipherReference")
             if {unquote(entry.get("URI", "")) for entry in locked} & set(pages):
                 raise InputError("The book is encrypted. Use a copy without copy protection.")
-        chapters = [page_text(text_of(member_bytes(archive, page))[0]) for page in pages]
+        contents = (member_bytes(archive, page) for page in pages)
+        chapters = [page_text(decode(content, encoding_of(content).name)) for content in contents]
     tags = {"title": "title", "author": "creator", "date": "date"}
     fields = {column: package.findtext(f"metadata//{tag}", "").strip() for column, tag in tags.items()}
     return one_document("EPUB", "\n\n".join(filter(None, chapters)), fields)

@@ -147,7 +147,8 @@ def _looked_into(table: Table) -> Table:
     if (inner := _within_prose(text)) is None:
         table.warning = table.warning or guard.check(table, text)
         return table
-    inner.warning = guard.check(inner, text)
+    # What the guard said of a page as one document no longer holds, unlike a doubt about its letters.
+    inner.warning = guard.check(inner, text) or table.warning.partition(guard.ONE_DOCUMENT)[0].strip()
     if inner.whole:
         inner.columns = table.columns | inner.columns
     inner.encoding, inner.notes = table.encoding, table.notes + inner.notes
@@ -159,11 +160,14 @@ def _within_prose(text: str) -> Table | None:
 
 
 def _read_text(source: Source, chosen: str | None) -> Table:
-    name = encoding_of(source.data, chosen)
+    encoding = encoding_of(source.data, chosen)
+    name = encoding.name
     table = (_read_long_table(source) if name == "utf-8" else None) or _parse(decode(source.data, name), source.suffix)
     table.encoding = name
-    if not name.startswith("utf") and chosen is None:
-        table.notes.append(f"Its encoding was guessed to be {name}. If letters look wrong, choose another.")
+    if encoding.is_doubtful:
+        table.warning = f"{encoding.note} {table.warning}".strip()
+    elif encoding.note:
+        table.notes.append(encoding.note)
     return table
 
 

@@ -10,6 +10,7 @@ from crosstopic.readers.table import Table
 # Readers that know a format leave references and quotations on purpose. These guess, or go by a few landmarks.
 _GUESSING = {"XML", "JSON", "JSON Lines", "HTML", "HTML table", "Nexis", "Factiva", "Europresse", "Subtitles"}
 _UNPARTED = {"Text", "HTML", "XML", "Word", "ODT", "RTF", "PDF", "Transcript"}
+ONE_DOCUMENT = "It was read as one document"
 SMALL_PART = 1 / 3
 LEAST_LETTERS = 1000
 _LEAST_RECORDS = 6
@@ -69,6 +70,6 @@ def _records_left(table: Table, text: str) -> str:
     if lines is None:
         return ""
     return (
-        f"It was read as one document, but {len(lines):,} lines such as {excerpt(lines[0])} suggest that it holds "
+        f"{ONE_DOCUMENT}, but {len(lines):,} lines such as {excerpt(lines[0])} suggest that it holds "
         "many records. If so, save them as a table with a row for each, or as a file for each."
     )

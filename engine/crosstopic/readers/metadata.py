@@ -43,9 +43,11 @@ def _may_describe(part: Part) -> bool:
     table, text = part.table, part.roles.text
     if table.whole or len(table.columns) < 2 or (part.roles.export and text):
         return False
+    if _SAYS_SO.search(part.path[-1]) or not text:
+        return True
     lists_files = any(_ENDING.search(cells[0].lower()) for cells in table.columns.values() if cells)
-    is_brief = text is not None and max(map(len, table.columns[text]), default=0) < 300
-    return not text or bool(_SAYS_SO.search(part.path[-1])) or (lists_files and is_brief) or not is_prose(table, text)
+    is_brief = max(map(len, table.columns[text]), default=0) < 300
+    return names.key(text) != "text" and ((lists_files and is_brief) or not is_prose(table, text))
 
 
 def _key_columns(part: Part) -> list[str]:
@@ -70,9 +72,10 @@ def _matches(part: Part, index: _Index) -> dict[_Key, list[int | None]]:
         choices = {name: list(map(_spelling, part.table.columns[name])) for name in likely if name != part.roles.text}
     found: dict[int, tuple[_Key, list[int | None]]] = {}
     for own, ids in choices.items():
-        is_numbered = bool(own) and all(map(str.isdecimal, filter(None, ids)))  # any two tables may count from 1
+        # Any two tables may count from 1 or share a group's name, so then the columns' names must agree too.
+        is_vague = bool(own) and (all(map(str.isdecimal, filter(None, ids))) or len(set(ids)) < len(ids))
         for key, hits in Counter(key for one in ids for key in index.get(one, ())).most_common():
-            if 2 * hits >= len(ids) and (not is_numbered or names.key(own) == names.key(key[1])):
+            if 2 * hits >= len(ids) and (not is_vague or names.key(own) == names.key(key[1])):
                 found.setdefault(key[0], (key, [index.get(one, {}).get(key) for one in ids]))
     return dict(found.values())
 

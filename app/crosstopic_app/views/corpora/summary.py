@@ -8,6 +8,7 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.project.draft import Draft, change_settings
 from crosstopic.readers import ReadOptions
 from crosstopic.readers.columns import NoText
+from crosstopic.readers.decoding import encodings_offered
 from crosstopic.readers.frames import reading_warnings
 from crosstopic.subjects.corpora.removed import boilerplate_sentence
 from crosstopic.subjects.corpora.tables import (
@@ -55,6 +56,9 @@ def show_unread_files(draft: Draft, collection: Collection) -> None:
     if doubts := reading_warnings(collection):
         more = [f"The same may hold for {len(doubts) - _PROBLEMS_SHOWN:,} more files."]
         _say("warning", doubts[:_PROBLEMS_SHOWN] + more * (len(doubts) > _PROBLEMS_SHOWN))
+        with st.container(horizontal=True):
+            for name in encodings_offered(" ".join(doubts[:_PROBLEMS_SHOWN])) if draft.files else []:
+                st.button(f"Read as {name}", on_click=change_settings, args=(draft, {"read.encoding": name}))
     unread = collection.sources[collection.sources["problem"] != ""]
     if unread.empty:
         return
