@@ -24,6 +24,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         fault = self.server.faults.pop(0) if self.server.faults else None
+        fault = 400 if len(self.path) > 4094 else fault
         if fault == "silence":
             self.server.closing.wait(5)
             return
@@ -49,11 +50,17 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.keys.append(self.headers.get("x-api-key") or query.get("api_key"))
         if path == "/graph/v1/paper/search/bulk":
             papers, first = (
-                PAPERS * ((query["venue"], query["year"]) == ("Tide Letters", "2023")),
+                self.server.papers * ((query["venue"], query["year"]) == ("Tide Letters", "2023")),
                 int(query.get("token", 0)),
             )
             token = str(first + 2) if first + 2 < len(papers) else None
-            return json.dumps({"total": len(papers), "token": token, "data": papers[first : first + 2]}).encode()
+            asked = ["paperId", *query["fields"].split(",")]
+            data = [{name: paper.get(name) for name in asked} for paper in papers[first : first + 2]]
+            return json.dumps({"total": len(papers) + self.server.withheld, "token": token, "data": data}).encode()
+        if path == "/works" and self.server.papers is not PAPERS:
+            dois = query["filter"].removeprefix("doi:").split("|")
+            works = [{"doi": f"https://doi.org/{doi}", "abstract_inverted_index": {"Gulls": [0]}} for doi in dois]
+            return json.dumps({"results": works}).encode()
         if path == "/works":
             assert query["filter"] == "doi:10.1/x2|10.1/x3"
             index = {word: [place] for place, word in enumerate(["Gulls", "follow", "ferries"])}
@@ -74,6 +81,7 @@ def publisher():
     server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
     server.files = {ICML_2023: EXPORTS["bibtex"].encode(), "/2023.acl.xml": EXPORTS["acl anthology"].encode()}
     server.requests, server.faults, server.keys, server.closing = [], [], [], threading.Event()
+    server.papers, server.withheld = PAPERS, 0
     address = f"http://127.0.0.1:{server.server_port}"
     server.environment = {
         f"CROSSTOPIC_{name}_URL": address for name in ("PMLR", "ACL", "SEMANTIC_SCHOLAR", "OPENALEX")

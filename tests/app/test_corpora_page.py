@@ -67,3 +67,21 @@ def test_commas_and_spaces_both_part_stop_words_and_quotation_marks_make_a_phras
     tab.fill("Your stop words", 'ocean, whale "coral reef"')
     tab.fill("Your stop words", tab.field("Your stop words").value + " goat")
     assert Draft.of(draft.project).settings.text.stop_words == ("coral reef", "goat", "ocean", "whale")
+
+
+def test_a_doubtful_encoding_is_settled_by_one_click():
+    rows = [["group", "text"], *[["AB"[n % 2], f"Рыбаки вышли в море рано утром {n}"] for n in range(8)]]
+    tab = Tab("corpora").upload(Source("sea.csv", delimited(rows).encode() + b"A,\xd0 \n"))
+    assert "Which is right?" in tab.text()
+    assert "Which is right?" not in tab.click("Read as utf_8").text()
+
+
+def test_several_questions_can_be_chosen_as_the_text():
+    rows = [
+        ["group", "Good?", "Bad?"],
+        *[["AB"[n % 2], "calm tides and ferries", "late rusty old boats"] for n in range(8)],
+    ]
+    tab = Tab("corpora").upload(Source("survey.csv", delimited(rows).encode())).open_tab("Columns")
+    assert "8 documents in 2 corpora" in tab.text()
+    tab.field("Several text columns").set_value(["Good?", "Bad?"])
+    assert "16 documents in 2 corpora" in tab.run().text()

@@ -8,12 +8,13 @@ import pytest
 import crosstopic as ct
 from crosstopic.download import download, search, transfer
 from crosstopic.download.coverage import coverage, coverage_warning
+from crosstopic.download.venues import VENUES, Venue
 from crosstopic.errors import Cancelled
 from crosstopic.project.store import Store
 from crosstopic.readers import read_sources
 from crosstopic_app.cli import main
 from files import TEXTS
-from publisher import ICML_2023, publisher
+from publisher import ICML_2023, PAPERS, publisher
 
 
 @pytest.fixture(autouse=True)
@@ -171,3 +172,43 @@ def test_the_oldest_downloads_go_past_the_limit(tmp_path):
     Store(tmp_path).set_limits(downloads_mb=1)
     Store(tmp_path).trim_downloads()
     assert os.listdir(tmp_path / "downloads") == ["new.csv"]
+
+
+def test_a_paper_keeps_the_venue_and_year_that_the_service_gives(server, tmp_path):
+    server.papers = [PAPERS[0] | {"venue": "Tide Letters", "year": 2023}, PAPERS[1] | {"venue": "Bees", "year": 2022}]
+    result = download(["Tide Letters"], [2023], tmp_path)
+    documents = read_sources(result.files).documents
+    assert documents[["corpus", "year"]].to_numpy().tolist() == [["Tide Letters", 2023], ["Bees", 2022]]
+    assert "Bees 2022 (1)" in result.notes[0]
+
+
+def test_a_search_that_ends_early_is_said_to_and_is_asked_again(server, tmp_path):
+    server.papers, server.withheld = PAPERS[:2], 1
+    assert "only 2 of its 3 papers" in download(["Tide Letters"], [2023], tmp_path).problems[0]
+    assert not list(tmp_path.rglob("*.csv"))
+    server.papers, server.withheld = PAPERS[:3], 0
+    again = download(["Tide Letters"], [2023], tmp_path)
+    assert (again.problems, coverage(again.files)["papers"].item()) == ([], 3)
+
+
+def test_long_dois_are_asked_for_in_requests_that_openalex_takes(server, tmp_path):
+    server.papers = [{"paperId": str(n), "externalIds": {"DOI": f"10.1/{n}{'(a)' * 60}"}} for n in range(12)]
+    result = download(["Tide Letters"], [2023], tmp_path)
+    assert (result.problems, coverage(result.files)["abstracts"].item()) == ([], 12)
+
+
+def test_openalex_is_waited_for_after_403_and_left_for_the_day_after_429(server, tmp_path, monkeypatch):
+    monkeypatch.delenv("OPENALEX_API_KEY", raising=False)
+    server.faults += [None, None, None, 429]
+    (problem,) = download(["Tide Letters"], [2023], tmp_path).problems
+    assert ("tomorrow" in problem, "OPENALEX_API_KEY" in problem, len(server.requests)) == (True, True, 4)
+    server.faults += [403, 403]
+    assert not download(["Tide Letters"], [2023], tmp_path).problems
+
+
+def test_older_editions_come_from_their_publishers_and_a_change_of_source_is_noted(server, tmp_path, monkeypatch):
+    server.files["/v89/assets/bib/bibliography.bib"] = server.files[ICML_2023]
+    server.files["/P19.xml"] = server.files["/2023.acl.xml"]
+    assert read_sources(download(["AISTATS", "ACL"], [2019], tmp_path).files).documents["text"].tolist() == TEXTS * 2
+    monkeypatch.setitem(VENUES, "Tide Letters", Venue("Tide Letters", "tides", "PMLR", {2024: "v202"}))
+    assert "come from PMLR and Semantic Scholar" in download(["Tide Letters"], [2023, 2024], tmp_path).notes[0]

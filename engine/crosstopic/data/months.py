@@ -27,7 +27,7 @@ def months_among(words: Iterable[str]) -> dict[str, int]:
     keys = {word: _key(word) for word in words}
     if not keys:
         return {}
-    distinct, found = set(keys.values()), {}
+    distinct, found = set(keys.values()), dict[str, int]()
     for months in sorted(map(_months, _LOCALES), key=lambda months: -len(distinct & months.keys()))[::-1]:
         found |= months
     return {word: found[key] for word, key in keys.items() if key in found}
@@ -36,12 +36,16 @@ def months_among(words: Iterable[str]) -> dict[str, int]:
 @cache
 def _months(locale: str) -> dict[str, int]:
     """Whole and short, as in a date and by themselves. A word that several months share names none."""
-    pattern = MessageFormat("{d,date,MMMM MMM LLLL LLL}", f"{locale}@calendar=gregorian")
+    pattern = MessageFormat("{d,date,MMMM MMM LLLL LLL} {d,date,long}", f"{locale}@calendar=gregorian")
     named: dict[str, set[int]] = {"sept": {9}}
     for month in range(1, 13):
         for word in _WORD.findall(pattern.format({"d": datetime.datetime(2001, month, 15)})):
             named.setdefault(_key(word), set()).add(month)
-    return {word: min(months) for word, months in named.items() if len(months) == 1 and len(word) > 2}
+    return {
+        word: min(months)
+        for word, months in named.items()
+        if len(months) == 1 and (len(word) > 2 or not word.isascii())
+    }
 
 
 def _key(word: str) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import chardet
+from ftfy.badness import is_bad
 
 from crosstopic.errors import InputError
 
@@ -51,8 +52,9 @@ def encoding_of(data: bytes, chosen: str | None = None) -> Encoding:
     close = [other["encoding"] for other in others if other["confidence"] > _CLOSE * best["confidence"]]
     rivals = [codecs.lookup(rival).name for rival in close[:3] if rival]
     readings = {_text(line, one).strip(): one for one in reversed([name, *rivals])}
-    if len(readings) == 1 and best["confidence"] >= _SURE:
-        shown = f"Its encoding was guessed to be {name}, which gives “{next(iter(readings))}”."
+    is_clear = len(readings) == 1 or name == "cp1252"  # which is far commoner than any that comes close to it
+    if is_clear and best["confidence"] >= _SURE and not is_bad(_text(line, name)):
+        shown = f"Its encoding was guessed to be {name}, which gives “{_text(line, name).strip()}”."
         return Encoding(name, f"{shown} If letters look wrong, choose another.")
     choices = "; ".join(f"{one} gives “{text}”" for text, one in reversed(readings.items()))
     question = f"{choices}; utf-8 gives “{_text(line, 'utf-8').strip()}”. Which is right? Choose it as the encoding."

@@ -143,7 +143,9 @@ def _values(parts: list[Part], columns: list[str | None]) -> Counter[str]:
 def _makes_groups(parts: list[Part], columns: list[str | None], least: float) -> bool:
     """Few enough values, with at least `least` records each on average, in at least half of the records."""
     values = _values(parts, columns)
-    records = sum(len(part.table) for part, column in zip(parts, columns, strict=True) if column)
+    records = sum(
+        len(part.table) - len(part.table.faults) for part, column in zip(parts, columns, strict=True) if column
+    )
     most = 100 if values.total() >= 20 * len(values) else _MOST_GUESSED
     return len(values) <= most and values.total() >= max(least * len(values), records / 2)
 

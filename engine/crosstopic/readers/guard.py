@@ -40,6 +40,7 @@ def _prose_left(table: Table, text: str) -> str:
     if table.size() > SMALL_PART * len(text):
         return ""
     bare = html.unescape(re.sub(r"<[^<>]*>", "<>", _CODE.sub("", text)))
+    bare = re.sub(r"\\u([0-9a-cA-C][0-9a-fA-F]{3})", lambda code: chr(int(code[1], 16)), bare)  # as JSON spells letters
     runs = {" ".join(run.split()): None for run in _PROSE.findall(bare) if run.count(" ") >= 9 or run[0] > "\u3000"}
     letters = sum(map(len, runs))
     if letters < LEAST_LETTERS or table.size() > SMALL_PART * letters:

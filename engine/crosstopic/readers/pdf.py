@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 from collections import Counter
+from itertools import pairwise
 
 import pypdfium2
 
@@ -61,7 +62,11 @@ def _is_garbled(page: str) -> bool:
         return True
     latin = re.findall("[a-z]", unicodedata.normalize("NFD", words.lower()))
     vowels = sum(letter in "aeiouy" for letter in latin)
-    return len(latin) > max(80, len(words) / 2, len(page) / 3) and vowels < _FEWEST_VOWELS * len(latin)
+    if len(latin) < max(80, len(words) / 2):
+        return False
+    is_running = len(re.findall(r"[ \t]", page)) < len(page) / 15 or len(latin) > len(page) / 3  # no table of codes
+    flips = sum(one.islower() and other.isupper() for one, other in pairwise(page))
+    return is_running and vowels < (_FEWEST_VOWELS if flips < len(latin) / 10 else 0.3) * len(latin)
 
 
 def _without_margins(pages: list[list[str]]) -> list[list[str]]:

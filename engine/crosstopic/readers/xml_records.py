@@ -179,7 +179,8 @@ def _by_tags(element: Element) -> dict[str, str]:
             fields[inner.tag].append(_text(inner))
     if body := _paragraphs([child for child in element if is_body[child]]):
         fields["text"] = [*(fields["text"] if "text" in own else []), body]
-    joined = {tag: ("\n\n" if max(map(len, texts)) > 60 else "; ").join(texts) for tag, texts in fields.items()}
+    marks = {tag: "\n\n" if names.role(tag) in ("text", "abstract") else "; " for tag in fields}
+    joined = {tag: marks[tag].join(texts) for tag, texts in fields.items()}
     return joined | record | ({"text": joined["text"]} if "text" in joined else {})
 
 

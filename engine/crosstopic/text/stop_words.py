@@ -183,4 +183,6 @@ def _is_english(matrix: sparse.csr_matrix, words: list[str]) -> bool:
     spelled = [words[place] for place in commonest if len(words[place]) > 2 and not re.search(r"\d", words[place])]
     if {"the", "and"} <= set(spelled[:20]):
         return True
+    if all(len(words[place]) > 3 and words[place].isascii() for place in commonest[:20]):
+        return True  # no language's prose, but names or technical terms
     return 2 * sum(simplemma.is_known(word, "en") for word in spelled) >= len(spelled)
