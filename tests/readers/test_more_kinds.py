@@ -57,6 +57,7 @@ KINDS = {
     "paragraphs.xml": ("<all>", '<one party="{g}" date="{d}"><p>{a}</p><div><p>{b}</p></div></one>', "</all>"),
     "fields.xml": ("<all>", "<one><party>{g}</party><date>{d}</date><text>{a}</text><text>{b}</text></one>", "</all>"),
     "nested.jsonl": ("", '{{"date": "{d}", "party": "{g}", "content": {{"text": "{a} {b}"}}}}\n', ""),
+    "deep.jsonl": ("", '{{"date": "{d}", "party": "{g}", "a": {{"b": {{"text": "{a} {b}"}}}}}}\n', ""),
 }
 
 
@@ -210,9 +211,9 @@ def test_metadata_is_joined_by_file_name_or_id():
     collection = load(files | {"t/list.csv": listing})
     assert collection.documents[["corpus", "year"]].to_numpy().tolist() == [["A", 2000], ["A", 2001], ["B", 2002]]
     assert "1 of its rows match no text, such as '9.txt'" in collection.notes[0]
-    speeches = "".join(f"s.u{n}\t{prose(n)}\n" for n in range(4))
+    speeches = "".join(f"sitting.u{n}\t{prose(n) if n else 'Order'}\n" for n in range(4))
     meta = "ID\tTitle\tBody\tSpeaker_party\n" + "".join(
-        f"s.u{n}\tSitting\tLower house\t{'AB'[n // 2]}\n" for n in (3, 2, 1, 0)
+        f"sitting.u{n}\tSitting\tLower house\t{'AB'[n // 2]}\n" for n in (3, 2, 1, 0)
     )
     assert corpora({"s.txt": speeches, "s-meta.tsv": meta}) == ["A", "A", "B", "B"]
     wave = delimited([["id", "text"], [1, prose(1)], [2, prose(2)]])
@@ -229,7 +230,7 @@ SURVEY = delimited(
 
 
 def test_a_survey_keeps_its_groups_and_offers_its_other_questions():
-    one = load({"a.csv": SURVEY})
+    one = load({"a.csv": "Our survey\n" + SURVEY})
     assert one.documents[["corpus", "year"]].to_numpy().tolist() == [["A", 2023], ["B", 2023]] * 2
     assert "'What is bad?' is not counted" in one.notes[0]
     questions = ["What is good?", "What is bad?"]

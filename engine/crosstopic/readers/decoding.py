@@ -78,7 +78,9 @@ def decode(data: bytes, name: str) -> str:
 
 
 def _text(data: bytes, name: str) -> str:
-    text = data.decode(name, "replace").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = data.decode(name, "replace")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # Files joined end to end have marks in the middle, and DOS ends a file with Ctrl-Z.
     return text.replace("\ufeff", "").replace("\x00", "").removesuffix("\x1a")
 
@@ -90,7 +92,7 @@ class Lines(Sequence[str]):
     """
 
     def __init__(self, data: bytes) -> None:
-        self._data = data if data.count(b"\r") == data.count(b"\r\n") else re.sub(rb"\r\r\n|\r\n?", b"\n", data)
+        self._data = re.sub(rb"\r\r\n|\r\n?", b"\n", data) if re.search(rb"\r(?!\n)", data) else data
         self._starts = array("q", [0, *(found.end() for found in re.finditer(b"\n", self._data)), len(self._data)])
 
     def __len__(self) -> int:

@@ -24,8 +24,11 @@ def from_rows(format: str, rows: list[Row], delimiter: str = "") -> Table:
     rows = [row for row in rows if any(map(str.strip, row))]
     if is_field_list(rows):
         return from_records(format, _stack_fields(rows), export=True)
-    corpus = _orange_class(rows)
-    rows, groupings = one_header(rows)
+    widest = max(map(_filled, rows[:_TITLE_ROWS]), default=0)
+    titles = next((place for place, row in enumerate(rows) if _filled(row) >= min(widest, 3)), 0)
+    corpus = _orange_class(rows[titles:])
+    below, groupings = one_header(rows[titles:])
+    rows = rows if below[:4] == rows[titles : titles + 4] else below
     start = 0 if groupings else find_header(rows)
     header = rows[start] if start is not None else [""] * usual_width(rows)
     notes = [] if start is not None or not rows else ["It has no header row, so its columns are numbered."]
@@ -63,7 +66,10 @@ def find_header(rows: list[Row]) -> int | None:
         if row != top[full]
         for at, cell in enumerate(top[full])
     )
-    return None if recurs and not known[full] else full
+    # An id such as sitting.u1 above sitting.u2 belongs to a record, however short its text is.
+    first, *rest = (re.sub(r"\d+", "0", "".join(row[:1])) for row in [top[full], *below[:3]])
+    is_record = "0" in first and len(first) > 8 and set(rest) == {first}
+    return None if (recurs or is_record) and not known[full] else full
 
 
 def roles(row: Row) -> set[str]:

@@ -70,10 +70,16 @@ def _line_records(value: Any) -> list[Any]:
     if not isinstance(value, dict) or any(isinstance(value.get(name), list) for name in _WRAPPERS):
         return records
     if not any(isinstance(item, list) and any(map(_has_text, item[:20])) for item in value.values()):
-        return [value] if sum(map(_has_text, value.values())) == 1 else records
+        is_one = sum(map(_has_text, value.values())) == 1 or (len(records) == 1 and _holds(value, records[0]))
+        return [value] if is_one else records
     beside = {name: item for name, item in value.items() if isinstance(item, str) and names.role(name) != "id"}
     beside = {f"{name} of the line" if names.role(name) in _TEXTS else name: item for name, item in beside.items()}
     return [record if record is value or not isinstance(record, dict) else beside | record for record in records]
+
+
+def _holds(value: Any, record: Any) -> bool:
+    """Whether the record is nested in this value through objects alone, and so is no item of a list."""
+    return value is record or (isinstance(value, dict) and any(_holds(member, record) for member in value.values()))
 
 
 def _records(value: Any, depth: int = 0) -> list[Any]:

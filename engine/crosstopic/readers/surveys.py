@@ -16,7 +16,8 @@ _NOT_ANSWERS = {"status": {"survey preview", "survey test", "spam"}, "distributi
 
 def surveymonkey_header(first: list[str], second: list[str]) -> tuple[list[str], list[str]] | None:
     """A name for each column, and the researcher's own columns. A question stands over only the first of its parts."""
-    if second[0] or not ("Open-Ended Response" in second or sum(bool(_MONKEY.fullmatch(cell)) for cell in first) >= 4):
+    under_its_own = [below for above, below in zip(first, second, strict=False) if _MONKEY.fullmatch(above)]
+    if any(under_its_own) or not ("Open-Ended Response" in second or len(under_its_own) >= 4):
         return None
     header, question = [], ""
     for place in range(max(len(first), len(second))):

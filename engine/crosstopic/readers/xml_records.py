@@ -179,9 +179,13 @@ def _by_tags(element: Element) -> dict[str, str]:
             fields[inner.tag].append(_text(inner))
     if body := _paragraphs([child for child in element if is_body[child]]):
         fields["text"] = [*(fields["text"] if "text" in own else []), body]
-    marks = {tag: "\n\n" if names.role(tag) in ("text", "abstract") else "; " for tag in fields}
+    marks = {tag: "\n\n" if _is_running(tag, texts) else "; " for tag, texts in fields.items()}
     joined = {tag: marks[tag].join(texts) for tag, texts in fields.items()}
     return joined | record | ({"text": joined["text"]} if "text" in joined else {})
+
+
+def _is_running(tag: str, texts: list[str]) -> bool:
+    return names.role(tag) in ("text", "abstract") or max(map(len, texts)) > 60
 
 
 def _is_body(child: Element, alike: int) -> bool:
