@@ -4,7 +4,6 @@ import re
 import threading
 import unicodedata
 from collections import Counter
-from itertools import pairwise
 
 import pypdfium2
 
@@ -21,7 +20,7 @@ _PAGE_NUMBER = re.compile(
 _CJK = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff65]"
 _GAP = re.compile(rf"(?<={_CJK})(?:[ \t]+|[ \t]*\n[ \t]*)(?={_CJK})")  # from justified type, or the end of a line
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-_FEWEST_VOWELS = 0.2  # of Latin letters. English has about 0.4, and 0.14 when its letters are shifted by 29 places
+_FEWEST_VOWELS = 0.28  # of Latin letters. English has about 0.4, and about half of that when its letters are shifted
 
 
 def read_pdf(data: bytes) -> Table:
@@ -65,8 +64,7 @@ def _is_garbled(page: str) -> bool:
     if len(latin) < max(80, len(words) / 2):
         return False
     is_running = len(re.findall(r"[ \t]", page)) < len(page) / 15 or len(latin) > len(page) / 3  # no table of codes
-    flips = sum(one.islower() and other.isupper() for one, other in pairwise(page))
-    return is_running and vowels < (_FEWEST_VOWELS if flips < len(latin) / 10 else 0.3) * len(latin)
+    return is_running and vowels < _FEWEST_VOWELS * len(latin)
 
 
 def _without_margins(pages: list[list[str]]) -> list[list[str]]:
