@@ -16,27 +16,9 @@ _READ = 50  # documents of a group
 _CHARACTERS_READ = 1200
 _CANDIDATE_TERMS = 12
 _LEAST_DOCUMENTS = 10
-_STOCK = frozenset(
-    [
-        "real-world",
-        "real",
-        "world",
-        "state-of-the-art",
-        "extensive",
-        "experiments",
-        "demonstrate",
-        "results",
-        "existing",
-        "methods",
-        "however",
-        "novel",
-        "effectiveness",
-        "said",
-        "says",
-        "writes",
-        "writes",
-    ]
-)  # these never lead
+# These never lead a label.
+_STOCK = {"real-world", "real", "world", "state-of-the-art", "extensive", "experiments", "demonstrate", "results"}
+_STOCK |= {"existing", "methods", "however", "novel", "effectiveness", "said", "says", "writes"}
 _PHRASE_BONUS = (1.0, 1.6, 1.8)  # by its number of words. A phrase says more than a term that retrieves as well
 _TOKEN = re.compile(r"\w+(?:-\w+)*|[^\w\s]")  # punctuation is a token, so that no phrase spans it
 
