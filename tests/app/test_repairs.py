@@ -36,7 +36,7 @@ def test_a_merge_keeps_names_says_which_number_changed_and_can_be_undone_and_don
     assert merged.title.startswith("3 topics, after 1 step")
     assert tab.go("corpora").click("Show topics").query["fit"] == merged.id
     tab.go("topic").click("Undo")
-    assert (tab.query["fit"], "Undo" in tab.buttons()) == (fit.id, False)
+    assert (tab.query["fit"], any(label.startswith("Undo") for label in tab.buttons())) == (fit.id, False)
     assert written(fit) == {topic: (name, name.lower()) for topic, name in enumerate("ABCD")}
     assert tab.fill("Merge with", 1).click("Apply").query["fit"] == merged.id
 

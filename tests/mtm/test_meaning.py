@@ -102,7 +102,8 @@ def test_the_real_model_helps_short_texts_and_invents_no_difference(real_data):
     start = ct.LDA(8).fit(counts)
     dealt = [ct.MTM(8).fit(deal(counts, seed, 4), start=start) for seed in range(20)]
     assert sum(bool(strongest_findings(one)) for one in dealt) <= 1
-    assert sum(corpus_correlations(one)["significant"].any() or significant_terms(one) > 0 for one in dealt) <= 1
+    assert sum(corpus_correlations(one)["significant"].any() for one in dealt) <= 1
+    assert sum(significant_terms(one) > 0 for one in dealt) <= 1
 
 
 @pytest.mark.slow

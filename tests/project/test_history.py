@@ -109,6 +109,8 @@ def test_results_carry_on_and_extend_as_a_project_does():
     ours = ours.extend([toy.source("later.csv", seed=1, n_documents=30)])
     theirs = extend(refit(toy.fit())).results()
     assert ours.settings == theirs.settings
+    assert "left out -" not in ct.report.methods_text(ours)
+    assert "We also removed “violin”." in ct.report.methods_text(ours)
     np.testing.assert_array_equal(ours.model.doc_topics_, theirs.model.doc_topics_)
 
 

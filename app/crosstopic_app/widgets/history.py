@@ -19,6 +19,10 @@ _WAYS = {
 }
 
 
+_UNDONE = {"": "fresh start", "seed": "new topic", "gather": "new topic", "remove": "removal", "regroup": "regrouping"}
+_UNDONE |= {"extend": "addition"} | {kind: kind for kind in ("merge", "split", "drop", "refit")}
+
+
 def show_fit_notices(fit: Fit) -> None:
     if notice := fit.listed.get("notice"):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -58,7 +62,8 @@ def undo_button(place: str) -> None:
     fit = session.fit()
     steps = "\n".join(f"1. You {plain(step.describe())}." for step in fit.inputs.settings.repairs)
     explained = f"Undo the last of these steps:\n{steps}" if steps else "Go back to the fit that you had before this."
-    if can_undo(fit) and st.button("Undo", f"undo-{place}", explained, icon=":material/undo:"):
+    last = fit.inputs.settings.repairs[-1].kind if steps else ""
+    if can_undo(fit) and st.button(f"Undo the {_UNDONE[last]}", f"undo-{place}", explained, icon=":material/undo:"):
         origins, topic = session.results().model.origins_, None
         if place == "topic":
             sources = origins[address.choice("topic", range(len(origins)), 0)] if origins else []

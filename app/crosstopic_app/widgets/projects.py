@@ -31,7 +31,7 @@ def recent_projects(store: Store) -> None:
 
 
 def listed_row(title: str, facts: str) -> st.delta_generator.DeltaGenerator:
-    row = st.container(horizontal=True, vertical_alignment="center")
+    row = st.container(horizontal=True, wrap=False, vertical_alignment="center")
     row.markdown(f"{title}  \n:small[{facts}]", width="stretch")
     return row
 

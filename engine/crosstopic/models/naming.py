@@ -15,6 +15,7 @@ from crosstopic.runtime.memo import remembered
 _READ = 50  # documents of a group
 _CHARACTERS_READ = 1200
 _CANDIDATE_TERMS = 12
+_STEM = 8  # letters. So "recommender" is not followed by "recommendation"
 _LEAST_DOCUMENTS = 10
 # These never lead a label.
 _STOCK = {"real-world", "real", "world", "state-of-the-art", "extensive", "experiments", "demonstrate", "results"}
@@ -76,8 +77,9 @@ def group_phrases(model: TopicModel, rows: np.ndarray) -> list[tuple[str, float]
                 ranked[run] = _score(precision, share) * _PHRASE_BONUS[len(run) - 1], share, spelled
     said, phrases = set[str](), []
     for run, (_, share, spelled) in sorted(ranked.items(), key=lambda item: -item[1][0]):
-        if said.isdisjoint(run) and not _STOCK.issuperset(run):
-            said.update(run)
+        stems = {term[:_STEM] for term in run}
+        if said.isdisjoint(stems) and not _STOCK.issuperset(run):
+            said.update(stems)
             phrases.append((spelled, float(share)))
     return phrases
 

@@ -86,8 +86,9 @@ def say_what_stays() -> None:
     )
     if not is_pooled(results.counts) and (short := int(short_texts(results.prepared or results.counts).sum())):
         st.caption(
-            f"**{counted(short, 'short text')}:** the project file adds up their word counts, {LEAST_TEXTS} or more "
-            "at a time or with a long text. It opens with the same topics, shares, heatmap, findings and effects, "
+            f"**{counted(short, 'short text')}:** a short text could be guessed from its word counts, so the "
+            f"project file pools them, {LEAST_TEXTS} or more together or one with a long text. "
+            "It opens with the same topics, shares, heatmap, findings and effects, "
             "but other tests and intervals can differ. The report and the tables have the original ones."
         )
 

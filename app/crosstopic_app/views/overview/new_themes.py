@@ -19,7 +19,10 @@ def show_new_themes(results: Results) -> None:
     themes = themes[~themes["label"].isin(model.seed_names_)]
     added = counted(model.n_added_, "added document")
     if themes.empty:
-        st.caption(f"We found no theme in the {added} that your topics lack.")
+        st.caption(
+            f"No group of the {added} is clearly unlike the earlier ones. "
+            "A theme that is only commoner in them would not show here."
+        )
         return
     st.subheader("New themes", anchor=False)
     st.caption(f"Among the {added}, these groups have few earlier neighbours, and your topics explain them badly.")

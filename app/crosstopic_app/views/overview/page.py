@@ -31,7 +31,7 @@ KINDS = {
     "usage": "How much a topic is used",
     "subtheme": "Which part of a topic",
     "wording": "How a topic is worded",
-    "likeness": "Who is alike",
+    "likeness": "Which corpora are alike or differ",
 }
 
 

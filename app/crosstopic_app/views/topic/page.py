@@ -43,7 +43,9 @@ def top_terms(results: Results, topic: int) -> None:
     reading, slider = st.columns([5, 2], gap="large")
     steps = [step / 10 for step in range(11)]
     wiring = address.follows("ranking", address.choice("ranking", steps, RELEVANCE), RELEVANCE)
-    relevance = slider.select_slider("Telling (0) to frequent (1)", steps, help=RANKING_HELP, **wiring)
+    relevance = slider.select_slider(
+        "Rank terms by: distinctive (0) or frequent (1)", steps, help=RANKING_HELP, **wiring
+    )
     terms = ranked_terms(results.model, topic, relevance=relevance)
     with place:
         if len(results.model.corpora_) == 1 or is_background(results.model, topic):
@@ -52,9 +54,9 @@ def top_terms(results: Results, topic: int) -> None:
         else:
             show_top_terms(terms, corpus_words(results.model, topic), corpus_colours(results.model.corpora_), topic)
             reading.caption(
-                "Each corpus's top terms, by relevance. It says a highlighted one significantly more than the others.",
-                help="Grey terms rest on too little text. It never says a term in brackets here: the model borrows "
-                "that from the others. Click a term or a corpus to read its documents.",
+                "Each corpus's top terms, by relevance. It uses highlighted terms significantly more than others do.",
+                help="Grey terms rest on too little text. A term in brackets never occurs there, and the model borrows "
+                "it from the other corpora. Click a term or a corpus to read its documents.",
             )
     st.subheader("Most typical documents", anchor=False)
     show_documents(results, matching_documents(results.model, topic)[:3], topic)

@@ -97,7 +97,7 @@ def _details(results: Results, apm: "APM", topic: int, terms: list[str]) -> None
     support = corpus_support(apm, topic, terms)
     st.markdown(
         f"{'Together in' if len(terms) == 2 else 'In'} **{support['documents'].sum():,}** documents, "
-        f"worth **{support['support'].sum():,.0f}** in this topic."
+        f"or **{support['support'].sum():,.0f}** if each counts only by its share of this topic."
     )
     show_views("word_graphs/support", results, topic, terms=tuple(terms))
     st.caption("Click any word or line. Its passages are below the graph.")

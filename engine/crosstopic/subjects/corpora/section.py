@@ -30,7 +30,7 @@ def _methods(results: Results) -> list[str]:
         sentences.append(f"We read {counted(len(collection.documents) + len(collection.skipped), 'record')}{skipped}.")
     if "options" in counts.preparation:
         sentences += _preparation(results) + _units(results)
-    for reason, size in _losses(counts.steps).items():
+    for reason, size in _losses(counts.dropped).items():
         sentences.append(f"We left out {counted(size, 'document')} {reason}.")
     sizes = counts.documents["corpus"].value_counts()
     corpora = listing([f"{name} ({sizes[name]:,})" for name in counts.corpora])
@@ -53,8 +53,8 @@ def _preparation(results: Results) -> list[str]:
     ]
     limits += [f"in at most {options['max_share']:.0%} of documents"] * (options["max_share"] < 1)
     optional = {
-        f"We also removed {listing(options['stop_words'])}.": options["stop_words"],
-        f"We kept {listing(options['keep_words'])} regardless.": options["keep_words"],
+        f"We also removed {_quoted(options['stop_words'])}.": options["stop_words"],
+        f"We kept {_quoted(options['keep_words'])} regardless.": options["keep_words"],
         "The singular and plural of a word were counted as one term.": options["merge_plurals"],
         "Frequent pairs of words were counted as one term.": options["phrases"],
     }
@@ -62,6 +62,10 @@ def _preparation(results: Results) -> list[str]:
         f"We removed {listing(removed)}, and kept the terms that occur {listing(limits)}.",
         *(sentence for sentence, applies in optional.items() if applies),
     ]
+
+
+def _quoted(words: list[str]) -> str:
+    return listing([f"“{word}”" for word in words])
 
 
 def _units(results: Results) -> list[str]:
@@ -75,10 +79,9 @@ def _units(results: Results) -> list[str]:
     return [sentence for sentence, applies in optional.items() if applies]
 
 
-def _losses(steps: pd.DataFrame) -> dict[str, int]:
-    lost = -steps["documents"].diff().fillna(0).astype(int)
-    repeated = int(lost[steps["step"] == "Duplicates"].sum())
-    sizes = {"as duplicates": repeated, "in which no term was left": int(lost.sum()) - repeated}
+def _losses(dropped: pd.DataFrame) -> dict[str, int]:
+    repeated = int(dropped["reason"].astype("str").str.startswith("duplicate").sum())
+    sizes = {"as duplicates": repeated, "in which no term was left": len(dropped) - repeated}
     return {reason: size for reason, size in sizes.items() if size}
 
 

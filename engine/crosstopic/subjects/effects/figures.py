@@ -9,13 +9,14 @@ import plotly.graph_objects as go
 from crosstopic.drawing import theme
 from crosstopic.drawing.theme import escape
 
-MOST_PANELS = 4
+MOST_PANELS = 6
 
 
 def covariate_effects(effects: pd.DataFrame, labels: Sequence[str] | None = None) -> go.Figure:
     """Every topic's effect with its interval, from the table of `analysis.covariate_effects`.
 
-    The first four effects get a panel each: choose others by their rows. `labels` names all topics.
+    The first six effects get a panel each, on one scale for each column: choose others by their rows.
+    `labels` names all topics.
     """
     panels = list(effects.groupby(["covariate", "change"], sort=False))[:MOST_PANELS]
     order = pd.Index(panels[0][1].sort_values("estimate", ascending=False)["topic"])
@@ -39,15 +40,16 @@ def covariate_effects(effects: pd.DataFrame, labels: Sequence[str] | None = None
             customdata=[[topic, covariate, change] for topic in rows["topic"]],
         )
         lines = covariate, change, "(points of share)"
-        title = "<br>".join(theme.wrapped(str(line), max(60 // len(panels), 18)) for line in lines)
+        title = "<br>".join(theme.wrapped(str(line), max(60 // len(panels), 14)) for line in lines)
         domain = [place / len(panels), (place + 0.92) / len(panels)]
         axes[f"xaxis{suffix}"] = {
             "domain": domain,
             "anchor": "y",
             "title": title,
-            "rangemode": "tozero",
             "zeroline": True,
         }
+        ends = 100 * effects.loc[effects["covariate"] == covariate, ["low", "high"]].to_numpy()
+        axes[f"xaxis{suffix}"]["range"] = [1.1 * ends.min(initial=0), 1.1 * ends.max(initial=0)]
     down = theme.name_axis(names, 44) | {"range": [len(names) - 0.5, -0.5]}
     return theme.style(
         figure, 160 + len(names) * (32 if len(names) <= 20 else 20), showlegend=False, yaxis=down, **axes

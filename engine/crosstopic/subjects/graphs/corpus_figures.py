@@ -13,9 +13,9 @@ from crosstopic.stats.units import MIN_UNITS
 from crosstopic.subjects.graphs.figures import click_targets, placed, word_dots
 
 HOW_TO_READ = (
-    "A corpus has the edges that three or more of its units hold, and a coloured one it holds significantly more often "
-    "than the other does. Wider lines are in more of its documents on this topic. A missing or thinner grey line may "
-    "be chance."
+    "A line is drawn where at least three of a corpus's units use both words, and is coloured where that corpus does "
+    "so significantly more often than the other. Wider lines are in more of its documents on this topic. A missing or "
+    "thinner grey line may be chance."
 )
 _WIDTH = 520
 

@@ -33,7 +33,9 @@ HOW_TO_READ = (
     "holds the picture together. A dependence holds within this topic, given all the other words. Wider lines are "
     "stronger, and larger dots more frequent. A dotted line joins words that avoid each other. Distances mean nothing."
 )
-HOW_TO_READ_SUPPORT = "Bars divide the support among the corpora. A tick is the corpus's share of the whole topic."
+HOW_TO_READ_SUPPORT = (
+    "Bars show which corpora those documents are from. A tick is the corpus's share of the whole topic."
+)
 
 WIDTH = 640  # pixels that the layout needs; on a wider page it stretches
 _DOT = "#5F7A99"

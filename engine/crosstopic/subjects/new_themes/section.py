@@ -8,7 +8,7 @@ from crosstopic.subjects.results import Results
 from crosstopic.subjects.section import Section, View
 
 _METHOD = (
-    "To find new themes we clustered all documents, and kept the clusters with at least six times the usual odds of "
+    "To find new themes we clustered all documents, and kept the clusters with at least four times the usual odds of "
     "holding an added document (Fisher's exact test, at a family-wise level of 1%) that the topics explained worse "
     "than the median cluster."
 )

@@ -16,7 +16,7 @@ from crosstopic.stats.clusters import consensus_clusters, sampled_rows, word_vec
 from crosstopic.stats.units import membership
 
 _LEAST_DOCUMENTS = 8
-_LEAST_ODDS = 6  # times those of being an added document anywhere else
+_LEAST_ODDS = 4  # times those of being an added document anywhere else
 _LEVEL = 0.01
 _SAME_THEME = 0.45  # cosine of two clusters' centres
 _SCORED = 200  # documents of a cluster

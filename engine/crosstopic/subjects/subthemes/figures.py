@@ -34,7 +34,9 @@ def subthemes(model: MTM, topic: int, names: tables.Names = ()) -> go.Figure:
     figure.add_trace(
         theme.click_targets(columns, rows, hover, [list(cell) for cell in zip(rows, columns, strict=True)])
     )
-    across, room = theme.column_axis(model.corpora_)
+    sizes = table.groupby("corpus", sort=False)["documents"].sum()
+    names = theme.short_names(model.corpora_, 16)
+    across, room = theme.column_axis([f"{name} ({size:,})" for name, size in zip(names, sizes, strict=True)])
     down = theme.name_axis(table["label"][:: shape[1]], 44) | {"range": [shape[0] - 0.5, -0.5]}
     theme.at_least(figure, 300 + shape[1] * (54 if shape[1] <= 14 else 14))
     return theme.style(figure, room + 34 * shape[0], xaxis=across, yaxis=down, hoverdistance=-1)
@@ -73,6 +75,6 @@ def bridges(model: MTM, first: str, second: str) -> go.Figure:
         dots = {"x": own["probability"].tolist(), "y": own.index.tolist(), "mode": "markers", "hoverinfo": "x"}
         rows = [[row] for row in table.index[own.index].tolist()]
         figure.add_scatter(name=name, marker={"size": 11, "color": inks[str(corpus)]}, customdata=rows, **dots)
-    down = theme.name_axis(list(map(str, titles)), 70) | {"range": [places[-1] + 0.5, -0.5]}
+    down = theme.name_axis(list(map(str, titles)), 80) | {"range": [places[-1] + 0.5, -0.5]}
     across = {"tickformat": ".0%", "range": [0.48, 1.02], "showgrid": True, "title": "Probability of the other corpus"}
     return theme.style(figure, 130 + 28 * len(table), xaxis=across, yaxis=down, showlegend=True)

@@ -37,8 +37,8 @@ _VIEWS = [
         "topic/subthemes",
         lambda on: figures.subthemes(*on.of_topic, _names(on)),
         lambda on: tables.subthemes(*on.of_topic, _names(on)).rename(columns={"label": "name"}),
-        "Each column shows what a corpus's documents in this topic are about; ▲ and ▼ are significantly more and less "
-        "than in the others. A grey column has under five such documents, or under three units.",
+        "Each column divides a corpus's documents in this topic, counted in brackets; ▲ and ▼ mark significantly "
+        "more and less than in the others. A grey column has under five such documents, or under three units.",
         applies=lambda on: len(subthemes_of(*on.of_topic)) > 1,
     ),
     View(
