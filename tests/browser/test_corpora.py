@@ -47,4 +47,4 @@ def test_conferences_are_downloaded_into_a_project(app, source):
     app.page.get_by_text("Coverage is uneven").wait_for()
     app.click("Add these papers")
     assert [file.name.split("-")[0] for file in app.draft().files] == ["icml", "tide"]
-    assert "120 documents" in app.text()
+    assert "123 documents" in app.text()

@@ -40,7 +40,7 @@ def test_merge_split_drop_seed_and_undo_replay_on_the_command_line(app, real_dat
     kept = app.query["fit"]
     repair(app, "Split", says="You split topic 0")
     app.page.get_by_role("button", name="Undo").first.click()
-    expect(app.page.get_by_text("You split topic 0")).to_have_count(0)
+    expect(app.page.get_by_text("Undone: you split topic 0")).to_be_visible()
     app.settle()
     assert app.query["fit"] == kept
 

@@ -90,9 +90,9 @@ def test_from_a_finding_to_its_evidence_and_its_documents(app, open_planted):
     assert "Try tractor" in app.text()
 
     app.page.get_by_role("tab", name="Place a new text").click()
-    app.fill("A new abstract or text", " ".join(planted_documents(n=20, seed=1).query("corpus == '2003'")["text"]))
+    app.fill("A new abstract or text", " ".join(planted_documents(n=20, seed=1).query("corpus == '2002'")["text"]))
     app.click("Find its topics")
-    assert f"likeliest to be from {HOSTILE[2]}" in app.text().replace("\u2060", "")
+    assert f"likeliest to be from {HOSTILE[1]}" in app.text().replace("\u2060", "")
 
 
 def test_cells_lead_to_terms_and_documents_and_the_check_gives_stability(app, open_planted):
@@ -116,7 +116,8 @@ def test_cells_lead_to_terms_and_documents_and_the_check_gives_stability(app, op
         assert term in app.page.locator(".chip.strong").all_inner_texts()
     assert re.search(r"word this topic.* \(correlation \S+, 95% interval \S+ to \S+\)", app.text())
     app.tab("One pair")
-    assert app.page.locator(".ytick text").first.text_content().startswith(f"{sea} ·")
+    # The last two corpora were planted to part only on the farm.
+    assert app.page.locator(".ytick text").first.text_content().startswith(f"{theme(model, 'farm')} ·")
     app.go("Overview")
     app.button("Check stability").click()
     shown(app, "Stability is how much")

@@ -21,7 +21,7 @@ from crosstopic.stats.units import membership
 _ROUNDING = 1e-18  # an outcome that never varies has only rounding for its effect and for its error
 _TINY = 1e-300
 _MOST_STEPS = 25
-_MOST_LEAN = 0.98  # so the correction for skew raises a t at most 2.5 times
+_MOST_LEAN = 0.9  # so the correction for skew less than doubles a t
 
 
 @dataclass(frozen=True)
