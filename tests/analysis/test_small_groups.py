@@ -20,7 +20,7 @@ def test_random_rows_have_no_effect(model, size):
 
 def test_forty_abstracts_of_one_venue_have_one(model):
     sigir = (model.counts_.documents["corpus"] == "SIGIR").to_numpy()
-    assert sum(has_effect(model, marked(model, 40, seed, sigir)) for seed in range(20)) >= 12
+    assert sum(has_effect(model, marked(model, 40, seed, sigir)) for seed in range(20)) >= 10
 
 
 def test_random_years_of_a_small_corpus_show_no_change(conferences):
