@@ -35,8 +35,8 @@ def subthemes(model: MTM, topic: int, names: tables.Names = ()) -> go.Figure:
         theme.click_targets(columns, rows, hover, [list(cell) for cell in zip(rows, columns, strict=True)])
     )
     sizes = table.groupby("corpus", sort=False)["documents"].sum()
-    names = theme.short_names(model.corpora_, 16)
-    across, room = theme.column_axis([f"{name} ({size:,})" for name, size in zip(names, sizes, strict=True)])
+    short = theme.short_names(model.corpora_, 16)
+    across, room = theme.column_axis([f"{name} ({size:,})" for name, size in zip(short, sizes, strict=True)])
     down = theme.name_axis(table["label"][:: shape[1]], 44) | {"range": [shape[0] - 0.5, -0.5]}
     theme.at_least(figure, 300 + shape[1] * (54 if shape[1] <= 14 else 14))
     return theme.style(figure, room + 34 * shape[0], xaxis=across, yaxis=down, hoverdistance=-1)
