@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from distributed import Client
 from sklearn.metrics import normalized_mutual_info_score as nmi
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
@@ -120,3 +121,17 @@ def test_a_project_embeds_a_text_once_opens_without_the_model_and_shares_no_vect
     assert "sentence model all-MiniLM-L6-v2" in ct.report.methods_text(again)
     again.save(tmp_path / "shared.crosstopic", full_text=False)
     assert ct.Results.load(tmp_path / "shared.crosstopic").counts.vectors is None
+
+
+@pytest.mark.slow
+def test_a_cluster_and_a_sweep_use_the_vectors():
+    table, vectors = vague()
+    counts = ct.prepare(table, vectors=vectors)
+    with Client(n_workers=1, processes=False, dashboard_address=None) as client:
+        spread = ct.MTM(4).fit(counts, client=client)
+    np.testing.assert_array_equal(spread.doc_topics_, ct.MTM(4).fit(counts).doc_topics_)
+    curves = [
+        ct.perplexity_curve(one, [4], folds=2, models=["mtm"])["perplexity"] for one in (counts, ct.prepare(table))
+    ]
+    assert np.isfinite(curves).all()
+    assert not np.allclose(*curves)
