@@ -59,6 +59,7 @@ def test_a_full_name_and_an_abbreviation_are_no_findings():
     assert not told & {"vgl", *np.ravel(names)}
 
 
+@pytest.mark.slow
 def test_a_finding_gives_each_term_the_ratio_that_its_chart_shows(conference_model):
     told = [finding for finding in strongest_findings(conference_model) if "as often as" in finding.sentence]
     assert told

@@ -47,6 +47,7 @@ def test_what_one_corpus_has_to_itself_is_listed_told_and_bridged(nested):
     assert set(nested.counts_.documents["theme"][strays]) == {"music"}
 
 
+@pytest.mark.slow
 def test_she_names_a_subtheme_and_makes_it_a_topic():
     tab = Tab("topic", fit := toy.fit(n_topics=2), topic=0, part="0.0", within="North").fill(
         "Name of the sub-theme", "<b>Mine"

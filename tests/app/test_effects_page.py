@@ -1,5 +1,7 @@
 """The Effects page saves its choice with the project, and the exports follow it."""
 
+import pytest
+
 import toy
 from crosstopic.models.mtm.options import ModelOptions
 from crosstopic.project.draft import Draft
@@ -12,6 +14,7 @@ from crosstopic.subjects.settings import Settings
 from pages import Tab
 
 
+@pytest.mark.slow
 def test_chosen_columns_are_drawn_kept_and_exported():
     table = toy.table()
     table = table.assign(

@@ -37,6 +37,7 @@ def test_a_fit_survives_page_changes_and_a_reload_and_two_tabs_share_it():
     assert task.result().results().names == {0: "First", 1: "Second"}
 
 
+@pytest.mark.slow
 def test_a_refit_carries_names_and_the_old_address_still_opens_the_old_fit():
     first = toy.fit()
     tab = Tab("topic", first, topic=1).fill("Name", "Mine")
@@ -86,6 +87,7 @@ def test_each_project_shows_its_size_with_its_results():
     assert f"Your projects take {whole + small.project.size() / 1e6:.1f} MB" in text
 
 
+@pytest.mark.slow
 def test_damaged_topics_wait_for_a_backup_or_a_click_and_are_rebuilt_with_their_names():
     fit = toy.fit(seed=1)
     expected = toy.shown_terms(fit.results().model, 0)
@@ -120,6 +122,7 @@ def test_a_damaged_part_is_offered_again(page, part, button):
     assert getattr(fit.results(), part) is not None
 
 
+@pytest.mark.slow
 def test_a_sweep_is_estimated_extended_and_fitted_with_one_click():
     draft = Draft.create(Store.default(), "", gather(sorted(bundled("sample_data").glob("*.csv"))[:3]), Settings())
     change_settings(draft, {"sweep.n_topics": (2, 5), "sweep.folds": 2, "sweep.models": ("mtm", "lda")})

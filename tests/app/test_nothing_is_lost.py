@@ -32,6 +32,7 @@ def draft_of(older):
     return Draft.of(older.project)
 
 
+@pytest.mark.slow
 def test_deleting_the_newer_fit_leaves_the_upload_that_only_it_used(fitted):
     tab = Tab("corpora", fitted).upload(MORE).fit()
     newer = tab.query["fit"]
@@ -115,6 +116,7 @@ def test_a_cancelled_or_failed_refit_goes_back_to_the_fit_in_hand(fitted):
     assert tab.query["fit"] == fitted.id
 
 
+@pytest.mark.slow
 def test_finished_curves_stay_while_a_wider_sweep_runs_and_after_it_is_cancelled():
     draft = toy.draft()
     change_settings(draft, {"sweep.n_topics": [2, 3], "sweep.folds": 2, "sweep.models": ["mtm"]})

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from crosstopic.models.mtm.options import ModelOptions
 from crosstopic.project.draft import Draft
 from crosstopic.project.store import Store
@@ -40,6 +42,7 @@ def test_one_and_two_corpora_get_no_heatmap_but_a_way_on():
     assert tab.go("correlations").click("Add a corpus, or split this one by a column").title == "Corpora"
 
 
+@pytest.mark.slow
 def test_the_map_and_the_word_graphs_come_unasked_and_the_tour_tells_the_planted_findings(monkeypatch):
     monkeypatch.setenv("CROSSTOPIC_LOOK_AHEAD", "1")
     fit, _ = planted()

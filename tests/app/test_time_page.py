@@ -1,5 +1,7 @@
 """The Time page and regrouping keep their choices with the project, and the exports follow them."""
 
+import pytest
+
 import toy
 from crosstopic.models.mtm.options import ModelOptions
 from crosstopic.project.draft import Draft
@@ -23,6 +25,7 @@ def dated_fit():
     return Task("fit", draft).run()
 
 
+@pytest.mark.slow
 def test_the_period_corpora_and_phrase_are_drawn_kept_and_exported():
     fit = dated_fit()
     tab = Tab("time", fit)

@@ -10,6 +10,7 @@ from crosstopic.report.html import html_report
 from hostile import CORPORA, NAME, NOTE, hostile_results
 
 
+@pytest.mark.slow
 def test_the_report_draws_offline_and_shows_names_as_typed(browser, tmp_path):
     results, path = hostile_results(), tmp_path / "report.html"
     shown = [exhibit for exhibit in exhibits(results) if exhibit.chapter in ("overview", 0, "sweep")]

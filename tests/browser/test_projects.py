@@ -1,5 +1,6 @@
 """What only a browser shows of the Projects page: popovers, and Back."""
 
+import pytest
 from playwright.sync_api import expect
 
 import toy
@@ -7,6 +8,7 @@ from crosstopic.project.fit import listed_fits
 from crosstopic.project.tasks import Task
 
 
+@pytest.mark.slow
 def test_the_confirmation_closes_with_its_fit_and_back_returns_to_the_topic(app):
     draft = toy.draft(app.server.store)
     first, *_ = [Task("fit", draft.with_settings(seed=seed)).run() for seed in range(3)]

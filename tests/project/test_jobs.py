@@ -41,6 +41,7 @@ def reseeded(task, seed):
     return Task("fit", task.draft.with_settings(seed=seed))
 
 
+@pytest.mark.slow
 def test_a_job_gives_the_result_of_a_direct_run_and_is_shared_by_all_who_ask_in_its_project(queue, tmp_path):
     task, twin = fitting(), fitting()
     with held(task):  # or it could end before the second tab asks

@@ -35,6 +35,7 @@ def every_kind():
     ]
 
 
+@pytest.mark.slow
 def test_every_public_figure_is_in_the_catalogue_and_every_view_has_a_page(every_kind, monkeypatch):
     drawn = set()
     for name, draw in {name: getattr(figures, name) for name in figures.__all__}.items():

@@ -149,6 +149,7 @@ def test_each_kind_of_figure_is_drawn_with_names_as_typed_and_its_numbers(result
     assert not unshown([*edges["source"], *edges["target"]], files["figures/topic_0_word_graph.svg"])
 
 
+@pytest.mark.slow
 def test_without_the_full_text_no_file_holds_a_passage(results, files):
     openings = results.counts.documents["text"].str[20:90]
 

@@ -49,6 +49,7 @@ def undisturbed(data, tmp_path_factory):
     return out
 
 
+@pytest.mark.slow
 def test_a_second_run_replaces_the_output_and_makes_no_project(data, undisturbed, tmp_path):
     (tmp_path / "mine.txt").write_text("Mine")
     assert main(arguments(data, tmp_path, "--check")) == 0
@@ -59,6 +60,7 @@ def test_a_second_run_replaces_the_output_and_makes_no_project(data, undisturbed
     assert Store.default().projects() == []
 
 
+@pytest.mark.slow
 def test_a_settings_file_reruns_the_analysis(data, undisturbed, tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
     assert main(arguments(data, first, "--seed", "4", "--topics", "4")) == 0
