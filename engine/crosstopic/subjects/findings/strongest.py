@@ -149,26 +149,21 @@ def _usage(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> list[tup
 
 
 def _subthemes(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> list[tuple[float, Finding]]:
-    found = []
-    for (topic, number), rows in subthemes(model).query("topic in @topics").groupby(["topic", "subtheme"]):
-        for corpus, row in enumerate(rows.itertuples()):
-            others = rows[rows["corpus"] != row.corpus]
-            rest = others["documents"].sum() / max(_led(model, topic).sum() - _led(model, topic)[corpus], 1)
-            test = subtheme_tests(model, True)[topic]
-            is_sure = test.sure[corpus, number] and test.low[corpus, number] > np.log(_NOTABLE_RATIO)
-            if is_sure and row.low > 1.5 * rest and row.label != OTHER:
-                sentence = (
-                    f"Within topic “{labels[topic]}”, {percent(row.share)} of {row.corpus}'s documents are on "
-                    f"“{row.label}”, against {percent(rest)} in {_others(model, corpus)}."
-                )
-                found.append((row.low - rest, Finding("subtheme", sentence, int(topic), (row.corpus,))))
+    table, tests, found = subthemes(model), subtheme_tests(model, True), []
+    in_part, in_topic, own = (
+        table.groupby(by)["documents"].transform("sum") for by in (["topic", "subtheme"], "topic", ["topic", "corpus"])
+    )
+    table["rest"] = (in_part - table["documents"]) / (in_topic - own).clip(lower=1)
+    is_notable_part = table["topic"].isin(topics) & (table["low"] > 1.5 * table["rest"]) & (table["label"] != OTHER)
+    for row in table[is_notable_part].itertuples():
+        test, corpus = tests[row.topic], model.corpora_.index(row.corpus)
+        if test.sure[corpus, row.subtheme] and test.low[corpus, row.subtheme] > np.log(_NOTABLE_RATIO):
+            sentence = (
+                f"Within topic “{labels[row.topic]}”, {percent(row.share)} of {row.corpus}'s documents are on "
+                f"“{row.label}”, against {percent(row.rest)} in {_others(model, corpus)}."
+            )
+            found.append((row.low - row.rest, Finding("subtheme", sentence, row.topic, (row.corpus,))))
     return found
-
-
-@remembered
-def _led(model: MTM, topic: int) -> np.ndarray:
-    """(corpora,) how many documents of each the topic leads."""
-    return subthemes(model, topic).groupby("corpus", sort=False)["documents"].sum().to_numpy()
 
 
 def percent(share: float) -> str:

@@ -60,6 +60,7 @@ def document_subthemes(model: MTM) -> pd.DataFrame:
     return pd.concat(parts).sort_index()
 
 
+@remembered
 def _table(model: MTM, topic: int) -> Table:
     groups, counts = subthemes_of(model, topic), model.counts_
     rows = np.concatenate([one.rows for one in groups])
