@@ -47,8 +47,8 @@ def offline_checkout(tmp_path, tmp_path_factory, private_store, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CROSSTOPIC_HOME", str(tmp_path_factory.getbasetemp() / "reader"))  # one cache, as she has
     # Drawing takes most of a command's time, and tests/report draws every kind of figure.
-    draw = outputs.figure_files
-    monkeypatch.setattr(outputs, "figure_files", lambda shown, progress=None: draw(shown[:1], progress))
+    draw = outputs.drawing
+    monkeypatch.setattr(outputs, "drawing", lambda shown: draw(shown[:1]))
 
 
 @each_page(lambda page: blocks(page, "python"))

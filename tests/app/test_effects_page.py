@@ -9,7 +9,7 @@ from crosstopic.project.store import Store
 from crosstopic.project.tasks import Task
 from crosstopic.readers import ReadOptions, Source
 from crosstopic.report.catalogue import all_tables, exhibits, methods_text
-from crosstopic.report.outputs import exhibit_files
+from crosstopic.report.pictures import exhibit_files
 from crosstopic.subjects.settings import Settings
 from pages import Tab
 

@@ -17,7 +17,8 @@ from crosstopic.report import Results
 from crosstopic.report.catalogue import all_exhibits, exhibits, methods_text, references_bibtex
 from crosstopic.report.folder import write_files
 from crosstopic.report.latex import escape, latex_tables
-from crosstopic.report.outputs import exhibit_files, figure_files, output_files, table_files, zip_bytes
+from crosstopic.report.outputs import output_files, table_files, zip_bytes
+from crosstopic.report.pictures import exhibit_files, figure_files
 from crosstopic.report.spreadsheets import csv_bytes, workbook_bytes
 from crosstopic.subjects.terms.tables import ranked_terms
 from crosstopic.subjects.topics.tables import document_topics

@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace) -> None:
     from crosstopic.download import VENUES, download
     from crosstopic.download.coverage import coverage, coverage_warning
     from crosstopic.project.store import Store
-    from crosstopic.storage.bundle import replacing
+    from crosstopic.runtime.files import replacing
 
     if not arguments.venues:
         for venue in VENUES.values():

@@ -1,6 +1,7 @@
 """Fit topics and word graphs, and write the tables, figures, report and project file."""
 
 import argparse
+import atexit
 import gc
 from typing import TYPE_CHECKING, Any
 
@@ -49,6 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     gc.set_threshold(100_000)  # at Python's 700, looking for cycles takes a tenth of the run
+    atexit.register(gc.freeze)  # and another second while Python ends
     from crosstopic.project.store import Store
     from crosstopic.report.folder import check_folder, write_files
     from crosstopic.report.outputs import study_files, with_pictures

@@ -11,7 +11,7 @@ from crosstopic.drawing.static.files import shown_text
 from crosstopic.drawing.static.look import WIDTHS, Look
 from crosstopic.drawing.static.style import font_warning
 from crosstopic.report.catalogue import exhibits_at
-from crosstopic.report.outputs import exhibit_files
+from crosstopic.report.pictures import exhibit_files
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.section import Exhibit
 from crosstopic_app.widgets.documents import open_documents

@@ -16,8 +16,8 @@ from crosstopic.download.transfer import DownloadError, Unreachable
 from crosstopic.download.venues import OPENALEX, SCHOLAR, VENUES, Venue, find_venue
 from crosstopic.errors import SettingError, StoreError
 from crosstopic.readers import Source
+from crosstopic.runtime.files import replacing
 from crosstopic.runtime.progress import Progress, progress_between
-from crosstopic.storage.bundle import replacing
 
 __all__ = ["VENUES", "Download", "download"]
 

@@ -13,8 +13,8 @@ from crosstopic.download.transfer import DownloadError, fetch, wait
 from crosstopic.download.venues import OPENALEX, SCHOLAR, Venue, address
 from crosstopic.errors import StoreError
 from crosstopic.readers.json_records import uninvert
+from crosstopic.runtime.files import replacing
 from crosstopic.runtime.progress import Progress, progress_between
-from crosstopic.storage.bundle import replacing
 
 PAGE_SECONDS = 1.0  # a key allows one request a second
 MOST_PAPERS = 50_000

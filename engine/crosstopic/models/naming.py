@@ -5,6 +5,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ _PHRASE_BONUS = (1.0, 1.7, 1.9, 1.7)  # by its number of words. A phrase says mo
 _LONGEST = len(_PHRASE_BONUS)
 _CONTEXT = 3  # tokens on each side
 _TOKEN = re.compile(r"(\w+(?:-\w+)*|[^\w\s])")  # punctuation is a token, so that no phrase spans it
+_PLAIN_TOKEN = re.compile(r"\w+|\S")
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def term_of_word(model: TopicModel) -> dict[str, str]:
 
 def terms_in_order(text: str, term_of: dict[str, str]) -> list[str]:
     """A quick reading, with "" for punctuation and for words that are not counted."""
-    return [term_of.get(word, "") for word in _TOKEN.findall(text.lower().replace("-", " "))]
+    return list(map(term_of.get, _PLAIN_TOKEN.findall(text.lower().replace("-", " ")), repeat("")))
 
 
 @remembered
@@ -168,7 +170,7 @@ def _runs(texts: list[str], term_of: dict[str, str], wanted: set[str]) -> dict[t
     for number, text in enumerate(texts):
         pieces = _TOKEN.split(str(text)[:_CHARACTERS_READ])  # the tokens, with the spaces around them
         tokens = pieces[1::2]
-        terms = [term_of.get(token.lower(), "") for token in tokens]
+        terms = list(map(term_of.get, map(str.lower, tokens), repeat("")))
         for first, last in sorted(
             {span for at, term in enumerate(terms) if term in wanted for span in _around(terms, at)}
         ):

@@ -29,9 +29,9 @@ from typing import Any
 
 from crosstopic.errors import StoreError
 from crosstopic.readers import Source
-from crosstopic.runtime.files import patiently
+from crosstopic.runtime.files import patiently, replacing
 from crosstopic.storage import migrate
-from crosstopic.storage.bundle import FORMAT_VERSION, read_bundle, replacing, write_bundle
+from crosstopic.storage.bundle import FORMAT_VERSION, read_bundle, write_bundle
 from crosstopic.storage.parts import FOLDERS, Values, part_paths
 from crosstopic.storage.project_file import StoredFile
 from crosstopic.storage.records import locked, read_record, write_record

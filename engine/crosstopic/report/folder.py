@@ -11,8 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from crosstopic.errors import StoreError
-from crosstopic.runtime.files import patiently
-from crosstopic.storage.bundle import replacing
+from crosstopic.runtime.files import patiently, replacing
 
 MANIFEST = ".crosstopic-files.json"
 """Lists the files that each command wrote in a folder: the only ones that may be replaced or removed."""

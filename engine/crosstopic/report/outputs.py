@@ -3,15 +3,13 @@
 import io
 import os
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import pandas as pd
 
-from crosstopic.drawing.static.look import Look
 from crosstopic.models.apm.cost import estimate_cost
 from crosstopic.report.catalogue import (
     all_exhibits,
@@ -24,19 +22,17 @@ from crosstopic.report.contents import draw_ahead
 from crosstopic.report.folder import Content, check_folder, write_files
 from crosstopic.report.html import html_report
 from crosstopic.report.latex import latex_tables
+from crosstopic.report.pictures import drawing, figure_files
 from crosstopic.report.spreadsheets import MOST_SHEET_CELLS, csv_bytes, csv_pieces, workbook_bytes
 from crosstopic.runtime.progress import Progress, progress_between
-from crosstopic.runtime.threads import meanwhile, thread_count
+from crosstopic.runtime.threads import meanwhile
 from crosstopic.storage.project_file import SUFFIX
 from crosstopic.subjects.graphs.files import graphml
 from crosstopic.subjects.results import Results
-from crosstopic.subjects.section import Exhibit
 from crosstopic.subjects.sweep.section import sweep_tables
 
 Figures = bool | Literal["overall"]
 QUICK_GRAPHS = 20  # seconds
-_FORMATS = ("svg", "png")
-_WORTH_PROCESSES = 40  # figures. Each process takes a second or two to start
 
 
 def write_outputs(
@@ -60,20 +56,21 @@ def output_files(
     results: Results, full_text: bool = True, progress: Progress | None = None, figures: Figures = True
 ) -> dict[str, Content]:
     report = progress_between(progress)
-    report(0.0, "Writing the tables")
+    report(0.0, "Making the figures")
     results = results if full_text else results.without_text()
-    tables = all_tables(results, full_text)
-    files = {"tables.xlsx": workbook_bytes(tables)}
-    files["top_terms.tex"] = latex_tables(results).encode()
-    files["methods.txt"] = methods_text(results).encode()
-    files["references.bib"] = references_bibtex(results).encode()
-    if results.graphs is not None:
-        files |= {f"graphs/topic_{k}.graphml": graphml(results.graphs.graph(k)) for k in results.topics}
-    report(0.1, "Writing the report")
     drawn = [one for one in all_exhibits(results) if figures is True or one.topic is None] if figures else []
-    files["report.html"] = html_report(results, full_text).encode()
-    files |= figure_files(drawn, progress_between(progress, 0.25, 1.0)) if drawn else {}
-    return table_files(tables) | files
+    with drawing(drawn) as finish_figures:
+        report(0.1, "Writing the tables")
+        tables = all_tables(results, full_text)
+        files = {"tables.xlsx": workbook_bytes(tables)}
+        files["top_terms.tex"] = latex_tables(results).encode()
+        files["methods.txt"] = methods_text(results).encode()
+        files["references.bib"] = references_bibtex(results).encode()
+        if results.graphs is not None:
+            files |= {f"graphs/topic_{k}.graphml": graphml(results.graphs.graph(k)) for k in results.topics}
+        report(0.2, "Writing the report")
+        files["report.html"] = html_report(results, full_text).encode()
+        return table_files(tables) | files | finish_figures(progress_between(progress, 0.3, 1.0))
 
 
 def sweep_files(points: pd.DataFrame) -> dict[str, Content]:
@@ -86,47 +83,6 @@ def table_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, Content]:
         f"tables/{name}.csv": csv_bytes(table) if table.size <= MOST_SHEET_CELLS else csv_pieces(table)
         for name, table in tables.items()
     }
-
-
-def figure_files(shown: list[Exhibit], progress: Progress | None = None) -> dict[str, bytes]:
-    """Those that have something to show. matplotlib draws on one thread, so many are shared among processes."""
-    from joblib import Parallel, delayed
-
-    from crosstopic.drawing.static.files import described, render_described  # matplotlib is slow to import
-
-    names, files, report = list[str](), dict[str, bytes](), progress_between(progress)
-
-    def jobs() -> Iterator[Any]:
-        for exhibit in shown:
-            # One topic's figure has no topic numbers in it, and may have been made already.
-            exhibit = exhibit.without_numbers() if exhibit.topic is None else exhibit
-            if exhibit.figure.data:
-                names.append(exhibit.name)
-                files[f"figures/{exhibit.name}.csv"] = csv_bytes(exhibit.numbers())
-                yield delayed(render_described)(*described(exhibit.figure), _FORMATS, _heading(exhibit, False))
-
-    n_jobs = min(thread_count(None), 1 + len(shown) // _WORTH_PROCESSES)
-    for done, drawn in enumerate(Parallel(n_jobs, return_as="generator")(jobs())):
-        report(done / len(shown), f"Drawing figure {done + 1} of {len(shown)}")
-        files |= {f"figures/{names[done]}.{form}": content for form, content in drawn.items()}
-    return files
-
-
-def _heading(exhibit: Exhibit, numbered: bool) -> str:
-    if exhibit.topic is None:
-        return "" if exhibit.concept is None else exhibit.of_concept.name
-    return "Topic " * numbered + replace(exhibit.results, numbered=numbered).labels[exhibit.topic]
-
-
-def exhibit_files(
-    exhibit: Exhibit, formats: Sequence[str] = _FORMATS, look: Look | None = None, numbered: bool = False
-) -> dict[str, bytes]:
-    """The figure in each format, under its topic's label, and its data as "csv". `numbered` adds topics' numbers."""
-    from crosstopic.drawing.static.files import render  # matplotlib is slow to import
-
-    exhibit = exhibit if numbered else exhibit.without_numbers()
-    drawn = render(exhibit.figure, formats, _heading(exhibit, numbered), look) if formats else {}
-    return {**drawn, "csv": csv_bytes(exhibit.numbers())}
 
 
 def zip_bytes(files: Mapping[str, Content]) -> bytes:
@@ -157,8 +113,9 @@ def study_files(
 ) -> dict[str, Content]:
     """`output_files` with the settings file and the project file, of which a huge collection gets none."""
     results = results if full_text else results.without_text()
-    files = output_files(results, full_text, progress, figures) | {"settings.json": results.settings.to_json().encode()}
-    return files if results.is_huge else files | {f"project{SUFFIX}": project_bytes(results, full_text)}
+    with meanwhile(lambda _: {} if results.is_huge else {f"project{SUFFIX}": project_bytes(results, full_text)}) as own:
+        files = output_files(results, full_text, progress, figures)
+        return files | {"settings.json": results.settings.to_json().encode()} | own.result()
 
 
 def project_bytes(results: Results, full_text: bool = True) -> bytes:

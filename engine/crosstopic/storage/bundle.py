@@ -7,10 +7,8 @@ import dataclasses
 import json
 import math
 import os
-import uuid
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,7 +21,7 @@ from scipy import sparse
 from crosstopic.data.corpus import Collection, Counts
 from crosstopic.errors import CrosstopicError, Damaged, StoreError
 from crosstopic.readers.parquet_size import parquet_size
-from crosstopic.runtime.files import patiently
+from crosstopic.runtime.files import patiently, replacing
 
 FORMAT_VERSION = 3
 PathOrFile = str | os.PathLike[str] | IO[bytes]
@@ -42,32 +40,6 @@ class Budget:
         self.left -= size
         if self.left < 0:
             raise StoreError(self.refusal)
-
-
-@contextmanager
-def replacing(path: str | os.PathLike[str], durable: bool = False) -> Iterator[IO[bytes]]:
-    """Write beside `path`, then rename, so that a crash leaves the old file or the new one, never half.
-
-    durable: for the user's own work, which must outlast a power cut too.
-    """
-    target = Path(path)
-    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex}.tmp")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            yield file
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        patiently(lambda: draft.replace(target))
-    except OSError as error:
-        raise StoreError(
-            f"Could not write {target.name} in {target.parent}: {error.strerror or error}. "
-            "Free some disk space or choose a folder that you may write to, then try again."
-        ) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink(missing_ok=True)
 
 
 def write_bundle(path: PathOrFile, kind: str, value: Any, durable: bool = False) -> None:

@@ -18,6 +18,7 @@ from typing import Any
 from crosstopic.errors import CrosstopicError, Damaged, StoreError
 from crosstopic.readers import Source
 from crosstopic.readers.archives import is_bounded
+from crosstopic.runtime.files import replacing
 from crosstopic.runtime.memory import memory_limit
 from crosstopic.storage import migrate
 from crosstopic.storage.bundle import (
@@ -27,7 +28,6 @@ from crosstopic.storage.bundle import (
     file_name,
     json_size,
     read_bundle,
-    replacing,
     write_bundle,
 )
 from crosstopic.storage.parts import Values, part_paths

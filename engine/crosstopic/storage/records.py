@@ -13,8 +13,8 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 from filelock import FileLock, Timeout
 
 from crosstopic.errors import SettingError, StoreError
-from crosstopic.runtime.files import patiently
-from crosstopic.storage.bundle import FORMAT_VERSION, replacing
+from crosstopic.runtime.files import patiently, replacing
+from crosstopic.storage.bundle import FORMAT_VERSION
 
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", types.NoneType: "null"}
 _type_hints = cache(get_type_hints)

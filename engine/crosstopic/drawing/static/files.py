@@ -21,7 +21,7 @@ from crosstopic.drawing.static.look import USUAL_FONT, Look, restyled
 from crosstopic.drawing.static.style import INK, font_families, font_warning, plain_text
 from crosstopic.drawing.theme import escape
 from crosstopic.errors import SettingError
-from crosstopic.storage.bundle import replacing
+from crosstopic.runtime.files import replacing
 
 PNG_DPI = 300
 CM = 2.54  # in an inch

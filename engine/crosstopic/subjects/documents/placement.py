@@ -2,7 +2,9 @@
 
 import warnings
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -130,19 +132,25 @@ def corpus_adviser(model: MTM) -> Adviser:
     rows = sampled_rows(counts.matrix)
     features, corpus = _features(model, counts.take(rows)), counts.corpus_index[rows]
     fold = np.random.default_rng(0).permutation(counts.unit_index.max() + 1)[counts.unit_index[rows]] % _FOLDS
-    with threads(model.n_jobs) as run, warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with threads(model.n_jobs) as run, _stopping_early():
         fits = run(lambda left: _regression(features[fold != left], corpus[fold != left], size), range(_FOLDS))
     scores = np.zeros((len(rows), size))
     for left, (weights, offsets) in enumerate(fits):
         scores[fold == left] = features[fold == left] @ weights.T + offsets
     # A second regression turns those scores into probabilities. One scale would not do: like corpora are told apart
     # far less surely than unlike ones.
-    mixing, base = _regression(scores, corpus, size)
+    with _stopping_early():
+        mixing, base = _regression(scores, corpus, size)
     base += np.log(np.maximum(np.bincount(corpus, minlength=size), 1e-3))
     held_out = special.softmax(scores @ mixing.T + base, axis=1)
     weights, offsets = (np.mean(part, axis=0) for part in zip(*fits, strict=True))
     accuracy, chance = np.mean(held_out.argmax(axis=1) == corpus), np.bincount(corpus).max() / len(rows)
     return Adviser(mixing @ weights, base + mixing @ offsets, rows, held_out, float(accuracy), float(chance))
+
+
+def _stopping_early() -> AbstractContextManager[Any]:
+    """The regressions get few iterations on purpose, so scikit-learn's warning is not for the user."""
+    return warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
 
 
 def _regression(

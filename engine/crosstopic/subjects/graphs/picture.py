@@ -5,7 +5,6 @@ from itertools import pairwise
 import networkx as nx
 import numpy as np
 
-from crosstopic.data.rows import take_rows
 from crosstopic.models.apm.model import APM
 from crosstopic.models.mtm.model import MTM
 from crosstopic.models.naming import group_terms, term_of_word, terms_in_order
@@ -62,11 +61,17 @@ def _by_term(apm: APM) -> list[np.ndarray]:
     return np.split(presence.indices, presence.indptr[1:-1])
 
 
+@remembered
+def _side_by_side(model: MTM, row: int) -> set[tuple[str, str]]:
+    """A topic's typical documents are read for many of its edges."""
+    return set(pairwise(terms_in_order(model.counts_.documents["text"].iloc[row][:3000], term_of_word(model))))
+
+
 def _with_phrases(graph: nx.Graph, model: MTM, apm: APM, topic: int) -> nx.Graph:
     """Two words are one node if they nearly always stand side by side, and the rarer is seldom without the other."""
     if not model.counts_.has_text:
         return graph
-    texts, term_of, names = model.counts_.documents["text"], term_of_word(model), dict[str, str]()
+    names = dict[str, str]()
     holders, column, weights = (
         _by_term(apm),
         {term: at for at, term in enumerate(apm.terms_)},
@@ -80,7 +85,7 @@ def _with_phrases(graph: nx.Graph, model: MTM, apm: APM, topic: int) -> nx.Graph
         if weights[both].sum() < 0.6 * min(weights[rows].sum() for rows in each):
             continue
         both = both[np.argsort(-weights[both], kind="stable")]
-        read = [set(pairwise(terms_in_order(text[:3000], term_of))) for text in take_rows(texts, both[:_READ])]
+        read = [_side_by_side(model, row) for row in both[:_READ].tolist()]
         for first, second in ((a, b), (b, a)):
             if a not in names and np.mean([(first, second) in pairs for pairs in read]) >= _FIXED:
                 names[a] = names[b] = f"{first} {second}"

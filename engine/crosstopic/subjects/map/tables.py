@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy import special
 from sklearn.preprocessing import normalize
-from threadpoolctl import threadpool_limits
 
 from crosstopic.models.mtm.model import MTM
 from crosstopic.models.neighbours import document_vectors
@@ -16,13 +15,11 @@ from crosstopic.runtime.memo import remembered
 from crosstopic.runtime.threads import serial_algebra
 from crosstopic.stats.clusters import reduced
 from crosstopic.stats.nearest import most_similar
+from crosstopic.stats.tsne import tsne
 
 MOST_DOCUMENTS = 100_000
 LANDMARKS = 6000  # documents that t-SNE lays out. The rest are placed among them
 _DIMENSIONS, _VECTOR_WEIGHT = 40, 0.8
-_PERPLEXITY = 20
-# Far quicker than scikit-learn's defaults. benchmarks/map_quality.py checks that the neighbours stay true.
-_QUICK = {"max_iter": 300, "angle": 1.0, "early_exaggeration": 4}
 _TELLING_TERMS = 12
 
 
@@ -36,22 +33,17 @@ def document_map(model: MTM) -> pd.DataFrame:
 
 @remembered
 def _document_map(model: MTM) -> pd.DataFrame:
-    from sklearn.manifold import TSNE
 
     random = np.random.default_rng(model.random_state)
     rows = np.flatnonzero(model.counts_.lengths)
     if len(rows) > MOST_DOCUMENTS:
         rows = np.sort(random.choice(rows, MOST_DOCUMENTS, replace=False))
     landmarks = np.sort(random.choice(len(rows), min(len(rows), LANDMARKS), replace=False))
-    with (
-        serial_algebra,
-        threadpool_limits(1, "openmp"),
-    ):  # or the sums, and so the map, would depend on the number of cores
+    with serial_algebra:
         points = _points(model, rows, landmarks, random)
         places = points[:, :2].astype(float)
         if len(rows) > 3:
-            layout = TSNE(perplexity=min(_PERPLEXITY, (len(landmarks) - 1) / 3), random_state=0, **_QUICK)
-            known = layout.fit_transform(points[landmarks])
+            known = tsne(points[landmarks])
             places = _among(points, landmarks, known, random) if len(landmarks) < len(rows) else known
     return pd.DataFrame(places.astype(float), index=rows, columns=["x", "y"])
 
