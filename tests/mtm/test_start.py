@@ -29,7 +29,7 @@ def test_each_run_of_k_means_is_scikit_learns_from_the_same_centres():
     theirs = sorted(
         (KMeans(4, init=start, n_init=1, tol=0).fit(points) for start in centres), key=lambda run: run.inertia_
     )
-    ours = lloyd(points, centres, lambda *_: None).argmax(axis=1)
+    ours = lloyd(points, centres, lambda *_: None)
     np.testing.assert_array_equal(ours, [run.labels_ for run in theirs])
 
 

@@ -112,7 +112,7 @@ class Counts:
     @cached_property
     def lengths(self) -> np.ndarray:
         """(documents,) the words counted in each row."""
-        return np.asarray(self.matrix.sum(axis=1), dtype=np.int64).ravel()
+        return (self.matrix @ np.ones(self.matrix.shape[1], np.int32)).astype(np.int64)
 
     @cached_property
     def unit_index(self) -> np.ndarray:
@@ -146,7 +146,9 @@ class Counts:
     @cached_property
     def has_text(self) -> bool:
         """False for a bare matrix, and for a project file that was saved without its text."""
-        return "text" in self.documents and bool((self.documents["text"].fillna("") != "").any())
+        return "text" in self.documents and bool(
+            (self.documents["text"].notna() & (self.documents["text"] != "")).any()
+        )
 
     def bare(self) -> "Counts":
         """All that a refit needs. It leaves the texts out, since it may travel to other machines."""

@@ -1,12 +1,16 @@
 """How far apart a fit's corpora are: in their wording of the topics, in their use of them, or in all their words."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
+from scipy import sparse
 
 from crosstopic.models.evidence import (
     THIN_WORDS,
     compared_cells,
+    compared_counts,
     few_units,
     topic_counts,
     topic_mixes,
@@ -59,10 +63,12 @@ def _by_topic(model: TopicModel, kind: str) -> list[Compared]:
     """In wording, one more follows for all topics together."""
     cells, usage, few = compared_cells(model), topic_usage(model), _either(few_units(model))
     with threads(model.n_jobs) as run:
-        parts = run(lambda rates: measure(rates, cells), rates_of(model, kind, cells)[: len(usage.thin.T)])
+        parts = run(lambda rates: measure(rates(), cells), rates_of(model, kind, cells)[: len(usage.thin.T)])
     if kind != "wording":
         return _judged(parts, [few] * len(parts))
-    said = (membership(cells.group, cells.n_groups) @ cells.members @ model.counts_.matrix > 0).astype(np.int32)
+    said = (membership(cells.group, cells.n_groups) @ cells.members @ compared_counts(model).matrix > 0).astype(
+        np.int32
+    )
     no_common_term = (said @ said.T).toarray() == 0
     # Over all topics, a pair rests on the words of the topics that both use.
     used = model.topic_tokens_[:, : model.n_topics] * (usage.units[:, : model.n_topics] > 1)
@@ -93,17 +99,21 @@ def _either(flags: np.ndarray) -> np.ndarray:
 
 def whole_rates(model: TopicModel, kind: str, cells: Cells) -> Rates:
     """Over all topics: for "use" the columns are the topics, and for "total" the terms."""
-    return Rates.of(topic_usage(model).words if kind == "use" else model.counts_.matrix, model.counts_.lengths, cells)
+    counts = topic_usage(model).words if kind == "use" else compared_counts(model).matrix
+    return Rates.of(counts, model.counts_.lengths, cells)
 
 
-def rates_of(model: TopicModel, kind: str, cells: Cells) -> list[Rates]:
-    """For each topic. For use and total, one more follows that holds all topics."""
+def rates_of(model: TopicModel, kind: str, cells: Cells) -> list[Callable[[], Rates]]:
+    """For each topic, what makes them, as all at once can fill a gigabyte. For use and total, one more has all."""
     if kind == "wording":
-        return [wording_rates(words, cells, topic_mixes(model)) for words in topic_counts(model)]
+        return [partial(wording_rates, words, cells, topic_mixes(model)) for words in topic_counts(model)]
     whole = whole_rates(model, kind, cells)
     if kind == "use":
-        return [*(whole.part(np.array([topic])) for topic in range(len(whole.common))), whole]
-    parts = [Rates.of(words, model.counts_.lengths, cells) for words in topic_counts(model)]
-    # A topic's words as a share of all words, weighted as in the whole.
-    parts = [Rates(part.counts, part.sizes, part.common, whole.weights) for part in parts]
-    return [*(part.part(np.flatnonzero(part.common * part.sizes.sum() >= 2)) for part in parts), whole]
+        return [*(partial(whole.part, np.array([topic])) for topic in range(len(whole.common))), lambda: whole]
+
+    def in_total(words: sparse.csr_matrix) -> Rates:
+        """A topic's words as a share of all words, weighted as in the whole."""
+        part = replace(Rates.of(words, model.counts_.lengths, cells), weights=whole.weights)
+        return part.part(np.flatnonzero(part.common * part.sizes.sum() >= 2))
+
+    return [*(partial(in_total, words) for words in topic_counts(model)), lambda: whole]

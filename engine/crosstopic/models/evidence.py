@@ -14,7 +14,7 @@ from crosstopic.runtime.threads import threads
 from crosstopic.stats.attribution import attribute
 from crosstopic.stats.distances import Rates
 from crosstopic.stats.distinctive import Contrast, Table, contrasts
-from crosstopic.stats.mix import Mix, mix_values
+from crosstopic.stats.mix import Mix, Mixes, TopicMixes
 from crosstopic.stats.units import MIN_UNITS, Cells, make_cells, membership
 
 MIN_TERM_WORDS = 15  # rarer terms can hardly pass a test, and each test raises the bar for the others
@@ -76,10 +76,9 @@ class Usage:
 def topic_usage(model: TopicModel) -> Usage:
     model.check_fitted()
     counts, cells = model.counts_, cells_of(model)
-    words = np.empty(model.doc_topics_.shape)
+    words, uses = np.empty(model.doc_topics_.shape), np.empty(model.doc_topics_.shape, bool)
     for rows, piece in expected_in_pieces(model.doc_topics_, counts.lengths, model.alpha_, counts.corpus_index):
-        words[rows] = piece
-    uses = words >= np.clip(0.1 * counts.lengths[:, None], 0.5, 20)
+        words[rows], uses[rows] = piece, piece >= np.clip(0.1 * counts.lengths[rows, None], 0.5, 20)
     corpora, using = membership(cells.group, cells.n_groups), cells.members.astype(np.int32) @ sparse.csr_matrix(uses)
     documents, units = ((corpora @ part).toarray().astype(int) for part in (using, using > 0))
     weighted = corpora @ sparse.diags(cells.weight) @ cells.members @ words
@@ -104,16 +103,15 @@ def row_sums(matrix: sparse.csr_matrix) -> np.ndarray:
     return matrix @ np.ones(matrix.shape[1])
 
 
-def wording_rates(counts: sparse.csr_matrix, cells: Cells, mixes: np.ndarray | None = None) -> Rates:
+def wording_rates(counts: sparse.csr_matrix, cells: Cells, mixes: Mixes | None = None) -> Rates:
     """One topic's counts, over the terms that can occur in two units at all. With `mixes`, those are held fixed."""
     sizes = row_sums(counts)
     rates = replace(Rates.of(counts, sizes, cells), mix=None if mixes is None else Mix.of(mixes, sizes, cells))
     return rates.part(np.flatnonzero(rates.common * rates.sizes.sum() >= 2))
 
 
-@remembered
-def topic_mixes(model: TopicModel) -> np.ndarray:
-    return mix_values(model.doc_topics_)
+def topic_mixes(model: TopicModel) -> Mixes:
+    return TopicMixes(model.doc_topics_)
 
 
 @remembered
@@ -135,7 +133,7 @@ def term_tests(model: TopicModel, sides: tuple[int, ...] | None = None) -> list[
     for topic, (words, terms) in enumerate(zip(topic_counts(model), tested_terms(model), strict=True)):
         enough = in_group @ ~topic_usage(model).thin[:, topic]
         tested = enough & (enough.sum() > 1) & (topic < model.n_topics)
-        tables.append(Table(words[:, terms], row_sums(words), tested, topic_mixes(model)))
+        tables.append(Table(words, None, tested, topic_mixes(model), terms))
     with threads(model.n_jobs) as run:
         return contrasts(tables, counts.unit_index, side[counts.corpus_index], compared_lengths(model), run)
 

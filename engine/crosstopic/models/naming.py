@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from crosstopic.data.full_text import LEAST_DOCUMENTS
+from crosstopic.data.matrices import holders
 from crosstopic.data.rows import take_rows
 from crosstopic.models.topic_model import TopicModel, largest, relevant_terms
 from crosstopic.runtime.memo import remembered
@@ -55,7 +56,7 @@ def terms_in_order(text: str, term_of: dict[str, str]) -> list[str]:
 
 @remembered
 def _holders(model: TopicModel) -> np.ndarray:
-    return model.counts_.matrix.getnnz(axis=0)
+    return holders(model.counts_.matrix)
 
 
 def _term_scores(model: TopicModel, rows: np.ndarray) -> np.ndarray:

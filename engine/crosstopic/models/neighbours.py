@@ -8,6 +8,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from crosstopic.data.corpus import Counts
+from crosstopic.data.matrices import row_runs
 from crosstopic.runtime.memo import remembered
 from crosstopic.runtime.progress import Progress
 from crosstopic.runtime.threads import serial_algebra
@@ -59,7 +60,13 @@ def space_of(counts: Counts) -> Space:
 @remembered
 def document_vectors(counts: Counts) -> np.ndarray:
     """(documents, dimensions) of length 1."""
-    return space_of(counts).place(counts.matrix, counts.vectors)
+    space, given = space_of(counts), counts.vectors
+    vectors = np.empty(
+        (len(counts.lengths), space.axes.shape[1] + (0 if given is None else given.shape[1])), np.float32
+    )
+    for rows in row_runs(counts.matrix):
+        vectors[rows] = space.place(counts.matrix[rows], None if given is None else given[rows])
+    return vectors
 
 
 @dataclass(frozen=True)

@@ -121,8 +121,9 @@ def _gunzip(source: Source, allowance: _Allowance) -> list[Source]:
         del start  # a longer file is measured first, so that one that is too large is refused without being held
         while chunk := file.read(limits.MB):
             allowance.spend(len(chunk))
+        size = file.tell()
         file.seek(0)
-        return [Source(source.name, file.read())]
+        return [Source(source.name, file.read(size))]
 
 
 def _unzip(source: Source, allowance: _Allowance) -> list[Source] | None:

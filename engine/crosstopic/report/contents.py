@@ -16,7 +16,7 @@ MOST_CHARTED = 30  # topics. Figures take most of the time that a report needs
 _MOST_IN_SUMMARY = 12
 _MOST_SQUARES = 14  # small heatmaps of wording. More do not fit on a printed page
 _OF_A_TOPIC = ("subthemes", "distinctive_terms", "correlations", "shares_over_time", "word_graph")
-_FOR_SPECIALISTS = {"posterior_correlations", "corpus_graph", "bridges"}
+FOR_SPECIALISTS = {"posterior_correlations", "corpus_graph", "bridges"}
 _IN_SUMMARY = {"topic_shares", "correlations"}
 _PAGES = {  # by a view's place, or by the first part of it
     "overview/map": "map",
@@ -65,7 +65,7 @@ def draw_ahead(results: Results, progress: Progress) -> None:
 
 
 def _wanted(results: Results) -> Iterator[Exhibit]:
-    views = [view for view in VIEWS if view.name not in _FOR_SPECIALISTS]
+    views = [view for view in VIEWS if view.name not in FOR_SPECIALISTS]
     yield from (Exhibit(view, results) for view in views if view.of in ("all", "both"))
     by_name = {view.name: view for view in views if view.of in ("topic", "both")}
     for topic in charted_topics(results):

@@ -18,7 +18,7 @@ from crosstopic.report.catalogue import (
     references_bibtex,
     sweep_exhibits,
 )
-from crosstopic.report.contents import draw_ahead
+from crosstopic.report.contents import FOR_SPECIALISTS, draw_ahead
 from crosstopic.report.folder import Content, check_folder, write_files
 from crosstopic.report.html import html_report
 from crosstopic.report.latex import latex_tables
@@ -45,8 +45,8 @@ def write_outputs(
     """Write the report, tables, figures and graphs, in place of our earlier output there. Returns the files.
 
     full_text: False keeps only the columns that the analysis used, and nothing that a short text can be read from.
-    figures: whether to draw each figure as SVG and PNG, which takes most of the time. "overall" draws those that are
-        not of one topic.
+    figures: whether to draw each figure as SVG and PNG, which takes most of the time. "overall" draws those of the
+        report that are not of one topic.
     """
     check_folder(folder)
     return write_files(output_files(results, full_text, progress, figures), folder)
@@ -58,7 +58,9 @@ def output_files(
     report = progress_between(progress)
     report(0.0, "Making the figures")
     results = results if full_text else results.without_text()
-    drawn = [one for one in all_exhibits(results) if figures is True or one.topic is None] if figures else []
+    drawn = all_exhibits(results) if figures else []
+    if figures == "overall":
+        drawn = [one for one in drawn if one.topic is None and one.view.name not in FOR_SPECIALISTS]
     with drawing(drawn) as finish_figures:
         report(0.1, "Writing the tables")
         tables = all_tables(results, full_text)

@@ -1,9 +1,10 @@
 """Tables as CSV and xlsx, in which text stays text: no cell becomes a formula or a link."""
 
 import codecs
+import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -13,7 +14,7 @@ import xlsxwriter
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 5000
 MOST_SHEET_CELLS = 1_000_000  # a larger table takes long to write, and as long to open
 
 
@@ -26,20 +27,26 @@ def csv_pieces(table: pd.DataFrame) -> Iterator[bytes]:
 
     Text that a spreadsheet would run as a formula gets a leading apostrophe.
     """
-    yield codecs.BOM_UTF8
-    for first in range(0, len(table) or 1, _ROWS_AT_ONCE):
-        safe = table.iloc[first : first + _ROWS_AT_ONCE].set_axis(range(table.shape[1]), axis=1)
-        for place in safe.columns:
-            if not pd.api.types.is_numeric_dtype(safe[place]):
-                safe[place] = safe[place].astype(object).map(_as_text)
-            elif safe[place].dtype == float:  # several times quicker than `float_format`
-                safe[place] = _rounded(safe[place])
-        header = False if first else [_as_text(str(name)) for name in table.columns]
-        yield safe.to_csv(index=False, header=header, float_format="%.6g", lineterminator="\r\n").encode()
+    yield codecs.BOM_UTF8 + _lines([[_as_text(str(name)) for name in table.columns]])
+    for first in range(0, len(table), _ROWS_AT_ONCE):
+        columns = (_cells(column) for _, column in table.iloc[first : first + _ROWS_AT_ONCE].items())
+        yield _lines(zip(*columns, strict=True))
 
 
-def _rounded(numbers: pd.Series) -> pd.Series:
-    return pd.Series([f"{number:.6g}" for number in numbers.tolist()], numbers.index, object).mask(numbers.isna())
+def _lines(rows: Iterable[Iterable[Any]]) -> bytes:
+    csv.writer(file := io.StringIO()).writerows(rows)
+    return file.getvalue().encode()
+
+
+def _cells(column: pd.Series) -> list[Any]:
+    """Several times quicker than `to_csv` with a `float_format`."""
+    if pd.api.types.is_float_dtype(column):
+        cells = ("%.6g " * len(column) % tuple(column.fillna(0).tolist())).split()
+    else:
+        cells = column.tolist() if pd.api.types.is_numeric_dtype(column) else list(map(_as_text, column.tolist()))
+    for place in np.flatnonzero(column.isna()):
+        cells[place] = ""
+    return cells
 
 
 def _as_text(value: Any) -> Any:

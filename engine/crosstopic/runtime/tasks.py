@@ -3,13 +3,14 @@
 import inspect
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from crosstopic.errors import SettingError
 from crosstopic.runtime import cluster
 from crosstopic.runtime.progress import Progress, progress_between
+from crosstopic.runtime.spread import using
 
 Task = TypeVar("Task")
 
@@ -54,9 +55,11 @@ def run_tasks(
         )
 
 
-def connect(scheduler: str | None) -> AbstractContextManager[Executor | None]:
-    """The executor of the Dask scheduler at this address, or None without an address."""
-    return cluster.connect(scheduler) if scheduler else nullcontext()
+@contextmanager
+def connect(scheduler: str | None) -> Iterator[Executor | None]:
+    """The executor of the Dask scheduler at this address, or None without an address. `spread` uses it too."""
+    with cluster.connect(scheduler) if scheduler else nullcontext() as executor, using(executor):
+        yield executor
 
 
 def _run_here(

@@ -20,17 +20,17 @@ def attribute(matrix: sparse.csr_matrix, doc_topics: np.ndarray, topic_terms: np
     arrays = (
         matrix.indptr.astype(np.int64),
         matrix.indices.astype(np.int32, copy=False),
-        matrix.data.astype(np.float32),
-        np.ascontiguousarray(doc_topics, np.float32),
+        matrix.data.astype(np.int32, copy=False),
+        np.require(doc_topics, float, ["C", "W"]),
         np.ascontiguousarray(topic_terms.T, np.float32),
     )
-    ends = np.zeros((len(topic_terms), matrix.shape[0] + 1), np.int64)
+    ends = np.zeros((len(topic_terms), matrix.shape[0] + 1), np.int32)
     _attribute(*arrays, ends, np.zeros(len(ends), np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32))
-    starts = np.concatenate([[0], np.cumsum(ends[:, -1])])
+    starts = np.concatenate([[0], np.cumsum(ends[:, -1], dtype=np.int64)])
     terms, values = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
     _attribute(*arrays, ends, starts[:-1].copy(), terms, values)
     return [
-        sparse.csr_matrix((values[start:stop], terms[start:stop], ends[topic] - start), shape=matrix.shape)
+        sparse.csr_matrix((values[start:stop], terms[start:stop], ends[topic]), shape=matrix.shape)
         for topic, (start, stop) in enumerate(pairwise(starts))
     ]
 
@@ -48,20 +48,52 @@ def _attribute(
     out_values: np.ndarray,
 ) -> None:
     """Write each topic's entries from its place in `places` on, and where each row ends. With no room, only count."""
-    n_topics = len(places)
-    for k in range(n_topics):
-        ends[k, 0] = places[k]
+    n_topics, firsts = len(places), places.copy()
+    own = np.empty(n_topics, np.float32)
     for row in range(len(indptr) - 1):
+        for k in range(n_topics):
+            own[k] = doc_topics[row, k]
         for entry in range(indptr[row], indptr[row + 1]):
             term, total = terms[entry], np.float32(1e-30)
             for k in range(n_topics):
-                total += doc_topics[row, k] * term_topics[term, k]
+                total += own[k] * term_topics[term, k]
             for k in range(n_topics):
-                joint = doc_topics[row, k] * term_topics[term, k]
+                joint = own[k] * term_topics[term, k]
                 if joint >= LEAST_SHARE * total:
                     if len(out_terms):
                         out_terms[places[k]] = term
-                        out_values[places[k]] = repeats[entry] * joint / total
+                        out_values[places[k]] = np.float32(repeats[entry]) * joint / total
                     places[k] += 1
         for k in range(n_topics):
-            ends[k, row + 1] = places[k]
+            ends[k, row + 1] = places[k] - firsts[k]
+
+
+def said_in_topics(
+    matrix: sparse.csr_matrix, groups: np.ndarray, doc_topics: np.ndarray, topic_terms: np.ndarray, uses: np.ndarray
+) -> np.ndarray:
+    """(groups, terms, topics) whether the group says the term in a document that `uses` the topic, or mostly in it."""
+    said = np.zeros((groups.max() + 1, *topic_terms.shape[::-1]), bool)
+    weights = (np.require(values, float, ["C", "W"]) for values in (doc_topics, topic_terms.T))
+    _mark(
+        matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), groups.copy(), *weights, uses, said
+    )
+    return said
+
+
+@njit(cache=True, nogil=True, fastmath={"reassoc"})
+def _mark(
+    indptr: np.ndarray,
+    terms: np.ndarray,
+    groups: np.ndarray,
+    doc_topics: np.ndarray,
+    term_topics: np.ndarray,
+    uses: np.ndarray,
+    said: np.ndarray,
+) -> None:
+    for row in range(len(groups)):
+        for term in terms[indptr[row] : indptr[row + 1]]:
+            total = 0.0
+            for k in range(uses.shape[1]):
+                total += doc_topics[row, k] * term_topics[term, k]
+            for k in range(uses.shape[1]):
+                said[groups[row], term, k] |= uses[row, k] | (2 * doc_topics[row, k] * term_topics[term, k] >= total)

@@ -75,11 +75,13 @@ def _best_curve(steps: np.ndarray, rates: np.ndarray, weights: np.ndarray) -> np
     centre, width = (values.reshape(-1, 1) for values in grid)
     curves = special.expit((steps - centre) / width)
     weights = weights / weights.sum(axis=0)
-    along = curves @ (weights * (rates - (weights * rates).sum(axis=0)))
-    spread = np.maximum(curves**2 @ weights - (curves @ weights) ** 2, 1e-12)
+    along = (weights * (rates - (weights * rates).sum(axis=0))).T @ curves.T
+    mean, spread = weights.T @ curves.T, weights.T @ np.square(curves).T
+    spread -= np.square(mean, out=mean)
+    along /= np.sqrt(np.maximum(spread, 1e-12, out=spread), out=spread)
     # Half-way between the curve's ends, not its centre, which is unknown while the rise goes on.
     times = centre + width * special.logit((curves[:, :1] + curves[:, -1:]) / 2)
-    return times[(along / np.sqrt(spread)).argmax(axis=0), 0]
+    return times[along.argmax(axis=1), 0]
 
 
 def _gap_around(steps: np.ndarray, time: float) -> tuple[float, float]:

@@ -4,13 +4,17 @@ k-means is ours: scikit-learn's runs one at a time, which for these small proble
 """
 
 import numpy as np
+from numba import njit
 from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from crosstopic.data.matrices import holders
 from crosstopic.runtime.progress import Progress
+from crosstopic.stats.nearest import links_to
 
+Points = np.ndarray | sparse.csr_matrix
 NO_CLUSTER = -1
 _MOST_DOCUMENTS = 10_000
 _ROUNDS = 20
@@ -19,7 +23,7 @@ _FINALISTS = 4
 
 def rarity(matrix: sparse.csr_matrix) -> np.ndarray:
     """(terms,) the inverse document frequency."""
-    return np.log((matrix.shape[0] + 1) / np.maximum(matrix.getnnz(axis=0), 1))
+    return np.log((matrix.shape[0] + 1) / np.maximum(holders(matrix), 1))
 
 
 def weighted(matrix: sparse.csr_matrix, by: np.ndarray | None = None) -> sparse.csr_matrix:
@@ -61,7 +65,11 @@ def smoothed(points: np.ndarray, links: sparse.csr_matrix, times: int) -> np.nda
 
 def reduced(points: np.ndarray, dimensions: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
     """(points, dimensions) of length 1, along the main axes of these rows."""
-    return normalize(points @ randomized_svd(points[rows], dimensions, random_state=0)[2].T)
+    return normalize(points @ main_axes(points[rows], dimensions))
+
+
+def main_axes(points: np.ndarray, dimensions: int) -> np.ndarray:
+    return randomized_svd(points, dimensions, random_state=0)[2].T
 
 
 def consensus_clusters(
@@ -69,15 +77,15 @@ def consensus_clusters(
 ) -> np.ndarray:
     """(points,) labels. In the last step two points are as near as the runs that put them together are many."""
     n_runs = int(np.clip(900 // n_clusters, _FINALISTS, 40))
-    members = lloyd(points, _spread_centres(points, n_clusters, n_runs, np.random.default_rng(seed)), progress)
-    votes = members.reshape(-1, len(points)).T
-    return lloyd(votes, _means(members[:finalists], votes), lambda _, stage: progress(1, stage))[0].argmax(axis=0)
+    labels = lloyd(points, _spread_centres(points, n_clusters, n_runs, np.random.default_rng(seed)), progress)
+    votes = _votes(labels, n_clusters)
+    return lloyd(votes, _means(labels[:finalists], n_clusters, votes), lambda _, stage: progress(1, stage))[0]
 
 
 def quick_clusters(points: np.ndarray, n_clusters: int) -> np.ndarray:
     """(points,) labels from the tightest of a few runs. It takes no seed, and serves for hundreds of clusters."""
     centres = _spread_centres(points, n_clusters, int(np.clip(300 // n_clusters, 1, 8)), np.random.default_rng(0))
-    return lloyd(points, centres, lambda *_: None)[0].argmax(axis=0)
+    return lloyd(points, centres, lambda *_: None)[0]
 
 
 def merged_clusters(centres: np.ndarray, sizes: np.ndarray, n_groups: int) -> np.ndarray:
@@ -92,23 +100,54 @@ def merged_clusters(centres: np.ndarray, sizes: np.ndarray, n_groups: int) -> np
     return group
 
 
-def lloyd(points: np.ndarray, centres: np.ndarray, progress: Progress) -> np.ndarray:
-    """(runs, clusters, points) memberships from (runs, clusters, dimensions) centres, the tightest run first."""
+def lloyd(points: Points, centres: np.ndarray, progress: Progress) -> np.ndarray:
+    """(runs, points) labels from (runs, clusters, dimensions) centres, the tightest run first."""
+    (n_runs, n_clusters, dimensions), centres = centres.shape, centres.astype(np.float32)
+    labels, tightness, going = (
+        np.full((n_runs, points.shape[0]), NO_CLUSTER, np.int32),
+        np.zeros(n_runs),
+        np.arange(n_runs),
+    )
     for done in range(_ROUNDS):
         progress(done / _ROUNDS, "Clustering the documents")
-        nearness = (centres.reshape(-1, points.shape[1]) @ points.T).reshape(*centres.shape[:2], -1)
-        nearness -= np.square(centres).sum(axis=2, keepdims=True) / 2  # now −|x − c|² / 2, but for a term in x alone
-        nearest = nearness.max(axis=1, keepdims=True)
-        members = np.equal(nearness, nearest, out=nearness, casting="unsafe")
-        before, centres = centres, _means(members, points)
-        if np.array_equal(before, centres):
+        products = np.ascontiguousarray(centres.reshape(-1, dimensions) @ points.T, np.float32)
+        found, tightness[going] = _nearest(products, np.square(centres).sum(axis=2) / 2)
+        has_moved, labels[going] = (found != labels[going]).any(axis=1), found
+        if not len(going := going[has_moved]):
             break
-    return members[np.argsort(-nearest.sum(axis=(1, 2), dtype=float), kind="stable")]
+        centres = _means(labels[going], n_clusters, points)
+    return labels[np.argsort(-tightness, kind="stable")]
 
 
-def _means(members: np.ndarray, points: np.ndarray) -> np.ndarray:
-    sums = (members.reshape(-1, len(points)) @ points).reshape(*members.shape[:2], -1)
-    return sums / np.maximum(members.sum(axis=2, keepdims=True), 1)
+@njit(cache=True, nogil=True)
+def _nearest(products: np.ndarray, halves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each run's labels and tightness. x · c − |c|² / 2 is −|x − c|² / 2, but for a term in x alone."""
+    (n_runs, n_clusters), n_points = halves.shape, products.shape[1]
+    labels, tightness = np.zeros((n_runs, n_points), np.int32), np.zeros(n_runs)
+    for run in range(n_runs):
+        best, own = np.full(n_points, -np.inf, np.float32), labels[run]
+        for cluster in range(n_clusters):
+            row, half = products[run * n_clusters + cluster], halves[run, cluster]
+            for point in range(n_points):
+                nearness = row[point] - half
+                own[point] = cluster if nearness > best[point] else own[point]
+                best[point] = max(best[point], nearness)
+        for point in range(n_points):
+            tightness[run] += best[point]
+    return labels, tightness
+
+
+def _votes(labels: np.ndarray, n_clusters: int) -> sparse.csr_matrix:
+    """(points, runs · clusters) with a 1 at each point's cluster in each run."""
+    return links_to(labels.T + n_clusters * np.arange(len(labels), dtype=np.int32), len(labels) * n_clusters)
+
+
+def _means(labels: np.ndarray, n_clusters: int, points: Points) -> np.ndarray:
+    """(runs, clusters, dimensions). An empty cluster's is 0."""
+    votes = _votes(labels, n_clusters)
+    sums, sizes = votes.T @ points, np.bincount(votes.indices, minlength=votes.shape[1])
+    means = (sums.toarray() if sparse.issparse(sums) else sums) / np.maximum(sizes, 1).astype(np.float32)[:, None]
+    return means.astype(np.float32, copy=False).reshape(len(labels), n_clusters, -1)
 
 
 def _spread_centres(points: np.ndarray, n_clusters: int, n_runs: int, rng: np.random.Generator) -> np.ndarray:

@@ -10,12 +10,14 @@ that remains with the documents' mix of topics held fixed (`mix.py`), and that p
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse, special
 
+from crosstopic.runtime.spread import has_cluster, spread
 from crosstopic.runtime.threads import ThreadMap, serially
-from crosstopic.stats.mix import Design, Mix
+from crosstopic.stats.mix import Design, Mix, Mixes
 from crosstopic.stats.shares import wilson
 from crosstopic.stats.shuffles import (
     FALSE_DISCOVERY_RATE,
@@ -31,6 +33,7 @@ from crosstopic.stats.units import Cells, make_cells
 SURE_LEVEL = 0.05 / 4
 """The chance of any false finding of one kind. There are four kinds."""
 
+MUCH_WORK = 5_000_000  # in one labelling. Less is done before a cluster has been sent the tables
 _TINY = 1e-9
 _LEAST_WITNESSES = 1.5  # what the cells that say a term must be worth, in equal ones
 _REMAINING_RATE = (
@@ -41,16 +44,27 @@ _LEAST_SCORE = 4.0  # about two standard errors. Nothing below it is ever flagge
 
 @dataclass(frozen=True)
 class Table:
-    """One topic's counts, as (documents, terms), and each document's words in the topic.
+    """One topic's counts, as (documents, terms).
 
+    sizes: (documents,) their words in the topic. None means the sums of the rows.
     tested: (groups,) those with enough of the topic to be flagged.
     mixes: (documents, columns) what to hold fixed, if anything.
+    terms: the columns to test, if not all.
     """
 
     counts: sparse.csr_matrix
-    sizes: np.ndarray
+    sizes: np.ndarray | None
     tested: np.ndarray
-    mixes: np.ndarray | None = None
+    mixes: Mixes | None = None
+    terms: np.ndarray | None = None
+
+    def totals(self) -> np.ndarray:
+        return self.counts @ np.ones(self.counts.shape[1]) if self.sizes is None else self.sizes
+
+    def work(self) -> int:
+        """Of one labelling."""
+        entries = self.counts.getnnz(axis=0)[slice(None) if self.terms is None else self.terms]
+        return int(entries.sum()) + 30 * len(self.tested) * len(entries)
 
 
 @dataclass(frozen=True)
@@ -81,17 +95,25 @@ def contrasts(
     """Test all tables as one family. units, groups, lengths: (documents,). The group −1 is left out."""
     n_groups = len(tables[0].tested)
     designs = list(_designs(units, groups, lengths, n_groups))
-    entries = sum(table.counts.nnz + 30 * n_groups * table.counts.shape[1] for table in tables) * len(designs)
-    labels = [labellings(cells.group, entries) for cells in designs]
-
-    def tested(table: Table) -> tuple[np.ndarray, _Scores]:
-        parts = [_scores(table, cells, each) for cells, each in zip(designs, labels, strict=True)]
-        keep = slice(None) if len(designs) == 1 else slice(1)
-        estimate, score = (np.concatenate([part[at][:, keep] for part in parts], axis=1) for at in (0, 1))
-        return estimate, _Scores.of(score, table.tested)
-
-    estimates, scores = zip(*run(tested, tables), strict=True)
+    entries = sum(table.work() for table in tables) * len(designs)
+    family = tables, designs, [labellings(cells.group, entries) for cells in designs]
+    if has_cluster() and len(tables) > 1 and entries >= MUCH_WORK:
+        found = list(spread(_tested, family, range(len(tables)), is_long=True))
+    else:
+        found = run(partial(_tested, family), range(len(tables)))
+    estimates, scores = zip(*found, strict=True)
     return _calibrated(estimates, scores, n_groups, rate)
+
+
+def _tested(family: tuple[Sequence[Table], list[Cells], list[np.ndarray]], place: int) -> tuple[np.ndarray, "_Scores"]:
+    tables, designs, labels = family
+    table = tables[place]
+    counts = table.counts if table.terms is None else table.counts[:, table.terms]
+    table = Table(counts, table.totals(), table.tested, table.mixes)
+    parts = [_scores(table, cells, each) for cells, each in zip(designs, labels, strict=True)]
+    keep = slice(None) if len(designs) == 1 else slice(1)
+    estimate, score = (np.concatenate([part[at][:, keep] for part in parts], axis=1) for at in (0, 1))
+    return estimate, _Scores.of(score, table.tested)
 
 
 def _designs(units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, n_groups: int) -> Iterator[Cells]:
@@ -110,7 +132,7 @@ def _designs(units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, n_group
 
 def _scores(table: Table, cells: Cells, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(4, groups, terms) the log ratios, their ends and what remains of the statistic; (labellings, …) all of it."""
-    counts, sizes = cells.weighted_sums(table.counts), cells.weighted_sums(table.sizes)
+    counts, sizes = cells.weighted_sums(table.counts), cells.weighted_sums(table.totals())
     leaked, inflation = _leaks(table, cells, counts, sizes)
     estimates, scores, done = [], [], 0
     for sums in group_sums(counts, sizes, labels, cells.n_groups):
@@ -125,7 +147,7 @@ def _scores(table: Table, cells: Cells, labels: np.ndarray) -> tuple[np.ndarray,
 def _leaks(table: Table, cells: Cells, counts: sparse.csr_matrix, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(groups, terms) the occurrences that the groups' mixes account for, and (groups, 1) the noise of knowing them."""
     present = np.flatnonzero(sizes > 0)
-    mix = None if table.mixes is None else Mix.of(table.mixes, table.sizes, cells).take(present)
+    mix = None if table.mixes is None else Mix.of(table.mixes, table.totals(), cells).take(present)
     design = Design(sizes[present], cells.group[present], cells.n_groups, mix)
     _, slopes = design.coefficients(sparse.csr_matrix(counts)[present])
     return design.words[:, None] * design.between @ slopes, design.inflation()[:, None]
@@ -157,10 +179,10 @@ def dispersion(sums: Sums) -> np.ndarray:
 
 def log_ratios(sums: Sums, own: np.ndarray, inflation: np.ndarray) -> list[np.ndarray]:
     """Each group's rate over that of the others, then its low and high end."""
-    share, spread = _share(sums), dispersion(sums) * inflation
+    share, noise = _share(sums), dispersion(sums) * inflation
     # One added occurrence, split evenly by size, keeps ratios finite and draws rare terms toward no difference.
-    size = _total(sums.y) / spread + 1
-    fraction = (own / spread + share) / size
+    size = _total(sums.y) / noise + 1
+    fraction = (own / noise + share) / size
     freedom = np.maximum(_total(sums.cells) - sums.n.shape[1], 1)
     ends = wilson(fraction, size, special.stdtrit(freedom, 0.975))
     return [special.logit(np.clip(value, _TINY**2, 1 - 1e-15)) - special.logit(share) for value in (fraction, *ends)]

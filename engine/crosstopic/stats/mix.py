@@ -24,14 +24,31 @@ _TINY = 1e-12
 
 
 @dataclass(frozen=True)
+class TopicMixes:
+    """(documents, 2 · topics) θ and √θ, made for the rows that are asked for.
+
+    The roots follow what a trace of another topic brings.
+    """
+
+    doc_topics: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray) -> np.ndarray:
+        weights = self.doc_topics[rows].astype(np.float32)
+        return np.hstack([weights, np.sqrt(weights)])
+
+
+Mixes = np.ndarray | TopicMixes
+
+
+@dataclass(frozen=True)
 class Mix:
     """words: (cells, documents) each document's weighted words in the topic. values: (documents, columns)."""
 
     words: sparse.csr_matrix
-    values: np.ndarray
+    values: Mixes
 
     @classmethod
-    def of(cls, values: np.ndarray, sizes: np.ndarray, cells: Cells) -> "Mix":
+    def of(cls, values: Mixes, sizes: np.ndarray, cells: Cells) -> "Mix":
         return cls(cells.weighted_sums(sparse.diags(sizes, format="csr")), values)
 
     def take(self, cells: np.ndarray) -> "Mix":
@@ -39,7 +56,13 @@ class Mix:
 
     def directions(self, sizes: np.ndarray) -> np.ndarray:
         """(cells, directions) the main ways in which the cells' mixes differ, each with mean 0 and variance 1."""
-        sums, share = self.words.astype(self.values.dtype) @ self.values, sizes / sizes.sum()
+        words, values, share = self.words, self.values[self.words.indices], sizes / sizes.sum()
+        sums = (
+            sparse.csr_matrix(
+                (words.data.astype(values.dtype), np.arange(words.nnz), words.indptr), (len(sizes), words.nnz)
+            )
+            @ values
+        )
         if sums.shape[1] > _MOST_COLUMNS:
             sums = sums.take(np.argsort(-sums.sum(axis=0), kind="stable")[:_MOST_COLUMNS], axis=1)
         root = np.sqrt(share)[:, None]
@@ -49,12 +72,6 @@ class Mix:
         most = min(int(1 / (share @ share) / _CELLS_PER_DIRECTION), _MOST_DIRECTIONS)
         kept = np.flatnonzero(variances > 1e-6 * variances[-1] + _TINY)[::-1][:most]
         return means @ (axes[:, kept] / np.sqrt(variances[kept])) / root
-
-
-def mix_values(doc_topics: np.ndarray) -> np.ndarray:
-    """(documents, 2 · topics) θ and √θ. The roots follow what a trace of another topic brings."""
-    weights = doc_topics.astype(np.float32)
-    return np.hstack([weights, np.sqrt(weights)])
 
 
 class Design:

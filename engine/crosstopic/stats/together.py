@@ -14,7 +14,7 @@ from crosstopic.stats.units import MIN_UNITS, Cells
 LEAST_SHARE = 0.1  # a smaller one may only be doubt between two topics that have words in common
 _LEADING = 6  # topics of a document
 _ROUNDS = 300
-_DOCUMENTS_AT_ONCE = 100_000
+_DOCUMENTS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,14 @@ class Meetings:
     units: np.ndarray
 
 
-def meetings(shares: np.ndarray, cells: Cells, groups: list[int]) -> Meetings:
-    """From (documents, topics) shares. Each group has its own u, so that favouring two topics does not link them."""
+def meetings(shares: np.ndarray, cells: Cells, groups: list[int], lengths: np.ndarray | None = None) -> Meetings:
+    """From (documents, topics) shares, or from words and their documents' `lengths`.
+
+    Each group has its own u, so that favouring two topics does not link them.
+    """
     n_topics = shares.shape[1]
-    pieces = np.array_split(shares, 1 + len(shares) // _DOCUMENTS_AT_ONCE)
+    runs = np.array_split(np.arange(len(shares)), 1 + len(shares) // _DOCUMENTS_AT_ONCE)
+    pieces = (shares[rows] if lengths is None else shares[rows] / lengths[rows, None] for rows in runs)
     products = (cells.members @ sparse.vstack([_products(piece) for piece in pieces], format="csr")).tocsr()
     seen, expected, variance, units = np.zeros((4, n_topics**2))
     for group in groups:

@@ -3,15 +3,13 @@
 import numpy as np
 from scipy import sparse
 
-from crosstopic.stats.mix import Mix
+from crosstopic.stats.mix import Mix, Mixes
 from crosstopic.stats.units import Cells, membership
 
 _LEAST_WITNESSES = 10
 
 
-def trend_scores(
-    counts: sparse.csr_matrix, sizes: np.ndarray, cells: Cells, mixes: np.ndarray | None = None
-) -> np.ndarray:
+def trend_scores(counts: sparse.csr_matrix, sizes: np.ndarray, cells: Cells, mixes: Mixes | None = None) -> np.ndarray:
     """(terms,) Cochran and Armitage's z for a trend in the group's number, with a variance summed over units.
 
     counts: (documents, terms). sizes: (documents,). With `mixes`, only the part of the order counts that they do

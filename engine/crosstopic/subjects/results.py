@@ -24,6 +24,7 @@ from crosstopic.readers import Source, gather, read_sources
 from crosstopic.runtime.memo import remember
 from crosstopic.runtime.memory import release_memory
 from crosstopic.runtime.progress import Progress, progress_between
+from crosstopic.runtime.spread import using
 from crosstopic.runtime.tasks import Cache
 from crosstopic.storage import parts
 from crosstopic.storage.bundle import PathOrFile, file_name
@@ -114,10 +115,11 @@ class Results:
         sources = _loaded(files)
         if any(step.kind in CARRIED for step in chosen.repairs):
             return cls._replayed(sources, chosen, progress_between(progress), executor)
-        collection = read_sources(sources, chosen.read, progress_between(progress, 0, 0.1))
-        title = name_after([source.name for source in sources])
-        sources = sources if len(collection.documents) <= MOST_COPIED else []
-        counts = prepare_with(collection, chosen.text, progress_between(progress, 0.1, 0.2))
+        with using(executor):
+            collection = read_sources(sources, chosen.read, progress_between(progress, 0, 0.1))
+            title = name_after([source.name for source in sources])
+            sources = sources if len(collection.documents) <= MOST_COPIED else []
+            counts = prepare_with(collection, chosen.text, progress_between(progress, 0.1, 0.2))
         counts = embedded(counts, chosen.meaning, progress_between(progress, 0.2, 0.3))
         collection = parts.account_of(collection)
         release_memory()
@@ -361,8 +363,8 @@ class Results:
         """The table with each topic's label beside its number."""
         if "topic" not in table or "label" in table:
             return table
-        table, labels = table.copy(), self.labels
-        named = ["All topics" if pd.isna(topic) else labels[int(topic)] for topic in table["topic"]]
+        table, labels = table.copy(deep=False), pd.array([*self.labels, "All topics"], "str")
+        named = labels[table["topic"].astype("Int64").fillna(-1).to_numpy(int)]
         table.insert(list(table).index("topic") + 1, "label", named)
         return table
 

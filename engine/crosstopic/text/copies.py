@@ -5,12 +5,14 @@ Texts are compared by their runs of four words. MinHash (Broder, 1997) picks the
 
 import numpy as np
 
+from crosstopic.runtime.threads import even_ranges, threads
 from crosstopic.text.words import Stream
 
 _RUN = 4
 _FEWEST_WORDS = 12  # different people do give the same shorter answer
 _OVERLAP = 0.6  # allows a dateline, a cut of a third, or one word in ten changed
 _HASHES = 12
+_WORDS_AT_ONCE = 100_000  # few enough to stay in the processor's cache
 _MULTIPLIERS = np.random.default_rng(0).integers(2**31, size=_HASHES + 1, dtype=np.uint32) * np.uint32(2) + np.uint32(1)
 
 
@@ -24,15 +26,20 @@ def first_copies(stream: Stream, overlap: float = _OVERLAP) -> np.ndarray:
     if len(rows) < 2:
         return first
     signatures = np.concatenate([_signatures(piece) for piece in stream.pieces()])
-    pairs = []
+    codes = []
     for column in signatures.T:
         _, earliest, bucket = np.unique(column, return_index=True, return_inverse=True)
         later = np.flatnonzero(earliest[bucket] != np.arange(len(column)))
-        pair = np.column_stack([later, earliest[bucket[later]]])
-        pairs.append(pair[(signatures[pair[:, 0]] == signatures[pair[:, 1]]).sum(axis=1) >= 2])
-    for row, earlier in rows[np.unique(np.concatenate(pairs), axis=0)].tolist():
-        if first[row] == row and _are_copies(stream[row], stream[earlier], overlap):
-            first[row] = first[earlier]
+        earlier = earliest[bucket[later]]
+        codes.append((later * len(rows) + earlier)[(signatures[later] == signatures[earlier]).sum(axis=1) >= 2])
+    pairs = rows[np.column_stack(np.divmod(np.unique(np.concatenate(codes)), len(rows)))]
+    words = np.diff(stream.offsets)[pairs].sum(axis=1)
+    with threads(None) as run:
+        ranges = even_ranges(words, 1 + int(words.sum()) // _WORDS_AT_ONCE)
+        found = run(lambda ends: _copies(stream, pairs[slice(*ends)], overlap), ranges)
+    for row, original in (pair for some in found for pair in some.tolist()):
+        if first[row] == row:
+            first[row] = first[original]
     return first
 
 
@@ -57,6 +64,16 @@ def _signatures(stream: Stream) -> np.ndarray:
     return np.column_stack([np.minimum.reduceat(runs * factor, bounds)[::2] for factor in _MULTIPLIERS[:-1]])
 
 
-def _are_copies(first: np.ndarray, second: np.ndarray, overlap: float) -> bool:
-    shorter, longer = sorted((set(_runs(ids).tolist()) for ids in (first, second)), key=len)
-    return len(shorter & longer) >= max(overlap * len(shorter), _OVERLAP * len(longer))
+def _copies(stream: Stream, pairs: np.ndarray, overlap: float) -> np.ndarray:
+    """Those of the (pairs, 2) rows that are near copies. One sort puts the runs that a pair shares side by side."""
+    starts = stream.offsets[pairs.ravel()]
+    lengths = stream.offsets[pairs.ravel() + 1] - starts
+    ends, text = np.cumsum(lengths), np.arange(pairs.size, dtype=np.uint64)
+    runs = _runs(stream.ids[np.repeat(starts - ends + lengths, lengths) + np.arange(ends[-1])])
+    keys = np.repeat(text >> 1 << 33 | text & 1, lengths)[: len(runs)] | runs.astype(np.uint64) << 1  # pair, run, side
+    keys = np.sort(np.delete(keys, ends[:-1, None] - np.arange(1, _RUN)))  # no run spans two texts
+    step = keys[1:] ^ keys[:-1]
+    repeated, shared = keys[1:][step == 0], np.bincount((keys[1:][step == 1] >> 33).astype(int), minlength=len(pairs))
+    distinct = lengths - _RUN + 1 - np.bincount((repeated >> 33 << 1 | repeated & 1).astype(int), minlength=pairs.size)
+    shorter, longer = np.sort(distinct.reshape(-1, 2)).T
+    return pairs[shared >= np.maximum(overlap * shorter, _OVERLAP * longer)]

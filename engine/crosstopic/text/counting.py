@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from crosstopic.data.corpus import Counts
+from crosstopic.data.matrices import stacked
 from crosstopic.errors import InputError
 from crosstopic.text.boilerplate import blank_boilerplate
 from crosstopic.text.cleaning import blank_out, respell, turkish_case
@@ -37,12 +38,14 @@ class Rules:
     def count(self, stream: Stream) -> tuple[sparse.csr_matrix, list[str]]:
         """(documents, terms) counts, and the terms."""
         term_of, single = self.number(stream.words)
-        terms, parts = single + [spelling for _, _, spelling in self.phrases], []
-        for piece in stream.pieces():
+        terms = single + [spelling for _, _, spelling in self.phrases]
+
+        def counted(piece: Stream) -> sparse.csr_matrix:
             tokens = join_phrases(term_of[piece.ids], piece.offsets, single, self.phrases)
-            counted = np.flatnonzero(tokens >= 0)
-            parts.append(Stream(terms, tokens[counted], np.searchsorted(counted, piece.offsets)).matrix())
-        return sparse.vstack(parts, format="csr"), terms
+            places = np.flatnonzero(tokens >= 0)
+            return Stream(terms, tokens[places], np.searchsorted(places, piece.offsets)).matrix()
+
+        return stacked(map(counted, stream.pieces()), len(stream.ids), len(terms)), terms
 
 
 def count_like(counts: Counts, texts: Iterable[str], corpus: str | Iterable[str]) -> Counts:

@@ -11,7 +11,8 @@ from scipy import sparse
 
 from crosstopic.data.columns import NO_UNIT
 from crosstopic.data.corpus import Collection, Counts, named_columns
-from crosstopic.data.rows import take_rows
+from crosstopic.data.matrices import row_runs, stacked
+from crosstopic.data.rows import keep_rows, take_rows
 from crosstopic.errors import InputError, SettingError
 from crosstopic.runtime.memory import release_memory
 from crosstopic.runtime.progress import Progress, progress_between
@@ -93,6 +94,7 @@ def prepare_with(
         unit, time = collection.unit if unit is None else unit, collection.time if time is None else time
     named = named_columns(documents, unit, time)
     documents, units = plan_units(documents, named["unit"])
+    release_memory()
     report(0.0, "Finding boilerplate")
     texts, boilerplate = _without_boilerplate(documents, options)
     stream = read_words(texts, options.phrases, progress_between(progress, 0.1, 0.7))
@@ -113,11 +115,10 @@ def prepare_with(
         raise InputError("The texts hold no words. Choose another text column.")
 
     report(0.8, "Choosing terms")
-    stream, ledger.rows = stream.take(distinct), distinct
-    matrix = matrix[distinct] if len(distinct) < matrix.shape[0] else matrix
-    copies = np.arange(len(distinct)) if units.asked == NO_UNIT else first_copies(stream)
-    rules, chosen = _choose_rules(stream, matrix, options, ledger)
     del matrix  # of a million documents, each of these is a gigabyte
+    stream, ledger.rows = stream.take(distinct), distinct
+    copies = np.arange(len(distinct)) if units.asked == NO_UNIT else first_copies(stream)
+    rules, chosen = _choose_rules(stream, stream.matrix(), options, ledger)
     matrix, terms = rules.count(stream)
     del stream
     ledger.record("Word forms and phrases" if options.phrases else "Word forms", matrix, np.ones(len(terms), bool), "")
@@ -130,10 +131,10 @@ def prepare_with(
     vocabulary = [terms[column] for column in columns]
     rows = ledger.reasons[distinct] == ""
     preparation = {"options": _as_json(options), "boilerplate": boilerplate, **chosen, **_rules_for(vocabulary, rules)}
-    matrix = matrix[:, columns][rows]
+    matrix = stacked((matrix[run][:, columns][rows[run]] for run in row_runs(matrix)), matrix.nnz, len(columns))
     matrix.sort_indices()
     release_memory()
-    kept_documents = take_rows(documents, distinct[rows]).reset_index(drop=True)
+    kept_documents = keep_rows(documents, distinct[rows])
     kept_documents, unit, moved = assign_units(kept_documents, units, copies[rows])
     preparation["units"] = _as_json(replace(units, copies=moved))
     return Counts(

@@ -9,6 +9,7 @@ import simplemma
 import stopwordsiso
 from scipy import sparse
 
+from crosstopic.data.matrices import row_runs
 from crosstopic.text.cleaning import respell
 from crosstopic.text.forms import lemma
 
@@ -161,10 +162,11 @@ def _document_languages(matrix: sparse.csr_matrix, words: list[str]) -> np.ndarr
     for language, code in enumerate(_CODES):
         listed[language, [column[word] for word in _common_words(code) & column.keys() if not word.isdigit()]] = 1
     used = np.unique(listed.tocsr().indices)
-    said, lists = matrix[:, used], listed.tocsr()[:, used].T.toarray()
-    hits = said @ lists
-    hits[said.sign() @ lists < _DISTINCT] = 0
-    hits = hits * np.where(np.isin(_CODES, list(OTHER_LANGUAGES)), _OTHER_WEIGHT, 1)
+    lists, hits = listed.tocsr()[:, used].T.toarray(), np.empty((matrix.shape[0], len(_CODES)), np.float32)
+    for rows in row_runs(matrix):
+        said = matrix[rows][:, used]
+        hits[rows] = np.where(said.sign() @ lists < _DISTINCT, 0, said @ lists)
+    hits *= np.where(np.isin(_CODES, list(OTHER_LANGUAGES)), _OTHER_WEIGHT, 1)
     lengths = matrix @ np.ones(len(words), np.int32)
     best, most = hits.argmax(axis=1), hits.max(axis=1)
     running = most > _SHARE * lengths

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
+from crosstopic.data.matrices import holders, occurrences
 from crosstopic.errors import SettingError, counted
 from crosstopic.text.cleaning import respell
 from crosstopic.text.forms import merge_forms, singulars
@@ -43,7 +44,7 @@ def choose_forms(frequency: dict[str, int], language: dict[str, str], options: T
 
 def with_thresholds(matrix: sparse.csr_matrix, options: TextOptions) -> TextOptions:
     """The options with their automatic thresholds set: the highest that leave nearly every document a term."""
-    times, documents = np.asarray(matrix.sum(axis=0)).ravel(), matrix.getnnz(axis=0)
+    times, documents = occurrences(matrix), holders(matrix)
     worded = int(np.count_nonzero(matrix.getnnz(axis=1)))
     # A threshold that the user has set is meant to bite, so the other is not lowered to make up for it.
     for count, spread in _THRESHOLDS[: 1 if options.min_count or options.min_documents else None]:
@@ -55,7 +56,7 @@ def with_thresholds(matrix: sparse.csr_matrix, options: TextOptions) -> TextOpti
 
 def prune(matrix: sparse.csr_matrix, terms: list[str], options: TextOptions) -> list[tuple[str, np.ndarray]]:
     """Each threshold's name and the (terms,) mask that is left after it. Raises if fewer than two terms are left."""
-    times, documents = np.asarray(matrix.sum(axis=0)).ravel(), matrix.getnnz(axis=0)
+    times, documents = occurrences(matrix), holders(matrix)
     keep = set(map(respell, options.keep_words))
     kept = np.array([term in keep for term in terms], bool)
     left, steps = times > 0, []

@@ -16,8 +16,10 @@ import pyarrow.compute as pc
 from icu4py.breakers import WordBreaker
 from scipy import sparse
 
+from crosstopic.data.matrices import stacked
 from crosstopic.runtime.progress import Progress, progress_between
-from crosstopic.runtime.threads import even_ranges, threads
+from crosstopic.runtime.spread import spread
+from crosstopic.runtime.threads import even_ranges
 from crosstopic.text.cleaning import clean_all
 
 _ASCII_WORD = r"[a-z0-9]+(?:['-][a-z0-9]+)*"
@@ -30,7 +32,7 @@ _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _LONGEST_WORD = 50
 _ONLY_WORDS = bytes(byte if re.match(rb"[a-z0-9'-]", bytes([byte])) else ord(" ") for byte in range(256))
 _TEXTS_AT_ONCE = 4000
-_BATCHES_AT_ONCE = 6
+MANY_TEXTS = 100_000  # which are worth sharing among processes
 _TOKENS_AT_ONCE = 4_000_000
 
 
@@ -64,7 +66,7 @@ class Stream:
 
     def matrix(self) -> sparse.csr_matrix:
         """(documents, words) counts."""
-        return sparse.vstack([piece._counted() for piece in self.pieces()], format="csr")
+        return stacked((piece._counted() for piece in self.pieces()), len(self.ids), len(self.words))
 
     def _counted(self) -> sparse.csr_matrix:
         shape = (len(self.offsets) - 1, len(self.words))
@@ -89,13 +91,22 @@ def read_words(texts: Sequence[str] | pd.Series, pauses: bool = False, progress:
 
 
 def _batches(texts: Sequence[str] | pd.Series, pauses: bool, progress: Progress) -> Iterator[Stream]:
-    """Each with words of its own. Half of the work is Arrow's, which a second thread can do meanwhile."""
-    rest = iter(texts)
-    with threads(2) as run:
-        for done in range(0, len(texts), _BATCHES_AT_ONCE * _TEXTS_AT_ONCE):
-            progress(done / len(texts), "Finding words")
-            batches = [list(islice(rest, _TEXTS_AT_ONCE)) for _ in range(_BATCHES_AT_ONCE)]
-            yield from run(lambda batch: _numbered(_split(clean_all(batch), pauses)), filter(None, batches))
+    """Each with words of its own."""
+    rest, starts, done = iter(texts), range(0, len(texts), _TEXTS_AT_ONCE), 0
+    batches = (list(islice(rest, _TEXTS_AT_ONCE)) for _ in starts)
+
+    def report() -> None:
+        progress(done / max(len(starts), 1), "Finding words")
+
+    report()
+    for batch in spread(_batch_of, pauses, batches, len(texts) >= MANY_TEXTS, report):
+        done += 1
+        report()
+        yield batch
+
+
+def _batch_of(pauses: bool, texts: list[str]) -> Stream:
+    return _numbered(_split(clean_all(texts), pauses))
 
 
 def _numbered(split: pa.ListArray) -> Stream:

@@ -50,7 +50,8 @@ def draw_scatter(axes: Axes, trace: Trace, default: str) -> Artist:
     for name in ("error_x", "error_y"):
         _draw_errors(axes, x, y, name, trace.get(name), main)
     if "markers" in mode and len(x):
-        _draw_markers(axes, x, y, marker, main, trace.get("opacity", 1.0))
+        # As shapes, the dots of a large map would make an SVG that editors cannot open.
+        _draw_markers(axes, x, y, marker, main, trace.get("opacity", 1.0), trace["type"] == "scattergl")
         symbol = each(marker.get("symbol", "circle"), 0)
         key.set(marker=_MARKERS[symbol.removesuffix("-open")], markersize=6)
         key.set(markerfacecolor="none" if symbol.endswith("-open") else main)
@@ -109,16 +110,17 @@ def _draw_colour_bar(axes: Axes, cells: Any, bar: dict[str, Any]) -> None:
         drawn.set_ticks(bar["tickvals"], labels=[plain_text(text) for text in bar["ticktext"]])
 
 
-def _draw_markers(axes: Axes, x: np.ndarray, y: np.ndarray, marker: Trace, main: Any, opacity: float) -> None:
-    places = range(len(x))
-    symbols = np.array([each(marker.get("symbol", "circle"), place) for place in places])
-    faces = np.array([colour(each(marker["color"], place)) if "color" in marker else main for place in places])
+def _draw_markers(
+    axes: Axes, x: np.ndarray, y: np.ndarray, marker: Trace, main: Any, opacity: float, as_image: bool
+) -> None:
+    symbols = np.broadcast_to(marker.get("symbol", "circle"), len(x))
+    faces = _colours(marker["color"], len(x)) if "color" in marker else np.tile(main, (len(x), 1))
     faces[:, 3] *= np.multiply(marker.get("opacity", 1.0), opacity)
     areas = np.broadcast_to(np.multiply(marker.get("size", 6), POINTS) ** 2, len(x))
     outline = marker.get("line", {})
-    rims = np.array([colour(each(outline.get("color", "white"), place)) for place in places])
+    rims = _colours(outline.get("color", "white"), len(x))
     widths = np.broadcast_to(np.multiply(outline.get("width", 0), POINTS), len(x))
-    for symbol in dict.fromkeys(symbols):
+    for symbol in dict.fromkeys(symbols.tolist()):
         rows = (symbols == symbol) & ~np.isnan(x + y)  # a gap in a line has no dot
         look = {"facecolors": faces[rows], "edgecolors": rims[rows], "linewidths": widths[rows]}
         if symbol.endswith("-open"):
@@ -126,7 +128,11 @@ def _draw_markers(axes: Axes, x: np.ndarray, y: np.ndarray, marker: Trace, main:
         if symbol.startswith("line-"):  # Plotly draws these by their outline alone
             look = {"color": rims[rows], "linewidths": widths[rows]}
         shape = _MARKERS[symbol.removesuffix("-open")]
-        axes.scatter(x[rows], y[rows], areas[rows], marker=shape, zorder=2, **look)
+        axes.scatter(x[rows], y[rows], areas[rows], marker=shape, zorder=2, rasterized=as_image, **look)
+
+
+def _colours(values: Any, size: int) -> np.ndarray:
+    return np.array(list(map(colour, values))) if is_list(values) else np.tile(colour(values), (size, 1))
 
 
 def _draw_errors(axes: Axes, x: np.ndarray, y: np.ndarray, name: str, errors: Trace | None, main: Any) -> None:

@@ -1,6 +1,7 @@
 """The time and memory that a fit will take, estimated from the shape of the counts."""
 
 from crosstopic.data.corpus import Counts
+from crosstopic.data.matrices import holders
 from crosstopic.models.apm.candidates import is_screened
 from crosstopic.models.apm.options import GraphOptions
 from crosstopic.models.apm.problem import frequent_terms
@@ -17,7 +18,7 @@ def estimate_cost(
     The rates were measured on the machine of docs/benchmarks.md. Time also depends on the number of rounds.
     """
     columns = frequent_terms(counts.matrix, n_terms)
-    n, p, entries = counts.matrix.shape[0], len(columns), int(counts.matrix.getnnz(axis=0)[columns].sum())
+    n, p, entries = counts.matrix.shape[0], len(columns), int(holders(counts.matrix)[columns].sum())
     if (rows := evidence_rows(counts)) is not None:
         n, entries = len(rows), entries * len(rows) // n
     n_threads = thread_count(n_jobs)

@@ -24,6 +24,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from crosstopic.data.matrices import holders, occurrences
 from crosstopic.models.apm.options import GraphOptions
 
 MAX_COUNT = 3
@@ -118,9 +119,9 @@ def edge_design(z: sparse.csr_matrix, weights: np.ndarray) -> sparse.csr_matrix:
 
 def frequent_terms(matrix: sparse.csr_matrix, n_terms: int) -> np.ndarray:
     """The columns of the most frequent terms, in column order, leaving out those in over half of the documents."""
-    documents = matrix.getnnz(axis=0)
+    documents = holders(matrix)
     usable = np.flatnonzero((documents > 0) & (2 * documents <= matrix.shape[0]))
-    totals = np.asarray(matrix.sum(axis=0, dtype=np.int64)).ravel()
+    totals = occurrences(matrix)
     return np.sort(usable[np.argsort(-totals[usable], kind="stable")[:n_terms]])
 
 

@@ -22,12 +22,13 @@ from crosstopic.runtime.threads import ThreadMap
 
 PRIOR = 0.2  # α and η
 _MAX_SPARE_TOPICS = 16
-_SPARE_PASSES = 50
-_USUAL_PASSES = 100
-_MAX_PASSES = 600
+_SPARE_PASSES = 25
+_USUAL_PASSES = 40
+_MAX_PASSES = 300
 _PASSES_AFTER_SAMPLE = 4
-_CHECK_EVERY = 10
-_TOLERANCE = 5e-4  # relative fall in perplexity between two checks
+_CHECK_EVERY = 5
+_MOMENTUM = 0.8  # of the last change in the topics. CVB0 creeps, and with this it needs half as many passes
+_TOLERANCE = 6e-4  # relative fall in perplexity between two checks, for each visit in a pass
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def _settle(passes: "_Passes", check_every: int, most: int) -> TopicFit:
     converged = False
     while not converged and passes.done < most:
         before, score = scores.get(passes.done, -np.inf), passes.run(check_every)
-        scores[passes.done], converged = score, score - before < _TOLERANCE
+        scores[passes.done], converged = score, score - before < _TOLERANCE * passes.visits
     trace = pd.DataFrame(scores.items(), columns=["iteration", "objective"])
     topics = _normalised(passes.topic_counts() + passes.recipe.eta)
     alpha = np.full((1, len(topics)), passes.recipe.alpha)
@@ -127,18 +128,23 @@ class _Passes:
         alpha = np.full((1, self._n_topics), recipe.alpha)
         self.tokens = Assignments(matrix, np.zeros(matrix.shape[0], np.intp), alpha, recipe.run)
         self.tokens.start(doc_topics, topic_terms)
+        self.visits = 2 if self.tokens.keeps_tokens else 1  # to a document. The second finds its φ in the cache
+        self._counts_before = self.tokens.term_counts[0].copy()
+        self._totals_before = self.tokens.totals[0, : self._n_topics].copy()
         if recipe.leaning and doc_topics is not None:
             self.tokens.lean(recipe.leaning(doc_topics))
 
     def run(self, n_passes: int) -> float:
         """Returns a token's mean log probability in the last pass."""
         counts, eta = self.tokens.term_counts[0], np.float32(self.recipe.eta)
-        weight = simd.zeros(*counts.shape)
+        weight, totals = simd.zeros(*counts.shape), self.tokens.totals[0, : self._n_topics]
+
         for left in reversed(range(n_passes)):
             self._progress(1 - 0.1 ** (self.done / self._usual), "Finding the shared topics")
-            np.add(counts, eta, out=weight)
-            scale = simd.pad(1 / (self.tokens.totals[0, : self._n_topics] + len(counts) * self.recipe.eta))
-            score = self.tokens.update([WordTables(weight, None, scale, scale * eta)], score=not left)
+            np.add(_ahead(self._counts_before, counts), eta, out=weight)
+            scale = simd.pad(1 / (np.maximum(_ahead(self._totals_before, totals), 0) + len(counts) * self.recipe.eta))
+            self._counts_before[:], self._totals_before[:] = counts, totals
+            score = self.tokens.update([WordTables(weight, None, scale, scale * eta)], self.visits, score=not left)
             self.done += 1
         if self.recipe.leaning:
             self.tokens.lean(self.recipe.leaning(self.tokens.doc_topics()))
@@ -146,6 +152,13 @@ class _Passes:
 
     def topic_counts(self) -> np.ndarray:
         return self.tokens.term_counts[0, :, : self._n_topics].T.astype(np.float64, order="C")
+
+
+def _ahead(before: np.ndarray, now: np.ndarray) -> np.ndarray:
+    """Where the counts are heading, in the memory of `before`. The kernel takes one below 0 for 0."""
+    before -= now
+    before *= -_MOMENTUM
+    return np.add(before, now, out=before)
 
 
 def _normalised(rows: np.ndarray) -> np.ndarray:

@@ -137,7 +137,7 @@ class FieldModel(TopicModel):
             counts, doc_topics = counts.bare().take(rows), doc_topics[rows]
         cells, topics = corpus_cells(counts), attribute(counts.matrix, doc_topics, topic_terms)[: self.n_topics]
         with serial_algebra:
-            return field_priors([measure(wording_rates(words, cells), cells) for words in topics])
+            return field_priors([measure(wording_rates(words, cells), cells, tests=False) for words in topics])
 
     def _record(self, earlier: "FieldModel", step: Repair) -> None:
         """The earlier model's history, with one more step."""

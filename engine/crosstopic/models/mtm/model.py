@@ -27,6 +27,7 @@ from crosstopic.models.neighbours import has_neighbours, neighbourhood
 from crosstopic.models.topic_model import reordered, size_order
 from crosstopic.runtime.keepers import with_workers
 from crosstopic.runtime.memo import forget
+from crosstopic.runtime.memory import release_memory
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.stats.distances import as_correlation
 from crosstopic.stats.likeness import correlation
@@ -156,14 +157,18 @@ class MTM(FieldModel):
             )
         _check_start(start, counts, self.n_topics + self.n_background)
         origin = _background_last(start, counts, self.n_background)
-        problem = self._problem(counts, start.doc_topics_[:, origin], start.shared_terms_[origin])
+        weights = start.doc_topics_.astype(np.float32 if self.estimator == "collapsed" else float)  # all that it reads
+        began, terms = start.start_, start.shared_terms_[origin]
+        del start
+        problem = self._problem(counts, weights.take(origin, axis=1), terms)
+        del weights
         if has_neighbours(counts):
             problem = replace(problem, leaning=neighbourhood(counts).leaning(problem.doc_topics))
-        began = start.start_
-        del start
+        release_memory()
         work = partial(self._fit_fields, counts, problem)
         fit, field = with_workers(work, self.n_jobs, client, progress_between(progress, share, 1))
         del work, problem
+        release_memory()
         order = size_order(fit, counts.lengths, counts.corpus_index)
         order = order[np.argsort(order >= self.n_topics, kind="stable")]
         fit = reordered(fit, order)

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from crosstopic.data.columns import ORIGINAL, PASSAGE_OF, UNIT
 from crosstopic.data.corpus import Collection, Counts
+from crosstopic.data.matrices import holders, occurrences
 from crosstopic.data.rows import take_rows
 from crosstopic.errors import counted, listing
 from crosstopic.models.sizes import evidence_rows
@@ -60,7 +61,7 @@ def dropped_table(collection: Collection, counts: Counts) -> pd.DataFrame:
 @remembered
 def corpus_table(counts: Counts) -> pd.DataFrame:
     """corpus, documents, units, words, mean_length and terms: Table 1 of the paper. Years too, where known."""
-    members = sparse.csr_matrix(counts.corpus_index == np.arange(len(counts.corpora))[:, None], dtype=np.int64)
+    members = sparse.csr_matrix(counts.corpus_index == np.arange(len(counts.corpora))[:, None], dtype=np.int32)
     documents, words = members.getnnz(axis=1), members @ counts.lengths
     table = pd.DataFrame({"corpus": counts.corpora, "documents": documents, "units": _units(counts), "words": words})
     table = table.assign(mean_length=words / documents, terms=(members @ counts.matrix).getnnz(axis=1))
@@ -137,8 +138,8 @@ def vocabulary_table(counts: Counts) -> pd.DataFrame:
     table = pd.DataFrame(
         {
             "term": counts.vocabulary,
-            "count": np.asarray(counts.matrix.sum(axis=0)).ravel(),
-            "documents": counts.matrix.getnnz(axis=0),
+            "count": occurrences(counts.matrix),
+            "documents": holders(counts.matrix),
             "forms": [", ".join(others[term]) for term in counts.vocabulary],
         }
     )

@@ -4,9 +4,10 @@ Picking the strongest of thousands of comparisons would always find something. S
 shuffled labels give in comparisons of its kind. They are then ranked by the cautious end of their effect.
 """
 
-from collections.abc import Iterator, Sequence
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice, tee
 from typing import Literal
 
 import numpy as np
@@ -90,8 +91,8 @@ def strongest_findings(
 @remembered
 def _findings(model: MTM, labels: tuple[str, ...], shown: tuple[int, ...]) -> list[Finding]:
     kinds = [
-        _varied(_usage(model, labels, shown)),
-        _varied(_subthemes(model, labels, shown)),
+        _varied(_strongest_first(_usage(model, labels, shown))),
+        _varied(_strongest_first(_subthemes(model, labels, shown))),
         _varied(_wording(model, labels, shown)),
     ]
     kinds.append(_likeness(model, labels, shown))
@@ -103,15 +104,20 @@ def _findings(model: MTM, labels: tuple[str, ...], shown: tuple[int, ...]) -> li
     return [finding for found in chosen for finding in found]
 
 
-def _varied(ranked: list[tuple[float, Finding]]) -> Iterator[Finding]:
-    """Strongest first. Each is on another topic and other terms and, as far as possible, on another corpus."""
-    left = [finding for _, finding in sorted(ranked, key=lambda pair: -pair[0])]
-    told: set[tuple[str, ...]] = set()
-    while left:
-        best = next((finding for finding in left if finding.corpora not in told), left[0])
-        yield best
-        told.add(best.corpora)
-        left = [other for other in left if other.topic != best.topic and not set(other.terms) & set(best.terms)]
+def _strongest_first(found: list[tuple[float, Finding]]) -> list[Finding]:
+    return [finding for _, finding in sorted(found, key=lambda pair: -pair[0])]
+
+
+def _varied(ranked: Iterable[Finding]) -> Iterator[Finding]:
+    """Each is on another topic and other terms and, as far as possible, on another corpus. It reads only that far."""
+    told: list[Finding] = []
+    while True:
+        ranked, again = tee(ranked)
+        left = (one for one in again if all(one.topic != o.topic and set(one.terms).isdisjoint(o.terms) for o in told))
+        if (first := next(left, None)) is None:
+            return
+        told.append(next((one for one in chain([first], left) if all(one.corpora != o.corpora for o in told)), first))
+        yield told[-1]
 
 
 def _others(model: MTM, corpus: int) -> str:
@@ -167,24 +173,30 @@ def _subthemes(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> list
     return found
 
 
-@remembered
-def _sure_terms(model: MTM) -> list[tuple[float, int, int, list[int]]]:
-    """For each corpus and topic with a sure term: its least log ratio, the corpus, the topic, and terms to name.
+def _sure_terms(model: MTM, topics: Sequence[int]) -> Iterator[tuple[int, int, list[int]]]:
+    """Each corpus and topic with a sure term, by its least log ratio, and terms to name: places among those tested.
 
-    The sure term comes first, and significant ones go with it. They are places among the topic's tested terms.
+    The sure term comes first, and significant ones go with it. Whether a term is worth naming takes reading its texts,
+    so a pair is looked into only once the best that it could give is ahead of all others.
     """
-    rows = []
-    for topic, result in enumerate(term_tests(model)):
-        notable = result.significant & (result.low > np.log(_NOTABLE_PART_RATIO))
+    tests, waiting = term_tests(model), list[tuple[float, int, int, list[int]]]()
+    notable = [result.significant & (result.low > np.log(_NOTABLE_PART_RATIO)) for result in tests]
+    for topic in topics:
         # One odd term is not worth telling where the wordings as a whole are alike.
         differs = (as_correlation(compared(model, topic).distance) < ALIKE).any(axis=1)
-        for corpus in np.flatnonzero((notable & result.sure).any(axis=1) & differs).tolist():
-            order = np.lexsort((-result.low[corpus], ~result.sure[corpus]))
-            worth = (place for place in order[notable[corpus, order]] if _worth_naming(model, corpus, topic, place))
-            places = list(islice(worth, _MOST_TERMS))
-            if places and result.sure[corpus, places[0]]:
-                rows.append((float(result.low[corpus, places[0]]), corpus, topic, places))
-    return rows
+        best = np.max(tests[topic].low, axis=1, where=notable[topic] & tests[topic].sure, initial=0)
+        waiting += [(-best[corpus], topic, corpus, []) for corpus in np.flatnonzero(differs & (best > 0)).tolist()]
+    heapq.heapify(waiting)
+    while waiting:
+        _, topic, corpus, places = heapq.heappop(waiting)
+        if places:
+            yield corpus, topic, places
+            continue
+        low, sure = tests[topic].low[corpus], tests[topic].sure[corpus]
+        order = np.lexsort((-low, ~sure))
+        worth = (place for place in order[notable[topic][corpus, order]] if _worth_naming(model, corpus, topic, place))
+        if (places := list(islice(worth, _MOST_TERMS))) and sure[places[0]]:
+            heapq.heappush(waiting, (-low[places[0]], topic, corpus, places))
 
 
 @remembered
@@ -204,15 +216,10 @@ def _worth_naming(model: MTM, corpus: int, topic: int, place: int) -> bool:
     return bool(units >= enough) and not is_own_name(model, corpus, word) and not is_abbreviation(model, corpus, word)
 
 
-def _wording(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> list[tuple[float, Finding]]:
-    found = []
-    for strength, corpus, topic, places in _sure_terms(model):
-        if topic in topics:
-            terms, claim = _wording_claim(model, corpus, topic, places)
-            name = model.corpora_[corpus]
-            sentence = f"Within topic “{labels[topic]}”, {name} uses {claim}."
-            found.append((strength, Finding("wording", sentence, topic, (name,), terms)))
-    return found
+def _wording(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> Iterator[Finding]:
+    for corpus, topic, places in _sure_terms(model, topics):
+        (terms, claim), name = _wording_claim(model, corpus, topic, places), model.corpora_[corpus]
+        yield Finding("wording", f"Within topic “{labels[topic]}”, {name} uses {claim}.", topic, (name,), terms)
 
 
 def _wording_claim(model: MTM, corpus: int, topic: int, places: list[int]) -> tuple[tuple[str, ...], str]:

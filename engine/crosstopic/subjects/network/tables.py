@@ -34,8 +34,9 @@ def topic_network(model: MTM, corpus: str | None = None) -> nx.Graph:
 def topic_links(model: MTM, corpus: str | None) -> pd.DataFrame:
     """first, second, weight, low, high and units. All pairs together have a 5% chance of a false link."""
     groups = list(range(len(model.corpora_))) if corpus is None else [corpus_place(model, corpus)]
-    shares = topic_usage(model).words / np.maximum(model.counts_.lengths, 1)[:, None]
-    found, n_pairs = meetings(shares, cells_of(model), groups), max(shares.shape[1] * (shares.shape[1] - 1) / 2, 1)
+    words, n_topics = topic_usage(model).words, len(model.shared_terms_)
+    found = meetings(words, cells_of(model), groups, np.maximum(model.counts_.lengths, 1))
+    n_pairs = max(n_topics * (n_topics - 1) / 2, 1)
     low, high = found.lift - Z_95 * found.error, found.lift + Z_95 * found.error
     linked = (found.p_value < 0.05 / n_pairs) & (found.lift > _NOTABLE_LIFT) & (found.units >= MIN_UNITS)
     columns = {"weight": found.lift, "low": low, "high": high, "units": found.units.astype(int)}

@@ -4,12 +4,14 @@ All documents are first put into small clusters, which know neither the topics n
 its clusters, with the most alike merged. So they stay much the same after a repair or a refit.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from sklearn.preprocessing import normalize
 
 from crosstopic.data.corpus import Counts
+from crosstopic.data.matrices import row_runs
 from crosstopic.models.mtm.model import MTM
 from crosstopic.models.naming import group_columns, group_label, group_terms
 from crosstopic.models.neighbours import NEIGHBOURS, document_vectors
@@ -17,9 +19,9 @@ from crosstopic.runtime.memo import remembered
 from crosstopic.runtime.threads import serial_algebra
 from crosstopic.stats.clusters import (
     NO_CLUSTER,
+    main_axes,
     merged_clusters,
     quick_clusters,
-    reduced,
     sampled_rows,
     smoothed,
 )
@@ -51,7 +53,7 @@ def subthemes_of(model: MTM, topic: int) -> list[Subtheme]:
     model.check_topic(topic)
     if stored := getattr(model, "subthemes_", None):  # in an export without the text, which they need
         return [Subtheme(**one) for one in stored[topic]]
-    rows = np.flatnonzero((model.doc_topics_.argmax(axis=1) == topic) & (model.counts_.lengths > 0))
+    rows = np.flatnonzero(_main_topics(model) == topic)
     if not len(rows):
         return []
     vectors, clusters = document_vectors(model.counts_)[rows], _groups(model, rows)
@@ -69,6 +71,12 @@ def subthemes_of(model: MTM, topic: int) -> list[Subtheme]:
         Subtheme(topic, number, label, group_terms(model, rows[own]), _by_typicality(rows[own], vectors[own]))
         for number, (label, own) in enumerate(groups)
     ]
+
+
+@remembered
+def _main_topics(model: MTM) -> np.ndarray:
+    """(documents,) −1 for one without words."""
+    return np.where(model.counts_.lengths > 0, model.doc_topics_.argmax(axis=1), -1)
 
 
 def _handful(n_documents: float) -> int:
@@ -89,22 +97,32 @@ def _groups(model: MTM, rows: np.ndarray) -> np.ndarray:
         return np.zeros(len(rows), int)
     group = np.full(len(centres), NO_CLUSTER)
     group[kept] = merged_clusters(centres[kept], sizes[kept], _handful(len(rows)))
-    nearest = kept[most_similar(points[rows], centres[kept], 1)[0][:, 0]]
+    nearest = kept[most_similar(points(rows), centres[kept], 1)[0][:, 0]]
     return group[np.where(group[clusters[rows]] == NO_CLUSTER, nearest, clusters[rows])]
 
 
 @remembered
-def _small_clusters(counts: Counts, n_clusters: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The documents as points, the cluster of each, and the centres. Those beyond a sample join the nearest."""
+def _small_clusters(
+    counts: Counts, n_clusters: int
+) -> tuple[Callable[[np.ndarray], np.ndarray], np.ndarray, np.ndarray]:
+    """What gives the points of rows, each document's cluster, and the centres. Beyond a sample it is the nearest."""
     sample, vectors = sampled_rows(counts.matrix), document_vectors(counts)
+
+    def points(rows: np.ndarray) -> np.ndarray:
+        placed, is_sampled = normalize(vectors[rows] @ axes), np.isin(rows, sample)
+        placed[is_sampled] = sharp[sample.searchsorted(rows[is_sampled])]
+        return placed
+
     with serial_algebra:
-        points = reduced(vectors, _DIMENSIONS, sample)
+        axes = main_axes(vectors[sample], _DIMENSIONS)
         near = nearest_others(vectors[sample], min(NEIGHBOURS, len(sample) // n_clusters // 2))
-        sharp = smoothed(points[sample], links_to(near, len(sample)), _SMOOTHINGS)
+        sharp = smoothed(normalize(vectors[sample] @ axes), links_to(near, len(sample)), _SMOOTHINGS)
         found = quick_clusters(sharp, n_clusters)
         centres = normalize(membership(found, n_clusters) @ sharp).astype(np.float32)
-        clusters = most_similar(points, centres, 1)[0][:, 0]
-    points[sample], clusters[sample] = sharp, found
+        clusters = np.concatenate(
+            [(vectors[run] @ (axes @ centres.T)).argmax(axis=1) for run in row_runs(counts.matrix)]
+        )
+    clusters[sample] = found
     return points, np.where(counts.lengths > 0, clusters, NO_CLUSTER), centres
 
 

@@ -10,6 +10,7 @@ from crosstopic.errors import SettingError
 from crosstopic.models.evidence import few_units, topic_mixes
 from crosstopic.models.mtm.model import MTM
 from crosstopic.runtime.memo import remembered
+from crosstopic.runtime.threads import threads
 from crosstopic.stats.distinctive import Contrast, Table, contrasts
 from crosstopic.stats.shares import share_intervals
 from crosstopic.stats.units import MIN_UNITS, make_cells
@@ -69,7 +70,6 @@ def document_subthemes(model: MTM) -> pd.DataFrame:
     return pd.concat(parts).sort_index()
 
 
-@remembered
 def _table(model: MTM, topic: int) -> Table:
     groups, counts = subthemes_of(model, topic), model.counts_
     rows = np.concatenate([one.rows for one in groups])
@@ -77,7 +77,7 @@ def _table(model: MTM, topic: int) -> Table:
     members = sparse.csr_matrix((np.ones(len(rows)), (rows, columns)), (len(counts.lengths), len(groups)))
     units = pd.Series(counts.unit_index[rows]).groupby(counts.corpus_index[rows]).agg(["size", "nunique"])
     is_enough = (units["size"] >= _LEAST_DOCUMENTS) & (units["nunique"] >= MIN_UNITS)
-    return Table(members, members @ np.ones(len(groups)), np.isin(range(len(model.corpora_)), units.index[is_enough]))
+    return Table(members, None, np.isin(range(len(model.corpora_)), units.index[is_enough]))
 
 
 @remembered
@@ -87,17 +87,17 @@ def subtheme_tests(model: MTM, holds_mix: bool = False) -> dict[int, Contrast]:
     A sub-theme can be no more than the documents that have much of some other topic. `holds_mix` allows for that.
     """
     counts, topics = model.counts_, list(dict.fromkeys(one.topic for one in every_subtheme(model)))
-    tables = [_table(model, topic) for topic in topics]
-    mixes = topic_mixes(model) if holds_mix else None
-    tables = [Table(one.counts, one.sizes, one.tested & (one.tested.sum() > 1), mixes) for one in tables]
-    found = contrasts(tables, counts.unit_index, counts.corpus_index, counts.lengths > 0, rate=RATE)
+    mixes, own = topic_mixes(model) if holds_mix else None, (_table(model, topic) for topic in topics)
+    tables = [Table(one.counts, None, one.tested & (one.tested.sum() > 1), mixes) for one in own]
+    with threads(model.n_jobs) as run:
+        found = contrasts(tables, counts.unit_index, counts.corpus_index, counts.lengths > 0, run, RATE)
     return dict(zip(topics, found, strict=True))
 
 
 @remembered
 def _shares(model: MTM, topic: int) -> pd.DataFrame:
     counts, table, test = model.counts_, _table(model, topic), subtheme_tests(model)[topic]
-    cells = make_cells(counts.unit_index, counts.corpus_index, table.sizes, len(model.corpora_))
+    cells = make_cells(counts.unit_index, counts.corpus_index, table.totals(), len(model.corpora_))
     held = (cells.members @ table.counts).toarray()
     share, low, high = share_intervals(held, cells.lengths, cells.group, cells.n_groups)
     documents = np.array([np.bincount(cells.group, column, cells.n_groups) for column in held.T], int).T
@@ -110,8 +110,8 @@ def _shares(model: MTM, topic: int) -> pd.DataFrame:
 def subtheme_trends(model: MTM, topic: int, names: Names = ()) -> pd.DataFrame:
     """Each sub-theme's share of the topic's documents, by year: subtheme, label, year, share, low, high."""
     counts, table, groups = model.counts_, _table(model, topic), subthemes_of(model, topic)
-    year, years = pd.factorize(np.where(table.sizes > 0, counts.years, np.nan), sort=True)
-    cells = make_cells(counts.unit_index, year, table.sizes, max(len(years), 1))
+    year, years = pd.factorize(np.where(table.totals() > 0, counts.years, np.nan), sort=True)
+    cells = make_cells(counts.unit_index, year, table.totals(), max(len(years), 1))
     found = share_intervals((cells.members @ table.counts).toarray(), cells.lengths, cells.group, cells.n_groups)
     sizes = np.bincount(cells.group, cells.lengths, len(years)).astype(int)
     rows = [
@@ -140,7 +140,7 @@ def particular_subthemes(model: MTM, names: Names = ()) -> pd.DataFrame:
 @remembered
 def _whole_corpus_tests(model: MTM) -> Contrast:
     counts, enough = model.counts_, ~few_units(model)
-    members = sparse.hstack([_table(model, topic).counts for topic in subtheme_tests(model)], format="csr")
+    members = sparse.hstack([_table(model, topic).counts.tocoo() for topic in subtheme_tests(model)], format="csr")
     sizes = (counts.lengths > 0).astype(float)
     return contrasts(
         [Table(members, sizes, enough & (enough.sum() > 1))], counts.unit_index, counts.corpus_index, sizes, rate=RATE

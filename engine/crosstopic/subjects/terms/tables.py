@@ -22,6 +22,7 @@ from crosstopic.models.evidence import (
 from crosstopic.models.mtm.model import MTM
 from crosstopic.models.topic_model import RELEVANCE, by_relevance, largest
 from crosstopic.runtime.memo import remembered
+from crosstopic.stats.attribution import said_in_topics
 from crosstopic.stats.distinctive import Contrast, Table, contrasts
 from crosstopic.stats.shuffles import discoveries
 from crosstopic.stats.trends import trend_scores
@@ -29,7 +30,6 @@ from crosstopic.stats.units import make_cells, membership
 from crosstopic.subjects.wording.correlations import is_ordered
 
 _LEANING_TERMS = 3
-_ENTRIES_AT_ONCE = 100_000  # each takes a number for every topic
 
 
 @remembered
@@ -49,18 +49,11 @@ def corpus_counts(model: MTM, topic: int) -> tuple[np.ndarray, np.ndarray]:
     return (corpora @ counts[:, tested_terms(model)[topic]]).toarray(), (corpora @ row_sums(counts))[:, None]
 
 
-def _said_in_topic(model: MTM, topic: int, terms: np.ndarray) -> np.ndarray:
-    """(corpora, terms) whether any document of the corpus would be listed for the term in this topic."""
-    counts, said = model.counts_, np.zeros((len(model.corpora_), len(terms)), bool)
-    entries, in_topics = counts.matrix[:, terms].tocoo(), model.shared_terms_[:, terms].T
-    corpora, uses = counts.corpus_index[entries.row], topic_usage(model).uses[entries.row, topic]
-    said[corpora[uses], entries.col[uses]] = True
-    unsure = np.flatnonzero(~said[corpora, entries.col])
-    for part in np.array_split(unsure, 1 + len(unsure) // _ENTRIES_AT_ONCE):
-        joint = model.doc_topics_[entries.row[part]] * in_topics[entries.col[part]]
-        listed = part[joint[:, topic] >= joint.sum(axis=1) / 2]
-        said[corpora[listed], entries.col[listed]] = True
-    return said
+@remembered
+def _said(model: MTM) -> np.ndarray:
+    """(corpora, terms, topics) whether any document of the corpus would be listed for the term in the topic."""
+    counts, uses = model.counts_, topic_usage(model).uses
+    return said_in_topics(counts.matrix, counts.corpus_index, model.doc_topics_, model.shared_terms_, uses)
 
 
 def ranked_terms(model: MTM, topic: int, n: int = 12, relevance: float = RELEVANCE) -> pd.DataFrame:
@@ -84,7 +77,7 @@ def ranked_terms(model: MTM, topic: int, n: int = 12, relevance: float = RELEVAN
     best = np.array([largest(row, n) for row in score])
     corpora, ranks = np.indices(best.shape).reshape(2, -1)
     terms = best.ravel()
-    distinct, places = np.unique(terms, return_inverse=True)
+
     return pd.DataFrame(
         {
             "corpus": pd.Index(model.corpora_)[corpora],
@@ -93,7 +86,7 @@ def ranked_terms(model: MTM, topic: int, n: int = 12, relevance: float = RELEVAN
             "probability": probability[corpora, terms],
             "peculiar": peculiar[corpora, terms],
             "thin": topic_usage(model).thin[corpora, topic],
-            "borrowed": ~_said_in_topic(model, topic, distinct)[corpora, places],
+            "borrowed": ~_said(model)[corpora, terms, topic],
         }
     )
 

@@ -1,6 +1,7 @@
 """The distance between corpora in each period, all on one scale."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -59,7 +60,7 @@ def _tables(model: MTM, kind: str, period: Period, by_topic: bool) -> list[pd.Da
             "Choose a longer period, or merge some corpora."
         )
     # Terms keep one weight through all periods, so that the distances of two periods can be compared.
-    rates = rates_of(model, kind, line.cells) if by_topic else [whole_rates(model, kind, line.cells)]
+    rates = rates_of(model, kind, line.cells) if by_topic else [partial(whole_rates, model, kind, line.cells)]
     rows: list[list[np.ndarray]] = [[] for _ in range(len(rates) + (kind == "wording"))]
     periods = list(_shared_periods(line))
 
@@ -70,7 +71,7 @@ def _tables(model: MTM, kind: str, period: Period, by_topic: bool) -> list[pd.Da
         ]
 
     with threads(model.n_jobs) as run:
-        measured = run(over_time, rates)
+        measured = run(lambda make: over_time(make()), rates)
     for (points, *_), of_period in zip(periods, zip(*measured, strict=True), strict=True):
         found, words = map(list, zip(*of_period, strict=True))
         if kind == "wording":
