@@ -1,34 +1,27 @@
 """From files to a Collection: unpack, read, choose columns, label corpora, and account for every record."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import fields
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 
 from crosstopic.data.columns import NO_UNIT
 from crosstopic.data.corpus import Collection, named_columns
 from crosstopic.errors import InputError, SettingError
 from crosstopic.readers import limits, names
-from crosstopic.readers.archives import unpack
 from crosstopic.readers.columns import NoText, find
-from crosstopic.readers.formats import read_tables
+from crosstopic.readers.files import read_parts
 from crosstopic.readers.frames import documents_frame, skipped_frame, sources_frame
 from crosstopic.readers.grouping import join_spellings, label_parts
 from crosstopic.readers.metadata import join_metadata
 from crosstopic.readers.options import ReadOptions
-from crosstopic.readers.parquet_size import parquet_size
 from crosstopic.readers.part import Part
 from crosstopic.readers.passages import split_documents
-from crosstopic.readers.source import Paths, Source, folder_of_page, gather, is_litter, saved_pages
-from crosstopic.readers.table import Table
+from crosstopic.readers.source import Paths, Source, gather
 from crosstopic.runtime.progress import Progress, progress_between
 
-_ABOUT = re.compile(r"(?i)(?:^|/)(?:readme|licen[cs]e)(?:\.\w{1,8})?$")
 _MOST_NOTES = 10
 
 
@@ -71,7 +64,7 @@ def read_sources(
 ) -> Collection:
     """`read`, for files that are already in memory. `most_bytes` limits what all of them may hold, once read."""
     options = options or ReadOptions()
-    parts, problems = _read_parts(sources, options, progress_between(progress, 0, 0.9), _Room(most_bytes))
+    parts, problems = read_parts(sources, options, progress_between(progress, 0, 0.9), most_bytes)
     parts, joins = join_metadata(parts, options)
     notes = _at_most([f"{part.name}: {part.table.warning}" for part in parts if part.table.warning])
     notes += _check_named_columns(parts, options) + _at_most(joins)
@@ -119,57 +112,6 @@ def _kept_as(wanted: str | None, documents: pd.DataFrame, parts: list[Part]) -> 
             roles += ["corpus"] * (column == part.grouping)
             return next((name for name in (f"{column} (column)", column, *roles) if name in documents), wanted)
     return "source" if wanted == "file" else wanted
-
-
-class _Room:
-    """Reads files for as long as their tables stay within a limit. Small files can stand for very large tables."""
-
-    def __init__(self, most: int | None) -> None:
-        self.most, self.used = most, 0
-
-    def read(self, file: Source, encoding: str | None) -> list[Table]:
-        if self.most and file.data.startswith(b"PAR1"):
-            with suppress(pa.ArrowException, OSError):  # its reader will say that it is damaged
-                if self.used + parquet_size(file.data, self.most - self.used) > self.most:
-                    raise limits.TooLarge(self.most)
-        tables = read_tables(file, encoding)
-        size = sum(table.size() for table in tables)
-        if self.most and self.used + size > self.most:
-            raise limits.TooLarge(self.most)
-        if size > limits.UNPACKED_BYTES:
-            raise InputError(f"It unpacks to more than {limits.UNPACKED_BYTES // limits.MB:,} MB. Split it.")
-        self.used += size
-        return tables
-
-
-def _read_parts(
-    sources: Sequence[Source], options: ReadOptions, report: Progress, room: _Room
-) -> tuple[list[Part], dict[str, str]]:
-    """The tables of the files that can be read, and the problem of each other file."""
-    parts, problems = [], {}
-    seen: Counter[str] = Counter()
-    pages = saved_pages(sources)
-    for done, source in enumerate(sources):
-        files = [] if "/" in source.name and is_litter(source.name) else unpack(source)
-        pages |= saved_pages(files)
-        for place, file in enumerate(files):
-            if folder := folder_of_page(file.name, pages):
-                problems[folder] = "It holds the styles, scripts and pictures of a saved page. To read it, rename it."
-                continue
-            report((done + place / len(files)) / len(sources), "Reading")
-            seen[file.name] += 1
-            name = file.name if seen[file.name] == 1 else f"{file.name} ({seen[file.name]})"
-            try:
-                if name in options.skip_files:
-                    continue
-                if "/" in name and _ABOUT.search(name):
-                    raise InputError("It describes its folder. To count it as a document, rename it.")
-                parts += [Part.of(name, table, options) for table in room.read(file, options.encoding)]
-            except limits.TooLarge:
-                raise
-            except InputError as error:
-                problems[name] = str(error)
-    return parts, problems
 
 
 def _check_named_columns(parts: list[Part], options: ReadOptions) -> list[str]:

@@ -24,6 +24,7 @@ from crosstopic.report.html import html_report
 from crosstopic.report.latex import latex_tables
 from crosstopic.report.pictures import drawing, figure_files
 from crosstopic.report.spreadsheets import MOST_SHEET_CELLS, csv_bytes, csv_pieces, workbook_bytes
+from crosstopic.runtime.memo import forget
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import meanwhile
 from crosstopic.storage.project_file import SUFFIX
@@ -107,7 +108,10 @@ def with_pictures(results: Results, graphs: bool, progress: Progress) -> Results
         progress(0.0, "Comparing the corpora")
         draw_ahead(results, progress_between(progress, 0, 0.8))
         progress(0.8, "Making the map and the word graphs")
-        return computing.result()
+        done = computing.result()
+    if done.is_huge:
+        forget(done.counts)  # the documents' vectors, which only the map and the sub-themes needed
+    return done
 
 
 def study_files(

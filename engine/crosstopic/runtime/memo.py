@@ -88,5 +88,5 @@ def remember_answer(function: Any, owner: Any, arguments: tuple[Any, ...], answe
 
 
 def forget(owner: Any) -> None:
-    """For a model that is fitted again."""
+    """For a model that is fitted again, or to free the memory."""
     vars(owner).pop("_memo", None)

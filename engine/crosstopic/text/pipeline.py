@@ -116,8 +116,10 @@ def prepare_with(
 
     report(0.8, "Choosing terms")
     del matrix  # of a million documents, each of these is a gigabyte
+    release_memory()
     stream, ledger.rows = stream.take(distinct), distinct
     copies = np.arange(len(distinct)) if units.asked == NO_UNIT else first_copies(stream)
+    release_memory()
     rules, chosen = _choose_rules(stream, stream.matrix(), options, ledger)
     matrix, terms = rules.count(stream)
     del stream

@@ -17,6 +17,7 @@ from icu4py.breakers import WordBreaker
 from scipy import sparse
 
 from crosstopic.data.matrices import stacked
+from crosstopic.runtime.memory import release_memory
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.spread import spread
 from crosstopic.runtime.threads import even_ranges
@@ -82,6 +83,8 @@ def read_words(texts: Sequence[str] | pd.Series, pauses: bool = False, progress:
     for batch in _batches(texts, pauses, progress_between(progress)):
         ids.frombytes(np.array([numbers[word] for word in batch.words], np.int32)[batch.ids].tobytes())
         lengths.append(np.diff(batch.offsets))
+        if len(lengths) % 20 == 0:
+            release_memory()  # or what the batches leave behind grows as large as all the text
     bare: dict[str, int] = defaultdict(count().__next__)
     renumber = np.array([bare[strip_clitics(word)] for word in numbers], np.int32)
     stream = Stream(list(bare), np.asarray(ids), np.cumsum(np.concatenate(lengths)))

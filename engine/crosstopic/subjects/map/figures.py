@@ -110,7 +110,7 @@ def _densest(points: np.ndarray, reach: float) -> np.ndarray:
 
 def _hovers(model: MTM, dots: pd.DataFrame) -> list[str]:
     """Never the text itself: a report may have to do without it."""
-    documents = take_rows(model.counts_.documents, dots.index)
+    documents = take_rows(model.counts_.documents.filter(["corpus", "title"]), dots.index)
     titles = documents["title"].astype("str").fillna("").tolist() if "title" in documents else [""] * len(dots)
     lines = (_LINE.findall(title[:100]) for title in titles)  # textwrap would take seconds for a large map
     names = {corpus: f"<i>{theme.escape(corpus[:40])}</i>" for corpus in model.corpora_}
