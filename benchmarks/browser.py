@@ -36,9 +36,10 @@ def open_demo(app: App) -> None:
     app.wait_for_fit()
 
 
-def wait_for_compiling(server: Server) -> None:
-    """The second worker compiles the word graphs' kernels meanwhile, once for each install."""
-    while any(worker.cpu_percent(interval=2) > 0.5 for worker in psutil.Process(server.process.pid).children()):
+def wait_for_quiet(server: Server) -> None:
+    """Until the kernels are compiled, and the map and word graphs of the last fit are made."""
+    family = [process := psutil.Process(server.process.pid), *process.children()]
+    while any(member.cpu_percent(interval=1) > 5 for member in family):
         pass
 
 
@@ -55,6 +56,35 @@ def upload_to_heatmap(app: App, file: Path) -> None:
     appearance(app, "[data-testid=stSidebar] a[href*=correlations][href*='fit=']").click()
     appearance(app, ".st-key-correlation_overview .hm")
     app.settle()
+
+
+def uploads(app: App, file: Path, folder: Path) -> list[float]:
+    """Each copy differs by an empty line, so that nothing comes from the cache."""
+    times = []
+    for turn in range(3):
+        (copy := folder / f"{turn}-{file.name}").write_bytes(file.read_bytes() + b"\n" * turn)
+        app.click("New project")
+        wait_for_quiet(app.server)
+        times.append(seconds(upload_to_heatmap, app, copy))
+    wait_for_quiet(app.server)
+    return times
+
+
+def first_overview(app: App, file: Path) -> list[dict]:
+    """From the moment that the fit is stored."""
+    app.click("New project")
+    app.upload(file)
+    app.fill("Number of topics", 50)
+    project = app.draft().project
+    app.button("Fit topics").click()
+    driver.wait_until(lambda: project.record()["fits"], "the fit", driver.PATIENCE)
+    start, rows = time.perf_counter(), []
+    for what, selector, aim in (("topics", "table.topics", 2), ("findings", "article.card", None)):
+        while not app.page.locator(selector).count():
+            time.sleep(0.05)
+        rows.append(row(f"{file.name}: from the fit to the Overview's {what}", [time.perf_counter() - start], aim))
+    wait_for_quiet(app.server)
+    return rows
 
 
 def change_topic(app: App, topic: int) -> float:
@@ -103,17 +133,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=driver.chromium_path())
         # An empty cache for numba makes this a fresh install.
-        fresh = {"NUMBA_CACHE_DIR": f"{folder}/numba", "CROSSTOPIC_WORKERS": "2"}
+        fresh = {"NUMBA_CACHE_DIR": f"{folder}/numba", "CROSSTOPIC_WORKERS": "2", "CROSSTOPIC_LOOK_AHEAD": "1"}
         with Server(f"{folder}/home", **fresh) as server, App(browser, server) as app:
             app.open()
             rows = [row("Click on the demo to its results, compiling included", [seconds(open_demo, app)], 20)]
-            wait_for_compiling(server)
-            app.click("New project")
-            rows.append(row(f"Upload of {file.name} to the heatmap", [seconds(upload_to_heatmap, app, file)], 5))
+            rows.append(row(f"Upload of {file.name} to the heatmap", uploads(app, file, Path(folder)), 3))
             rows += [*browse(app, file.name), browse_while_fitting(app)]
             if args.large:
-                app.open_fitted(args.large, "projects", n_topics=50)
-                rows += browse(app, args.large.name)
+                rows += [*first_overview(app, args.large), *browse(app, args.large.name)]
     print_table(rows)
     print(machine())
 

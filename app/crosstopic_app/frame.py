@@ -34,6 +34,8 @@ def show_page() -> None:
             show_guide()
         show_sidebar(project)
         page.run()
+        if results := session.results_if_any():  # only now, since they would slow the page down
+            jobs.look_ahead(session.fit(), results, "graphs")
     except Exception as error:  # caught here, or Streamlit would print a user's mistake as a traceback
         message("error", explain(error))
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -1,6 +1,5 @@
 """Starting tasks in the background, and finding those of the open project."""
 
-import os
 from contextlib import suppress
 
 import streamlit as st
@@ -11,7 +10,7 @@ from crosstopic.project.jobs.queue import Job
 from crosstopic.project.tasks import Task, graphs_cost
 from crosstopic.subjects.results import Results
 from crosstopic_app.state import address, session
-from crosstopic_app.state.server import job_queue, visitor
+from crosstopic_app.state.server import job_queue, looks_ahead, visitor
 
 _CHEAP_SECONDS = 60
 
@@ -22,17 +21,18 @@ def start(task: Task) -> None:
     job_queue().submit(task, visitor())
 
 
-def look_ahead(fit: Fit, results: Results) -> None:
-    """Start the fit's map, and its word graphs where they are cheap. Once for each tab, so that a Cancel holds."""
-    mark = f"looked-ahead-{fit.project.id}-{fit.id}"
-    if mark in st.session_state or os.environ.get("CROSSTOPIC_LOOK_AHEAD") == "0":
+def look_ahead(fit: Fit, results: Results, step: str) -> None:
+    """Start the fit's "map", or its "graphs" where they are cheap. Once for each tab, so that a Cancel holds."""
+    mark = f"looked-ahead-{fit.project.id}-{fit.id}-{step}"
+    if mark in st.session_state or not looks_ahead():
         return
     st.session_state[mark] = True
-    with suppress(CrosstopicError):  # a busy server leaves them to their buttons
-        for task in (Task.of(fit, "map"), Task.of(fit, "graphs", graph=session.draft().settings.graph)):
-            is_cheap = task.step == "map" or graphs_cost(task, results.model).seconds < _CHEAP_SECONDS
-            if task.step not in fit.listed["stored"] and is_cheap:
-                job_queue().submit(task, visitor(), ahead=True)
+    task = Task.of(fit, "map") if step == "map" else Task.of(fit, step, graph=session.draft().settings.graph)
+    if step not in fit.listed["stored"] and (
+        step == "map" or graphs_cost(task, results.model).seconds < _CHEAP_SECONDS
+    ):
+        with suppress(CrosstopicError):  # a busy server leaves it to its button
+            job_queue().submit(task, visitor(), ahead=True)
 
 
 def fit_and_show(wanted: Task | Fit, topic: int | None = None, **query: object) -> None:

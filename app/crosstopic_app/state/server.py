@@ -72,6 +72,11 @@ def guard() -> None:
         config.set_option(f"server.{name}", min(given, value) if name == "maxUploadSize" else given or value)
 
 
+def looks_ahead() -> bool:
+    """Whether to do what she is likely to want before she asks."""
+    return os.environ.get("CROSSTOPIC_LOOK_AHEAD") != "0"
+
+
 def job_queue() -> JobQueue:
     """The server's queue. The first call starts its workers, which begin to compile at once."""
     with _starting:

@@ -1,38 +1,52 @@
-"""For a large fit, the sub-themes and findings are worked out behind the page, which shows the rest at once."""
+"""A fit's sub-themes and findings take a while, so the Overview shows the rest first."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import streamlit as st
 
+from crosstopic.runtime.memo import remember
 from crosstopic.subjects.findings.strongest import strongest_findings
 from crosstopic.subjects.results import Results
+from crosstopic.subjects.subthemes.groups import subthemes_of
 from crosstopic.subjects.topics.marks import quality_marks
-from crosstopic_app.state import session
 
 LARGE = 10_000  # documents
 _POLL_SECONDS = 1.5
+_WAIT = "The sub-themes and findings are being worked out. They will appear here."
 _pool = ThreadPoolExecutor(1)
 
 
-def _work(results: Results) -> list[Future]:
-    """Shared by all tabs. It is empty until the work has begun."""
-    return session.kept(f"slow parts of {id(results.model)} in {session.fit().id}", list)
+def _work(results: Results) -> list[Future | None]:
+    """Shared by all tabs. It is empty until the work has begun, and holds None where a page has done it."""
+    return remember(results.model, "slow parts", (), list)
 
 
 def are_ready(results: Results) -> bool:
-    return len(results.counts.lengths) < LARGE or any(future.done() for future in _work(results))
+    return any(future is None or future.done() for future in _work(results))
 
 
-def await_them(results: Results, what: str) -> None:
-    """Call this last, so that the work does not hold up the page. A fault in it shows when the page asks again."""
+def work_out(results: Results) -> bool:
+    """Those of a small fit, here and now. Returns whether they are ready."""
+    note = st.empty()  # always there, so that what follows keeps its place
+    if len(results.counts.lengths) < LARGE and not are_ready(results):
+        for topic in range(len(results.labels)):
+            note.caption(_WAIT)  # Streamlit stops at such a call if she has gone on to another page
+            subthemes_of(results.model, topic)
+        note.empty()
+        _work(results).append(None)
+    return are_ready(results)
+
+
+def await_them(results: Results) -> None:
+    """Those of a large fit, behind the page. Call this last. A fault in the work shows when the page asks again."""
     if not (work := _work(results)):
         work.append(_pool.submit(_compute, results))
 
     @st.fragment(run_every=_POLL_SECONDS)
     def poll() -> None:
-        if work[0].done():
+        if are_ready(results):
             st.rerun()
-        st.caption(what)
+        st.caption(_WAIT)
 
     poll()
 

@@ -7,9 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from crosstopic.drawing.static.files import shown_text
 from crosstopic.drawing.static.look import WIDTHS, Look
-from crosstopic.drawing.static.style import font_warning
 from crosstopic.report.catalogue import exhibits_at
 from crosstopic.report.pictures import exhibit_files
 from crosstopic.subjects.results import Results
@@ -116,6 +114,9 @@ def _show(
 
 @st.dialog("Download the figure", width="large")
 def figure_dialog(exhibit: Exhibit) -> None:
+    from crosstopic.drawing.static.files import shown_text  # matplotlib is slow to import
+    from crosstopic.drawing.static.style import font_warning
+
     settings, preview = st.columns([2, 5], gap="medium")
     if exhibit.view.chooses:
         with preview.container(horizontal=True):  # in the other column, an open list would cover the buttons

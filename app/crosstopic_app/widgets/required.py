@@ -38,7 +38,8 @@ def require_fit(*parts: str) -> Results:
         show_fit_notices(fit)
         if note := pooling_note(results.counts):
             st.caption(note)
-    jobs.look_ahead(fit, results)
+    for step in ("map", "graphs") if "graphs" in parts else ("map",):
+        jobs.look_ahead(fit, results, step)
     return results
 
 

@@ -8,7 +8,7 @@ from crosstopic.project.draft import Draft
 from crosstopic.project.store import Store
 from crosstopic.readers.columns import NoText
 from crosstopic.readers.frames import column_names
-from crosstopic_app.state import session
+from crosstopic_app.state import rehearsal, session
 from crosstopic_app.views.corpora import reading, samples, summary, uploads, vocabulary
 from crosstopic_app.widgets.fit_panel import fit_panel
 from crosstopic_app.widgets.projects import recent_projects
@@ -28,6 +28,7 @@ def welcome() -> None:
         uploads.upload_box()
         st.subheader("Or explore a sample", anchor=False)
         samples.sample_cards()
+    rehearsal.rehearse_in_browser()
 
 
 def loaded(draft: Draft) -> None:

@@ -27,6 +27,7 @@ from crosstopic_app.widgets.term_tables import share_bar, table
 from crosstopic_app.widgets.text import action, coloured_name, message, page_header, plain
 from crosstopic_app.widgets.topics import pick_view, unhidden_topics
 
+_LARGEST = 12
 KINDS = {
     "usage": "How much a topic is used",
     "subtheme": "Which part of a topic",
@@ -65,6 +66,10 @@ def show_findings(results: Results) -> None:
         st.caption(sampled)
 
 
+def topic_link(results: Results, topic: int) -> str:
+    return coloured_name(results.labels[topic], topic_colour(topic), look="link", name="topic", topic=topic)
+
+
 def show_topics(results: Results, with_marks: bool) -> None:
     labels, held = results.labels, verdicts(results.robustness, results.labels)
     shares, terms = topic_summary(results.model, labels)["share"], key_terms(results.model, 8)
@@ -72,7 +77,7 @@ def show_topics(results: Results, with_marks: bool) -> None:
     for topic in unhidden_topics(results):
         note = f'<div class="quiet">{escape(results.notes[topic])}</div>' if topic in results.notes else ""
         row = [
-            coloured_name(labels[topic], topic_colour(topic), look="link", name="topic", topic=topic),
+            topic_link(results, topic),
             share_bar(shares[topic], shares.max()),
         ]
         row[0] += "".join(
@@ -92,6 +97,17 @@ def show_topics(results: Results, with_marks: bool) -> None:
     )
 
 
+def show_largest(results: Results) -> None:
+    """Something to read in the findings' place, since the list of topics is below the first screen."""
+    shares = topic_summary(results.model, results.labels)["share"]
+    rows = [
+        [topic_link(results, topic), share_bar(shares[topic], shares.max())]
+        for topic in shares[unhidden_topics(results)].nlargest(_LARGEST).index.tolist()
+    ]
+    st.subheader("The largest topics", anchor=False)
+    show_links(table(["Topic", "Share"], rows, "rows inline"), "largest")
+
+
 def show_network(results: Results) -> None:
     corpora = results.model.corpora_
     corpus = address.choice("corpus", corpora, None)
@@ -100,6 +116,17 @@ def show_network(results: Results) -> None:
     (exhibit,) = exhibits_at("overview/network", results, pair=(corpus,) if corpus else ()).values()
     if dot := show_exhibit(exhibit, "Click a topic to open it."):
         address.go("topic", topic=dot[0])
+
+
+def show_tabs(results: Results) -> None:
+    views = {"shares": "Share of each corpus"} if len(results.model.corpora_) > 1 else {}
+    views |= {"particular": "Unique or missing sub-themes", "bridges": "Look-alike documents"} if views else {}
+    views |= {"network": "Topics that go together"} if exhibits_at("overview/network", results) else {}
+    if views:
+        view, tab = pick_view(views)
+        with tab:
+            draw = {"network": show_network, "particular": show_particular, "bridges": show_bridges}.get(view)
+            draw(results) if draw else show_views("overview", results)
 
 
 def show_hidden(labels: list[str], hidden: list[int]) -> None:
@@ -124,23 +151,19 @@ with heading:
         st.button("Tour", icon=":material/explore:", on_click=address.set_query, kwargs={"guide": 0})
 if results.model.n_added_:
     show_new_themes(results)
-picture, beside = st.columns([3, 2], gap="medium")  # these are filled last, since they take longest
-is_ready = slow_parts.are_ready(results)
-views = {"shares": "Share of each corpus"} if len(results.model.corpora_) > 1 else {}
-views |= {"particular": "Unique or missing sub-themes", "bridges": "Look-alike documents"} if views else {}
-views |= {"network": "Topics that go together"} if exhibits_at("overview/network", results) else {}
-if views:
-    view, tab = pick_view(views)
-    with tab:
-        draw = {"network": show_network, "particular": show_particular, "bridges": show_bridges}.get(view)
-        draw(results) if draw else show_views("overview", results)
+# The parts are filled in by how quick they are, not from top to bottom.
+(picture, beside), middle = st.columns([3, 2], gap="medium"), st.container()
+was_ready = slow_parts.are_ready(results)
 st.subheader("Topics", anchor=False)
 for warning in results.model.warnings_:
     message("warning", warning)
-show_topics(results, is_ready)
+show_topics(results, was_ready)
 if results.hidden:
     show_hidden(results.labels, sorted(results.hidden))
-
+with middle:
+    show_tabs(results)
+with beside:
+    is_ready = slow_parts.work_out(results)
 with picture:
     chosen = show_map(results, is_ready)
 with beside:
@@ -149,4 +172,7 @@ with beside:
     elif is_ready:
         show_findings(results)
     if not is_ready:
-        slow_parts.await_them(results, "The sub-themes and findings are being worked out. They will appear here.")
+        show_largest(results)
+        slow_parts.await_them(results)
+if is_ready and not was_ready and quality_marks(results.model):
+    st.rerun()  # for the marks in the list of topics

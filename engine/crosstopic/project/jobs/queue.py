@@ -136,6 +136,10 @@ class JobQueue:
         for worker in self._workers:
             worker.kill()
 
+    def wait_for_kernels(self) -> None:
+        """Until those of a fit are compiled."""
+        self._workers[0].warm.wait()
+
     def worker_ids(self) -> list[int]:
         return [worker.pid for worker in self._workers if worker.pid]
 

@@ -105,6 +105,8 @@ def warm_up(steps: list[str]) -> None:
     if "graphs" in steps:
         crosstopic.APM(n_topics=2, n_terms=10).fit(counts, start=model)
         model.transform(counts)
+        crosstopic.analysis.ranked_terms(model, 0)
+        crosstopic.analysis.document_map(model)
 
 
 def main(steps: list[str]) -> None:
