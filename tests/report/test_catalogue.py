@@ -112,7 +112,9 @@ def drawn_and_downloaded(exhibit):
     if axis == "lines":
         return [sum(x is not None for one in traces if one.mode == "lines" for x in one.x) / 2], [len(table)]
     if axis == "dots":
-        return [row for trace in traces for (row,) in trace.customdata or ()], table["row"]
+        return [row for trace in traces for (row,) in (() if trace.customdata is None else trace.customdata)], table[
+            "row"
+        ]
     if axis == "z":
         drawn = np.ravel(traces[0].z)
         table = table[~table["too_little_text"]] if "too_little_text" in table else table

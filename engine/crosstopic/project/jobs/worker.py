@@ -98,6 +98,7 @@ def warm_up(steps: list[str]) -> None:
     """Fit tiny models, so that numba compiles or loads its kernels while the user is still choosing."""
     import crosstopic
     from crosstopic.models.mtm.simulate import simulate
+    from crosstopic.subjects.terms.tables import ranked_terms
 
     counts = simulate(n_corpora=3, n_topics=2, n_terms=40, n_documents=20, length=20).counts
     model = crosstopic.MTM(n_topics=2).fit(counts)
@@ -105,7 +106,7 @@ def warm_up(steps: list[str]) -> None:
     if "graphs" in steps:
         crosstopic.APM(n_topics=2, n_terms=10).fit(counts, start=model)
         model.transform(counts)
-        crosstopic.analysis.ranked_terms(model, 0)
+        ranked_terms(model, 0)
         crosstopic.analysis.document_map(model)
 
 

@@ -14,6 +14,7 @@ from crosstopic.drawing import theme
 from crosstopic.drawing.graph_layout import text_width
 from crosstopic.errors import check_choice
 from crosstopic.models.mtm.model import MTM
+from crosstopic.runtime.memo import remember
 from crosstopic.subjects.documents.matching import search_hits
 from crosstopic.subjects.drawn import with_rows
 from crosstopic.subjects.map import tables
@@ -84,6 +85,11 @@ def _rows(dots: pd.DataFrame) -> pd.DataFrame:
 
 def zoomable(figure: go.Figure, model: MTM, places: pd.DataFrame, topics: Sequence[int], names: Names) -> go.Figure:
     """A copy that pans and zooms, with the sub-themes' labels too. A script chooses those that have room."""
+    asked = tuple(topics), tuple(dict(names).items())
+    return remember(figure, "zoomable", asked, lambda: _zoomable(figure, model, places, topics, names), most=1)
+
+
+def _zoomable(figure: go.Figure, model: MTM, places: pd.DataFrame, topics: Sequence[int], names: Names) -> go.Figure:
     xy, notes = _in_unit_square(places), []
     groups = [one for topic in topics for one in subthemes_of(model, topic) if one.label != OTHER]
     for one in sorted(groups, key=lambda one: -len(one.rows)):
@@ -143,8 +149,8 @@ def _groups(model: MTM, dots: pd.DataFrame, colour: str) -> list[tuple[str, str,
 
 def _dots(dots: pd.DataFrame, colour: str, size: float) -> dict[str, Any]:
     return {
-        "x": dots["x"].tolist(),
-        "y": dots["y"].tolist(),
+        "x": dots["x"].to_numpy(),
+        "y": dots["y"].to_numpy(),
         "mode": "markers",
         "marker": {"color": colour, "size": size, "opacity": 0.7},
         "unselected": {"marker": {"opacity": 0.35}},
@@ -152,13 +158,15 @@ def _dots(dots: pd.DataFrame, colour: str, size: float) -> dict[str, Any]:
         "hovertext": dots["hover"].to_numpy(object),
         "hoverinfo": "text",
         "hoverlabel": theme.HOVER_LABEL,
-        "customdata": [[row] for row in dots.index.tolist()],
+        "customdata": dots.index.to_numpy(object)[
+            :, None
+        ],  # Plotly copies lists slowly, and would pack numbers as bytes
     }
 
 
 def _faint(dots: pd.DataFrame, size: float) -> dict[str, Any]:
     look = {"mode": "markers", "marker": {"color": theme.GRID, "size": size}, "hoverinfo": "skip", "showlegend": False}
-    return {"x": dots["x"].tolist(), "y": dots["y"].tolist(), **look}
+    return {"x": dots["x"].to_numpy(), "y": dots["y"].to_numpy(), **look}
 
 
 def _labels(dots: pd.DataFrame, labels: Sequence[str]) -> list[dict[str, Any]]:
