@@ -81,6 +81,14 @@ def test_unlike_use_of_one_wording_gives_nothing_though_plain_rates_would(monkey
     assert significant_terms(copy.copy(model)) > 20
 
 
+@pytest.mark.slow
+def test_unlike_use_is_not_told_as_a_sub_theme():
+    """A sub-theme can be just those documents of a topic that have much of another, which one corpus uses more."""
+    for seed in range(1, 9):
+        model = ct.MTM(4).fit(checks.one_wording(seed, n_documents=6000))
+        assert {finding.kind for finding in strongest_findings(model)} == {"usage"}
+
+
 def test_camps_planted_in_real_posts_show_in_their_own_topics_only(real_data):
     cells = checks.planted_camps(pd.read_csv(real_data / "20news.csv.gz"), seed=0)
     for name, table in cells.items():

@@ -52,6 +52,9 @@ LABEL_MARK = "{label}"  # stands for its topic's label in a stored finding
 _MOST_FINDINGS = 6
 _MOST_TERMS = 3
 _FAR_MORE = 3  # times as often
+# Of a sub-theme's log ratio, with the mix of topics held fixed. The mix is known only roughly, so where it accounts for
+# more than a fifth, it may account for all. Unlike use alone left up to 0.7, and real sub-themes 0.87 or more.
+_LEAST_REMAINING = 0.8
 _NOTABLE_RATIO = 1.25  # of two shares
 _NOTABLE_PART_RATIO = 1.5  # of a term or sub-theme, at the cautious end. Unlike use of topics gives smaller ones
 
@@ -161,8 +164,9 @@ def _subthemes(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> list
     table, tests, found = with_others(subthemes(model)), subtheme_tests(model, True), []
     table = table[table["topic"].isin(topics) & (table["label"] != OTHER)].rename(columns={"others_share": "rest"})
     for row in table[table["low"] > NOTABLE_RATIO * table["rest"]].itertuples():
-        test, corpus = tests[row.topic], model.corpora_.index(row.corpus)
-        if test.sure[corpus, row.subtheme] and test.low[corpus, row.subtheme] > np.log(_NOTABLE_PART_RATIO):
+        test, cell = tests[row.topic], (corpus := model.corpora_.index(row.corpus), row.subtheme)
+        remains = test.log_ratio[cell] >= _LEAST_REMAINING * subtheme_tests(model)[row.topic].log_ratio[cell]
+        if remains and test.sure[cell] and test.low[cell] > np.log(_NOTABLE_PART_RATIO):
             sentence = (
                 f"Within topic “{labels[row.topic]}”, {percent(row.share)} of {row.corpus}'s documents are about "
                 f"“{row.label}”, against {percent(row.rest)} in {_others(model, corpus)}."
