@@ -2,15 +2,15 @@
 
 import gzip
 import os
-import resource
-import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 from scipy import sparse
 
 import crosstopic as ct
@@ -52,9 +52,14 @@ def whole_command(documents: pd.DataFrame, size: int, n_topics: int) -> str:
         write_thinned(documents, size, Path(folder, "million.csv.gz"))
         command = ["fit", "million.csv.gz", "--topics", str(n_topics), "--out", "results"]
         start, environment = time.perf_counter(), os.environ | {"CROSSTOPIC_HOME": folder}
-        subprocess.run([sys.executable, "-m", "crosstopic_app", *command], cwd=folder, env=environment, check=True)
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
-        return f"{time.perf_counter() - start:.0f} s, {peak / 1e9:.1f} GB at peak"
+        process, peak = psutil.Popen([sys.executable, "-m", "crosstopic_app", *command], cwd=folder, env=environment), 0
+        while process.poll() is None:
+            with suppress(psutil.Error):  # a helping process ended just now
+                peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children()]))
+            time.sleep(0.1)
+        if process.returncode:
+            sys.exit("crosstopic fit failed.")
+        return f"{time.perf_counter() - start:.0f} s, {peak / 1e9:.1f} GB at peak in all its processes"
 
 
 def main() -> None:

@@ -77,7 +77,7 @@ def test_processes_read_and_prepare_as_one_does(monkeypatch, tmp_path):
 def test_a_cluster_reads_prepares_and_shuffles_as_one_process_does(monkeypatch):
     distributed = pytest.importorskip("distributed")
     usual, sent = study(SAMPLE), as_if_long(monkeypatch)
-    monkeypatch.setattr(spreading, "_processes", None)  # so that only the cluster can do it
+    monkeypatch.setattr(spreading, "processes", None)  # so that only the cluster can do it
     local = {"host": "127.0.0.1", "dashboard_address": None, "n_workers": 2, "threads_per_worker": 1}
     with distributed.LocalCluster(**local) as cluster, distributed.Client(cluster, set_as_default=False) as client:
         assert_same(study(SAMPLE, client.get_executor(pure=False)), usual)

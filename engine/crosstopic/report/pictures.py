@@ -1,16 +1,14 @@
 """Figures as SVG and PNG files, each with the CSV of its numbers. matplotlib is slow to import, so it comes late."""
 
-import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
-from typing import Any
-
-from joblib import Parallel, delayed
+from functools import partial
 
 from crosstopic.drawing.static.look import Look
 from crosstopic.report.spreadsheets import csv_bytes
 from crosstopic.runtime.progress import Progress, progress_between
+from crosstopic.runtime.spread import processes
 from crosstopic.runtime.threads import thread_count
 from crosstopic.subjects.section import Exhibit
 
@@ -27,32 +25,26 @@ def figure_files(shown: list[Exhibit], progress: Progress | None = None) -> dict
 @contextmanager
 def drawing(shown: list[Exhibit]) -> Iterator[Callable[[Progress], dict[str, bytes]]]:
     """`figure_files` in two steps. matplotlib keeps to one thread, so other processes draw while the block runs."""
-    names, files = list[str](), dict[str, bytes]()
+    files, drawn = dict[str, bytes](), dict[str, Callable[[], dict[str, bytes]]]()
 
-    def jobs() -> Iterator[Any]:
+    def finish(progress: Progress) -> dict[str, bytes]:
+        for done, (name, forms) in enumerate(drawn.items()):
+            progress(done / len(drawn), f"Drawing figure {done + 1} of {len(drawn)}")
+            files.update({f"figures/{name}.{form}": content for form, content in forms().items()})
+        return files
+
+    n_processes = min(thread_count(None), 1 + len(shown) // _WORTH_A_PROCESS)
+    with processes(n_processes) if n_processes > 1 else nullcontext() as pool:
         for exhibit in shown:
             from crosstopic.drawing.static.files import described, render_described
 
             # One topic's figure has no topic numbers in it, and may have been made already.
             exhibit = exhibit.without_numbers() if exhibit.topic is None else exhibit
             if exhibit.figure.data:
-                names.append(exhibit.name)
                 files[f"figures/{exhibit.name}.csv"] = csv_bytes(exhibit.numbers())
-                yield delayed(render_described)(*described(exhibit.figure), _FORMATS, _heading(exhibit, False))
-
-    def finish(progress: Progress) -> dict[str, bytes]:
-        for done, forms in enumerate(drawn):
-            progress(done / len(shown), f"Drawing figure {done + 1} of {len(shown)}")
-            files.update({f"figures/{names[done]}.{form}": content for form, content in forms.items()})
-        return files
-
-    n_jobs = min(thread_count(None), 1 + len(shown) // _WORTH_A_PROCESS)
-    drawn = Parallel(n_jobs, return_as="generator", pre_dispatch="all", batch_size=1)(jobs())
-    try:
+                draw = partial(render_described, *described(exhibit.figure), _FORMATS, _heading(exhibit, False))
+                drawn[exhibit.name] = pool.submit(draw).result if pool else draw
         yield finish
-    finally:
-        with warnings.catch_warnings(action="ignore"):  # after a Cancel, joblib would warn of the unused figures
-            drawn.close()
 
 
 def _heading(exhibit: Exhibit, numbered: bool) -> str:

@@ -61,7 +61,7 @@ def spread(
             width, report = sum(client.nthreads().values()), cluster.watching(client, report)
         else:
             width = min(thread_count(None), _MOST_PROCESSES if is_long else 2)
-            pool = stack.enter_context(_processes(width) if is_long and width > 1 else ThreadPoolExecutor(width))
+            pool = stack.enter_context(processes(width) if is_long and width > 1 else ThreadPoolExecutor(width))
             submit = partial(pool.submit, function, shared)
         stack.callback(lambda: [future.cancel() for future in waiting])
         for item in items:
@@ -73,7 +73,7 @@ def spread(
 
 
 @contextmanager
-def _processes(count: int) -> Iterator[Executor]:
+def processes(count: int) -> Iterator[Executor]:
     """Unlike Python's own pool, this one does not run the user's script again in each process."""
     from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 

@@ -91,9 +91,10 @@ def _mark(
     said: np.ndarray,
 ) -> None:
     for row in range(len(groups)):
+        weights, used, of_group = doc_topics[row], uses[row], said[groups[row]]
         for term in terms[indptr[row] : indptr[row + 1]]:
-            total = 0.0
-            for k in range(uses.shape[1]):
-                total += doc_topics[row, k] * term_topics[term, k]
-            for k in range(uses.shape[1]):
-                said[groups[row], term, k] |= uses[row, k] | (2 * doc_topics[row, k] * term_topics[term, k] >= total)
+            rates, marks, total = term_topics[term], of_group[term], 0.0
+            for k in range(len(used)):
+                total += weights[k] * rates[k]
+            for k in range(len(used)):
+                marks[k] |= used[k] | (2 * weights[k] * rates[k] >= total)
