@@ -19,6 +19,7 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 import crosstopic as ct
+from crosstopic.project.jobs.worker import warm_up
 from crosstopic.readers import read_sources
 from crosstopic.samples import SAMPLES
 
@@ -82,7 +83,7 @@ def our_mtm(
     counts: ct.Counts, n_topics: int, seed: int = 0, threads: int = 1, structure: str = "dense"
 ) -> tuple[ct.MTM, float]:
     """A fitted MTM and the seconds of the whole fit, its start included, once the kernels are compiled."""
-    ct.MTM(1).fit(ct.Counts.from_matrix([[2, 1], [1, 2]], ["a", "b"], ["x", "y"]))
+    warm_up([])
     model = ct.MTM(n_topics, structure=structure, random_state=seed, n_jobs=threads)
     return timed(lambda: model.fit(counts), threads)
 

@@ -35,7 +35,7 @@ def our_mtm_topics(counts: ct.Counts, n_topics: int, seed: int, threads: int) ->
 
 
 def our_lda(counts: ct.Counts, n_topics: int, seed: int, threads: int) -> Fitted:
-    ct.LDA(1).fit(counts.take(np.arange(10)))  # compiles
+    ct.LDA(2).fit(counts.take(np.arange(100)))  # compiles
     model, seconds = timed(lambda: ct.LDA(n_topics, random_state=seed, n_jobs=threads).fit(counts), threads)
     return model.shared_terms_, seconds
 

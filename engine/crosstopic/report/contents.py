@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from crosstopic.report.catalogue import VIEWS, sweep_exhibits
-from crosstopic.runtime.progress import Progress
 from crosstopic.subjects.findings.strongest import strongest_findings
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.section import Exhibit
@@ -54,14 +53,6 @@ def exhibits_by_page(results: Results) -> dict[str, list[Exhibit]]:
                 summary[place] = _of_the_largest(exhibit)
                 pages["corpora"].insert(0, exhibit)
     return {page: exhibits for page, exhibits in pages.items() if exhibits}
-
-
-def draw_ahead(results: Results, progress: Progress) -> None:
-    """Make the figures that need neither the map nor the word graphs, which can be under way meanwhile."""
-    wanted = [exhibit for exhibit in _wanted(results) if exhibit.view.name != "document_map"]
-    for done, exhibit in enumerate(map(_shortened, wanted)):
-        progress(done / len(wanted), "Comparing the corpora")
-        _ = exhibit.view.applies(exhibit) and exhibit.figure
 
 
 def _wanted(results: Results) -> Iterator[Exhibit]:

@@ -4,7 +4,6 @@ import io
 import os
 import zipfile
 from collections.abc import Mapping
-from functools import reduce
 from pathlib import Path
 from typing import Literal
 
@@ -18,7 +17,7 @@ from crosstopic.report.catalogue import (
     references_bibtex,
     sweep_exhibits,
 )
-from crosstopic.report.contents import FOR_SPECIALISTS, draw_ahead
+from crosstopic.report.contents import FOR_SPECIALISTS
 from crosstopic.report.folder import Content, check_folder, write_files
 from crosstopic.report.html import html_report
 from crosstopic.report.latex import latex_tables
@@ -28,8 +27,10 @@ from crosstopic.runtime.memo import forget
 from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import meanwhile
 from crosstopic.storage.project_file import SUFFIX
+from crosstopic.subjects.findings.strongest import strongest_findings
 from crosstopic.subjects.graphs.files import graphml
 from crosstopic.subjects.results import Results
+from crosstopic.subjects.subthemes.groups import every_subtheme
 from crosstopic.subjects.sweep.section import sweep_tables
 
 Figures = bool | Literal["overall"]
@@ -97,18 +98,16 @@ def zip_bytes(files: Mapping[str, Content]) -> bytes:
 
 
 def with_pictures(results: Results, graphs: bool, progress: Progress) -> Results:
-    """With the map, and with word graphs if they are asked for or quick.
-
-    Those leave Python's lock free, so the report's other figures are made at the same time.
-    """
+    """With the map, and with word graphs if they are asked for or quick."""
     graph = results.settings.graph
     is_quick = estimate_cost(results.counts, len(results.labels), graph.n_terms, graph.objective).seconds < QUICK_GRAPHS
-    parts = [part for part in ["map", *["graphs"] * (graphs or is_quick)] if getattr(results, part) is None]
-    with meanwhile(lambda own: reduce(lambda done, part: done.compute(part, own), parts, results)) as computing:
-        progress(0.0, "Comparing the corpora")
-        draw_ahead(results, progress_between(progress, 0, 0.8))
-        progress(0.8, "Making the map and the word graphs")
-        done = computing.result()
+    if results.graphs is None and (graphs or is_quick):  # alone: beside work in Python, their threads mostly wait
+        results = results.compute("graphs", progress_between(progress, 0, 0.6))
+    with meanwhile(lambda own: results.compute("map", own) if results.map is None else results) as mapping:
+        progress(0.6, "Comparing the corpora")
+        strongest_findings(results.model, results.labels, results.topics)
+        every_subtheme(results.model)
+        done = mapping.result()
     if done.is_huge:
         forget(done.counts)  # the documents' vectors, which only the map and the sub-themes needed
     return done
