@@ -33,7 +33,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_scheduler_argument(parser: argparse.ArgumentParser) -> None:
-    help_text = "a Dask scheduler, to run fits and sweeps on"
+    help_text = "a Dask scheduler, to run the long steps on"
     # No default, which would overwrite the same flag given before the command.
     parser.add_argument("--scheduler", metavar="ADDRESS", default=argparse.SUPPRESS, help=help_text)
 

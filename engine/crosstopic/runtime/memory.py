@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from crosstopic.errors import SettingError
 
+_LITTLE = 600e6  # bytes
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -24,6 +25,8 @@ def memory_limit() -> int:
 
 def release_memory() -> None:
     """Return freed memory to the system. Arrow and the C library each keep theirs, which the other cannot use."""
+    if psutil.Process().memory_info().rss < _LITTLE:
+        return  # getting it back would cost a small fit a tenth of its time
     pa.default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":  # after a million abstracts are read, it keeps 1.5 GB
         ctypes.CDLL(None).malloc_trim(0)
