@@ -62,7 +62,7 @@ def spread(
         else:
             width = min(thread_count(None), _MOST_PROCESSES if is_long else 2)
             pool = stack.enter_context(processes(width) if is_long and width > 1 else ThreadPoolExecutor(width))
-            submit = partial(pool.submit, function, shared)
+            submit = partial(_submit, pool, function, shared)
         stack.callback(lambda: [future.cancel() for future in waiting])
         for item in items:
             waiting.append(submit(item))
@@ -70,6 +70,10 @@ def spread(
                 yield oldest()
         while waiting:
             yield oldest()
+
+
+def _submit(pool: Executor, function: Callable[[Any, Any], Any], shared: Any, item: Any) -> Future:
+    return pool.submit(function, shared, item)
 
 
 @contextmanager

@@ -73,10 +73,8 @@ def said_in_topics(
 ) -> np.ndarray:
     """(groups, terms, topics) whether the group says the term in a document that `uses` the topic, or mostly in it."""
     said = np.zeros((groups.max() + 1, *topic_terms.shape[::-1]), bool)
-    weights = (np.require(values, float, ["C", "W"]) for values in (doc_topics, topic_terms.T))
-    _mark(
-        matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), groups.copy(), *weights, uses, said
-    )
+    rows = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), groups.copy()
+    _mark(*rows, np.require(doc_topics, float, ["C", "W"]), np.array(topic_terms.T, float, order="C"), uses, said)
     return said
 
 

@@ -3,6 +3,8 @@
 k-means is ours: scikit-learn's runs one at a time, which for these small problems takes several times as long.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 from numba import njit
 from scipy import sparse
@@ -14,7 +16,7 @@ from crosstopic.data.matrices import holders
 from crosstopic.runtime.progress import Progress
 from crosstopic.stats.nearest import links_to
 
-Points = np.ndarray | sparse.csr_matrix
+Points: TypeAlias = np.ndarray | sparse.csr_matrix
 NO_CLUSTER = -1
 _MOST_DOCUMENTS = 10_000
 _ROUNDS = 20

@@ -48,7 +48,7 @@ def gradient(
     places: np.ndarray, starts: np.ndarray, others: np.ndarray, links: np.ndarray, exaggeration: float
 ) -> np.ndarray:
     """Of the Kullback-Leibler divergence, at (2, points) places. The next three arrays are those of P."""
-    x, y, one, total = places[0], places[1], np.float32(1), 0.0
+    x, y, one, total = places[0], places[1], np.float32(1), np.float64(0)
     push_x, push_y, slope = np.zeros_like(x), np.zeros_like(y), np.empty_like(places)
     for i in range(len(x)):
         own_x, own_y, sum_x, sum_y, sum_near = x[i], y[i], np.float32(0), np.float32(0), np.float32(0)
