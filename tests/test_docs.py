@@ -48,7 +48,7 @@ def offline_checkout(tmp_path, tmp_path_factory, private_store, monkeypatch):
     monkeypatch.setenv("CROSSTOPIC_HOME", str(tmp_path_factory.getbasetemp() / "reader"))  # one cache, as she has
     # Drawing takes most of a command's time, and tests/report draws every kind of figure.
     draw = outputs.drawing
-    monkeypatch.setattr(outputs, "drawing", lambda shown: draw(shown[:1]))
+    monkeypatch.setattr(outputs, "drawing", lambda shown, progress: draw(shown[:1], progress))
 
 
 @each_page(lambda page: blocks(page, "python"))

@@ -32,6 +32,8 @@ def work_out(results: Results) -> bool:
         for topic in range(len(results.labels)):
             note.caption(_WAIT)  # Streamlit stops at such a call if she has gone on to another page
             subthemes_of(results.model, topic)
+        note.caption(_WAIT)
+        _compute(results)
         note.empty()
         _work(results).append(None)
     return are_ready(results)

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from crosstopic.data.columns import NO_UNIT, find_column, unit_numbers
 from crosstopic.data.dates import Dates, guess_time_column, read_dates
+from crosstopic.data.matrices import row_runs
 from crosstopic.data.ordering import corpus_order
 from crosstopic.data.rows import take_rows
 from crosstopic.errors import InputError
@@ -112,7 +113,8 @@ class Counts:
     @cached_property
     def lengths(self) -> np.ndarray:
         """(documents,) the words counted in each row."""
-        return (self.matrix @ np.ones(self.matrix.shape[1], np.int32)).astype(np.int64)
+        runs = (self.matrix[rows].sum(axis=1, dtype=np.int64) for rows in row_runs(self.matrix))
+        return np.concatenate([np.asarray(sums).ravel() for sums in runs])
 
     @cached_property
     def unit_index(self) -> np.ndarray:

@@ -58,13 +58,13 @@ def output_files(
     results: Results, full_text: bool = True, progress: Progress | None = None, figures: Figures = True
 ) -> dict[str, Content]:
     report = progress_between(progress)
-    report(0.0, "Making the figures")
+
     results = results if full_text else results.without_text()
     drawn = all_exhibits(results) if figures else []
     if figures == "overall":
         drawn = [one for one in drawn if one.topic is None and one.view.name not in FOR_SPECIALISTS]
-    with drawing(drawn) as finish_figures:
-        report(0.1, "Writing the tables")
+    with drawing(drawn, progress_between(progress, 0, 0.3)) as finish_figures:
+        report(0.3, "Writing the tables")
         tables = all_tables(results, full_text)
         files = {"tables.xlsx": workbook_bytes(tables)}
         files["top_terms.tex"] = latex_tables(results).encode()
@@ -72,9 +72,9 @@ def output_files(
         files["references.bib"] = references_bibtex(results).encode()
         if results.graphs is not None:
             files |= {f"graphs/topic_{k}.graphml": graphml(results.graphs.graph(k)) for k in results.topics}
-        report(0.2, "Writing the report")
+        report(0.4, "Writing the report")
         files["report.html"] = html_report(results, full_text).encode()
-        return table_files(tables) | files | finish_figures(progress_between(progress, 0.3, 1.0))
+        return table_files(tables) | files | finish_figures(progress_between(progress, 0.5, 1.0))
 
 
 def sweep_files(points: pd.DataFrame) -> dict[str, Content]:

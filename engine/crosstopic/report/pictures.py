@@ -23,7 +23,7 @@ def figure_files(shown: list[Exhibit], progress: Progress | None = None) -> dict
 
 
 @contextmanager
-def drawing(shown: list[Exhibit]) -> Iterator[Callable[[Progress], dict[str, bytes]]]:
+def drawing(shown: list[Exhibit], making: Progress | None = None) -> Iterator[Callable[[Progress], dict[str, bytes]]]:
     """`figure_files` in two steps. matplotlib keeps to one thread, so other processes draw while the block runs."""
     files, drawn = dict[str, bytes](), dict[str, Callable[[], dict[str, bytes]]]()
 
@@ -35,9 +35,10 @@ def drawing(shown: list[Exhibit]) -> Iterator[Callable[[Progress], dict[str, byt
 
     n_processes = min(thread_count(None), 1 + len(shown) // _WORTH_A_PROCESS)
     with processes(n_processes) if n_processes > 1 else nullcontext() as pool:
-        for exhibit in shown:
+        for number, exhibit in enumerate(shown):
             from crosstopic.drawing.static.files import described, render_described
 
+            progress_between(making)(number / len(shown), "Making the figures")
             # One topic's figure has no topic numbers in it, and may have been made already.
             exhibit = exhibit.without_numbers() if exhibit.topic is None else exhibit
             if exhibit.figure.data:

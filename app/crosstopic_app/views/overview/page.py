@@ -152,8 +152,12 @@ with heading:
 if results.model.n_added_:
     show_new_themes(results)
 # The parts are filled in by how quick they are, not from top to bottom.
-(picture, beside), middle = st.columns([3, 2], gap="medium"), st.container()
-was_ready = slow_parts.are_ready(results)
+with st.container(key="opening"):  # which has its height from the start, so that nothing jumps
+    picture, beside = st.columns([3, 2], gap="medium")
+middle, findings, was_ready = st.container(), beside.empty(), slow_parts.are_ready(results)
+if not was_ready:
+    with findings.container():
+        show_largest(results)
 st.subheader("Topics", anchor=False)
 for warning in results.model.warnings_:
     message("warning", warning)
@@ -166,13 +170,11 @@ with beside:
     is_ready = slow_parts.work_out(results)
 with picture:
     chosen = show_map(results, is_ready)
-with beside:
-    if chosen:
-        show_selection(results, chosen)
-    elif is_ready:
-        show_findings(results)
-    if not is_ready:
-        show_largest(results)
+if chosen or is_ready:
+    with findings.container():
+        show_selection(results, chosen) if chosen else show_findings(results)
+if not is_ready:
+    with beside:
         slow_parts.await_them(results)
 if is_ready and not was_ready and quality_marks(results.model):
     st.rerun()  # for the marks in the list of topics
