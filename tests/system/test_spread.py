@@ -2,8 +2,10 @@
 
 import errno
 import os
+import sys
 import tempfile
 import time
+from types import ModuleType
 
 import numpy as np
 import pandas as pd
@@ -78,6 +80,8 @@ def test_a_cluster_reads_prepares_and_shuffles_as_one_process_does(monkeypatch):
     distributed = pytest.importorskip("distributed")
     usual, sent = study(SAMPLE), as_if_long(monkeypatch)
     monkeypatch.setattr(spreading, "processes", None)  # so that only the cluster can do it
+    # Dask's workers would run the main script, and after a test of a page that is Streamlit's.
+    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
     local = {"host": "127.0.0.1", "dashboard_address": None, "n_workers": 2, "threads_per_worker": 1}
     with distributed.LocalCluster(**local) as cluster, distributed.Client(cluster, set_as_default=False) as client:
         assert_same(study(SAMPLE, client.get_executor(pure=False)), usual)
