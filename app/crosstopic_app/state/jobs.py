@@ -27,11 +27,10 @@ def look_ahead(fit: Fit, results: Results, step: str) -> None:
     if mark in st.session_state or not looks_ahead():
         return
     st.session_state[mark] = True
-    task = Task.of(fit, "map") if step == "map" else Task.of(fit, step, graph=session.draft().settings.graph)
-    if step not in fit.listed["stored"] and (
-        step == "map" or graphs_cost(task, results.model).seconds < _CHEAP_SECONDS
-    ):
-        with suppress(CrosstopicError):  # a busy server leaves it to its button
+    with suppress(CrosstopicError):  # a busy server leaves it to its button
+        task = Task.of(fit, "map") if step == "map" else Task.of(fit, step, graph=session.draft().settings.graph)
+        is_cheap = step == "map" or graphs_cost(task, results.model).seconds < _CHEAP_SECONDS
+        if is_cheap and step not in fit.listed["stored"]:
             job_queue().submit(task, visitor(), ahead=True)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
-from scipy import ndimage
+from scipy import ndimage, signal
 from scipy.spatial.distance import cdist
 
 FONT_SIZE = 14
@@ -189,9 +189,7 @@ def _pack(components: list[_Component], width: int) -> None:
     columns = max([width // _CELL, *(len(stamp) for stamp in stamps)])
     taken = np.zeros((columns, sum(stamp.shape[1] for stamp in stamps) + 2 * max(stamp.shape[1] for stamp in stamps)))
     for part, stamp in zip(components, stamps, strict=True):
-        # Their correlation, as scipy.signal would give it after a tenth of a second of importing.
-        covered = np.fft.irfft2(np.fft.rfft2(taken) * np.fft.rfft2(stamp, taken.shape).conj(), taken.shape)
-        free = np.argwhere(covered[: len(taken) - len(stamp) + 1, : taken.shape[1] - stamp.shape[1] + 1] < 0.5)
+        free = np.argwhere(signal.correlate(taken, stamp, "valid", "fft") < 0.5)
         away = (free + np.array(stamp.shape) / 2 - np.array(taken.shape) / 2) * (1, 1.6)  # fill the width first
         x, y = free[(away**2).sum(axis=1).argmin()]
         taken[x : x + stamp.shape[0], y : y + stamp.shape[1]] += stamp

@@ -162,10 +162,11 @@ def _usage(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> list[tup
 
 def _subthemes(model: MTM, labels: Sequence[str], topics: Sequence[int]) -> list[tuple[float, Finding]]:
     table, tests, found = with_others(subthemes(model)), subtheme_tests(model, True), []
+    plain = subtheme_tests(model)
     table = table[table["topic"].isin(topics) & (table["label"] != OTHER)].rename(columns={"others_share": "rest"})
     for row in table[table["low"] > NOTABLE_RATIO * table["rest"]].itertuples():
         test, cell = tests[row.topic], (corpus := model.corpora_.index(row.corpus), row.subtheme)
-        remains = test.log_ratio[cell] >= _LEAST_REMAINING * subtheme_tests(model)[row.topic].log_ratio[cell]
+        remains = test.log_ratio[cell] >= _LEAST_REMAINING * plain[row.topic].log_ratio[cell]
         if remains and test.sure[cell] and test.low[cell] > np.log(_NOTABLE_PART_RATIO):
             sentence = (
                 f"Within topic “{labels[row.topic]}”, {percent(row.share)} of {row.corpus}'s documents are about "
