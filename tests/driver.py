@@ -27,11 +27,24 @@ CALM_SECONDS = 0.25
 _SETTLED = """calmSeconds => {
     const app = document.querySelector('[data-testid=stApp]');
     const calm = app && app.dataset.testScriptState === 'notRunning' && app.dataset.testConnectionState === 'CONNECTED'
+        && !window.isUnanswered()
         && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
         && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-testid=stSpinner]')
         && [...document.querySelectorAll('[data-testid=stPlotlyChart]')].every(c => c.querySelector('.main-svg'));
     window.calmSince = calm ? window.calmSince || performance.now() : 0;
     return calm && performance.now() - window.calmSince > 1000 * calmSeconds;
+}"""
+# Streamlit says that a script runs only once the server has answered, which takes a while on a busy machine.
+# A few of its messages get no answer.
+_WATCH_SOCKET = """{
+    let asked = -Infinity;
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (message) {
+        asked = performance.now();
+        this.addEventListener('message', () => { asked = -Infinity; }, { once: true });
+        send.call(this, message);
+    };
+    window.isUnanswered = () => performance.now() - asked < 5000;
 }"""
 
 
@@ -98,6 +111,7 @@ class App:
         )
         self.context.set_default_timeout(PATIENCE * 1000)
         self.page = self.context.new_page()
+        self.page.add_init_script(_WATCH_SOCKET)
 
     def __enter__(self):
         return self
@@ -155,6 +169,7 @@ class App:
         wait_until(hovering, f"the hover text {hover!r}", 30)
         self.page.mouse.down()
         self.page.mouse.up()
+        self.settle()
 
     def fill(self, label, value):
         field = self.page.get_by_label(label, exact=True).and_(self.page.locator("input, textarea"))
@@ -232,6 +247,7 @@ class App:
         self.click("Name and notes")
         self.fill("Name", name)
         self.page.keyboard.press("Escape")
+        self.settle()
 
 
 @contextmanager

@@ -20,7 +20,8 @@ def test_a_point_of_a_phrase_leads_to_its_documents_and_back(app, large_file, tm
     box = app.page.locator(".st-key-timeline .scatterlayer .point").nth(2).bounding_box()
     app.click_point(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, "2018")
     expect(app.page.locator("mark.sought").first).to_have_text("generative adversarial", ignore_case=True)
-    assert all("2018" in facts for facts in app.page.locator("article .facts").all_inner_texts())
+    app.settle()
+    assert {"2018" in facts for facts in app.page.locator("article .facts").all_inner_texts()} == {True}
     app.page.go_back()
     expect(app.page.get_by_role("textbox", name="Words and phrases")).to_have_value("Generative adversarial")
 

@@ -45,6 +45,7 @@ def test_conferences_are_downloaded_into_a_project(app, source):
     app.button("Resume").click()
     app.page.get_by_text("Found 125 papers, 123 with an abstract").wait_for()
     app.page.get_by_text("Coverage is uneven").wait_for()
+    app.settle()
     app.click("Add these papers")
     assert [file.name.split("-")[0] for file in app.draft().files] == ["icml", "tide"]
     assert "123 documents" in app.text()
