@@ -63,9 +63,9 @@ def test_she_names_a_subtheme_and_makes_it_a_topic():
 def test_random_corpora_share_their_subthemes(conferences, size):
     model = ct.MTM(10).fit(conferences)
     model.subthemes_ = [[vars(one) for one in subthemes_of(model, topic)] for topic in range(10)]
-    dealt = [with_corpora(model, np.where(marked(model, size, seed), "A", "B")) for seed in range(40)]
-    assert sum(subthemes(one)["significant"].any() for one in dealt) <= 2
-    assert sum(len(particular_subthemes(one)) > 0 for one in dealt) <= 2
+    dealt = [with_corpora(model, np.where(marked(model, size, seed), "A", "B")) for seed in range(100)]
+    assert sum(subthemes(one)["significant"].any() for one in dealt) <= 5
+    assert sum(len(particular_subthemes(one)) > 0 for one in dealt) <= 5
 
 
 def test_another_seed_and_a_repair_leave_the_subthemes_much_the_same(conferences, conference_model):
