@@ -5,6 +5,7 @@ import copy
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 import crosstopic as ct
 import wording_checks as checks
@@ -161,7 +162,7 @@ def test_the_fields_prior_costs_no_perplexity_and_makes_no_pattern_of_noise(conf
     train, test = split_fold(conferences)
     start = ct.LDA(10).fit(train)
     new, noise = ct.MTM(10).fit(train, start=start).score(test), ct.MTM(10).fit(deal(train, 0), start=start)
-    monkeypatch.setattr(ct.MTM, "_likeness", lambda self, counts, *_: np.eye(len(counts.corpora)))
+    monkeypatch.setattr("crosstopic.models.mtm.base.field_priors", lambda topics: np.eye(len(topics[0].value)))
     old, before = ct.MTM(10).fit(train, start=start).score(test), ct.MTM(10).fit(deal(train, 0), start=start)
     assert np.exp(old - new) <= 1.01
     assert corpus_correlations(noise, kind="posterior")["correlation"].abs().max() <= 0.1
@@ -185,3 +186,28 @@ def test_intervals_hold_what_other_samples_of_the_same_corpora_give():
     usual = np.mean([table["correlation"] for table in tables], axis=0)
     assert np.mean([(table["low"] <= usual) & (usual <= table["high"]) for table in tables]) >= 0.9
     assert np.median([table["high"] - table["low"] for table in tables]) < 0.15
+
+
+@pytest.mark.parametrize("variance", [0, 0.1, 0.4])
+def test_the_guess_at_the_fields_variance_is_cautious_and_near_a_planted_one(variance):
+    random = np.random.default_rng(0)
+    shared, sizes = random.dirichlet(np.full(800, 0.5)), [400, 400, 400, 30]
+    wordings = shared * np.exp(random.normal(0, np.sqrt(variance / np.sqrt(np.maximum(800 * shared, 0.01))), (4, 800)))
+    rows = np.vstack([random.multinomial(80, own / own.sum(), n) for own, n in zip(wordings, sizes, strict=True)])
+    counts = ct.Counts.from_matrix(
+        sparse.csr_matrix(rows), [f"w{w}" for w in range(800)], np.repeat(list("abcd"), sizes)
+    )
+    guess = ct.MTM(1)._guess(counts, np.ones((len(rows), 1)), shared[None])
+    assert 0.6 * variance <= guess.variance <= 1.1 * variance + 0.002
+
+
+@pytest.mark.slow
+def test_starting_the_field_from_that_guess_saves_rounds_and_predicts_as_well(conferences, monkeypatch):
+    train, test = split_fold(conferences)
+    start = ct.LDA(50).fit(train)
+    ahead, null_ahead = (ct.MTM(50).fit(counts, start=start) for counts in (train, deal(train, 0)))
+    monkeypatch.setattr(collapsed, "_HEAD_START", 0)
+    plain, null_plain = (ct.MTM(50).fit(counts, start=start) for counts in (train, deal(train, 0)))
+    assert len(ahead.trace_) <= 0.75 * len(plain.trace_)
+    assert np.exp(plain.score(test) - ahead.score(test)) <= 1.002
+    np.testing.assert_array_equal(null_ahead.topic_terms_, null_plain.topic_terms_)

@@ -6,7 +6,7 @@ import pytest
 
 from crosstopic.models import simd
 from crosstopic.models.mtm.collapsed import Topics
-from crosstopic.models.mtm.field import Problem
+from crosstopic.models.mtm.field import Guess, Problem
 from crosstopic.models.mtm.structure import fit_precision
 from crosstopic.runtime.threads import serially
 
@@ -41,7 +41,7 @@ def test_topic_step(graph):
     counts = random.gamma(0.5, 1, (V, W, K)) * np.geomspace(1e-3, 1e4, W)[:, None]
     edges, factors = nx.to_numpy_array(graph, dtype=bool), random.normal(0, 0.2, (K - 1, V, 3 * V))
     problem = Problem(
-        None, None, K - 1, np.ones((V, K)), edges, False, np.eye(V)
+        None, None, K - 1, np.ones((V, K)), edges, False, Guess(np.eye(V))
     )  # the last topic is a background topic
     topics = Topics((V, W, 16), problem, TAU, serially)
     topics.precision = fit_precision(factors @ factors.swapaxes(1, 2), edges)

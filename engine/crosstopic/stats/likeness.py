@@ -46,6 +46,19 @@ def field_priors(topics: Sequence[Distances]) -> np.ndarray:
     return priors
 
 
+def field_variance(topics: Sequence[Distances], topic_terms: np.ndarray) -> float:
+    """The variance of a field that would give the corpora's distances, at their cautious ends.
+
+    Departures d_w of variance σ² / √(W π_w) put two corpora at a distance of 2 σ² / (√W Σ_w π_w^1.5).
+    """
+    overall = mean_over_topics(topics)
+    known = np.flatnonzero(overall.presence > 0)
+    if len(known) < 2:
+        return 0.0
+    distance = np.maximum(overall.among(known).interval()[0], 0)[np.triu_indices(len(known), 1)].mean()
+    return float(distance / 2 * np.sqrt(topic_terms.shape[1]) * np.median(np.sum(topic_terms**1.5, axis=1)))
+
+
 def _likeness(values: np.ndarray, distances: Distances, support: float, rest: np.ndarray | None = None) -> np.ndarray:
     """The correlation of the departures that exceed the noise. `rest` fills in, in units of that noise."""
     size = values.shape[-1]

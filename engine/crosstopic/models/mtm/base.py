@@ -15,7 +15,7 @@ from crosstopic.models.lda.model import LDA
 from crosstopic.models.mtm import structure as structures
 from crosstopic.models.mtm.collapsed import fit_collapsed
 from crosstopic.models.mtm.cost import COSTS
-from crosstopic.models.mtm.field import Field, Problem
+from crosstopic.models.mtm.field import Field, Guess, Problem
 from crosstopic.models.mtm.history import CARRIED, Repair
 from crosstopic.models.mtm.variational import fit_variational
 from crosstopic.models.options import ESTIMATORS, MAX_TOPICS
@@ -27,7 +27,7 @@ from crosstopic.runtime.progress import Progress, progress_between
 from crosstopic.runtime.threads import ThreadMap, serial_algebra
 from crosstopic.stats.attribution import attribute
 from crosstopic.stats.distances import measure
-from crosstopic.stats.likeness import field_priors
+from crosstopic.stats.likeness import field_priors, field_variance
 
 _TOP = 12
 _MIN_SHARED = 2  # of the top terms
@@ -117,7 +117,7 @@ class FieldModel(TopicModel):
         return corpus_priors(self.doc_topic_prior, default_alpha(counts, self.estimator), counts.corpora)
 
     def _problem(
-        self, counts: Counts, doc_topics: np.ndarray, topic_terms: np.ndarray, likeness: np.ndarray | None = None
+        self, counts: Counts, doc_topics: np.ndarray, topic_terms: np.ndarray, guess: Guess | None = None
     ) -> Problem:
         return Problem(
             doc_topics,
@@ -126,18 +126,19 @@ class FieldModel(TopicModel):
             alpha=self._priors(counts)[:, None].repeat(len(topic_terms), axis=1),
             edges=structures.adjacency(self.structure, counts.corpora),
             learn_edges=isinstance(self.structure, str) and self.structure == "learned",
-            likeness=self._likeness(counts, doc_topics, topic_terms) if likeness is None else likeness,
+            guess=guess or self._guess(counts, doc_topics, topic_terms),
         )
 
-    def _likeness(self, counts: Counts, doc_topics: np.ndarray, topic_terms: np.ndarray) -> np.ndarray:
-        """How alike the corpora word the start's topics, which were fitted without their labels."""
-        if len(counts.corpora) < 3:
-            return np.eye(len(counts.corpora))
+    def _guess(self, counts: Counts, doc_topics: np.ndarray, topic_terms: np.ndarray) -> Guess:
+        """From how the corpora word the start's topics, which were fitted without their labels."""
+        if len(counts.corpora) == 1:
+            return Guess(np.ones((self.n_topics, 1, 1)))
         if (rows := evidence_rows(counts)) is not None:
             counts, doc_topics = counts.bare().take(rows), doc_topics[rows]
         cells, topics = corpus_cells(counts), attribute(counts.matrix, doc_topics, topic_terms)[: self.n_topics]
         with serial_algebra:
-            return field_priors([measure(wording_rates(words, cells), cells, tests=False) for words in topics])
+            distances = [measure(wording_rates(words, cells), cells, tests=False) for words in topics]
+            return Guess(field_priors(distances), field_variance(distances, topic_terms[: self.n_topics]))
 
     def _record(self, earlier: "FieldModel", step: Repair) -> None:
         """The earlier model's history, with one more step."""

@@ -19,6 +19,7 @@ from crosstopic.models.evidence import row_sums, topic_usage
 from crosstopic.models.fold_in import fold_in
 from crosstopic.models.lda.collapsed import PRIOR
 from crosstopic.models.mtm.base import FieldModel, Model
+from crosstopic.models.mtm.field import Guess
 from crosstopic.models.mtm.history import Repair
 from crosstopic.models.mtm.regroup import (
     GroupedAlready,
@@ -62,8 +63,8 @@ def carried(unfitted: Model, start: FieldModel, counts: Counts, step: Repair, pr
     words, terms = _pooled(start, counts, rows, columns, learns=not holds)
     # With few more documents of the same corpora, the earlier fields are the prior. That saves much time.
     is_alike = holds and counts.corpora == start.corpora_ and len(rows) < 1.5 * n_old
-    likeness, report = correlation(start.covariance_) if is_alike else None, progress_between(progress, 0.2)
-    fit_wordings(model, counts, words, _weights(words, start), terms, report, alpha, likeness)
+    guess = Guess(correlation(start.covariance_)) if is_alike else None
+    fit_wordings(model, counts, words, _weights(words, start), terms, progress_between(progress, 0.2), alpha, guess)
     if holds:
         model.doc_topics_[:n_old] = start.doc_topics_
     model._record(start, step)

@@ -21,7 +21,7 @@ from crosstopic.runtime.progress import Progress
 from crosstopic.runtime.threads import ThreadMap, even_ranges
 from crosstopic.stats.likeness import correlation, pin_common_shift
 
-_USUAL_ROUNDS = 40
+_USUAL_ROUNDS = 30
 _MAX_VARIANCE = 2.0  # unbounded, a corpus can take a small topic over for a theme of its own
 _MOST_CONDITION = 1e4  # of a field's largest variance over its smallest. The kernels have seven digits
 _MAX_ROUNDS = 150
@@ -29,7 +29,8 @@ _LEARN_AFTER = 15  # rounds with a dense field, before a structure is chosen fro
 _TOLERANCE = 3e-4  # change in the mean log probability of a token, per round
 _FIELD_TOLERANCE = 5e-3  # root mean square change in the field's correlations, per round
 _FLAT_ROUNDS = 3
-_START_VARIANCE = 0.2
+_START_VARIANCES = 0.2, 1.5  # the least and the most
+_HEAD_START = 10  # times the guess. Where corpora differ, the variance grows as the documents follow their wordings
 _PRIOR_TERMS = 20  # the field is shrunk toward its `likeness` as if by this many terms
 _FLOOR = 0.2  # of the probability that a topic gives a term it has never seen
 _USUAL_ENTRIES = 12e6  # with more non-zero counts, a round costs more and must gain as much more
@@ -81,8 +82,9 @@ class Topics:
         self._shards = even_ranges(np.ones(n_terms), min(32, -(-n_terms // _TERMS_PER_SHARD)))
         self.deviation, self.weight, self.slope = simd.zeros(*shape), simd.zeros(*shape), simd.zeros(*shape)
         self.norms = np.ones((size, width))  # Z
-        self.edges, self._likeness = problem.edges, problem.likeness
-        self.covariance = np.tile(_START_VARIANCE * np.eye(size), (problem.n_fields, 1, 1))
+        self.edges, self._likeness = problem.edges, problem.guess.likeness
+        variance = np.clip(0 if problem.holds_documents else _HEAD_START * problem.guess.variance, *_START_VARIANCES)
+        self.covariance = np.tile(variance * np.eye(size), (problem.n_fields, 1, 1))
         self.precision = np.linalg.inv(self.covariance)
 
     def update_terms(self, counts: np.ndarray, totals: np.ndarray) -> list[WordTables]:

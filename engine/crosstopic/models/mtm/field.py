@@ -6,6 +6,14 @@ import numpy as np
 
 
 @dataclass(frozen=True)
+class Guess:
+    """What is known of the fields before they are fitted."""
+
+    likeness: np.ndarray  # (n_fields, corpora, corpora) the correlations that a field is shrunk toward
+    variance: float = 0.0  # what the fields' variance is at least
+
+
+@dataclass(frozen=True)
 class Problem:
     """The start's first `n_fields` topics get a field. The rest are background topics."""
 
@@ -15,8 +23,7 @@ class Problem:
     alpha: np.ndarray  # (corpora, topics)
     edges: np.ndarray  # (corpora, corpora)
     learn_edges: bool
-    likeness: np.ndarray  # (n_fields, corpora, corpora) the correlations that a field is shrunk toward
-
+    guess: Guess
     holds_documents: bool = False  # whether only the wordings are wanted, so that words may stay in their topics
     leaning: np.ndarray | None = None  # (documents, topics) what each document's neighbours add to its α
 

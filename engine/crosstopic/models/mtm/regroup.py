@@ -12,6 +12,7 @@ from crosstopic.data.corpus import Counts
 from crosstopic.errors import SettingError
 from crosstopic.models.evidence import topic_usage
 from crosstopic.models.mtm.base import FieldModel, Model
+from crosstopic.models.mtm.field import Guess
 from crosstopic.readers.grouping import join_spellings
 from crosstopic.runtime.progress import Progress
 from crosstopic.runtime.threads import threads
@@ -81,15 +82,15 @@ def fit_wordings(
     terms: np.ndarray,
     progress: Progress,
     alpha: np.ndarray | None = None,
-    likeness: np.ndarray | None = None,
+    guess: Guess | None = None,
 ) -> None:
     """Give an unfitted model these pooled topics, and fit only each corpus's wording of them.
 
     words, doc_topics: (documents, topics) expected words, and proportions. terms: (topics, terms).
-    alpha: (corpora, topics), in place of the model's own. likeness: the fields' prior, if it is known.
+    alpha: (corpora, topics), in place of the model's own. guess: at the fields, if there is one already.
     """
     model.cost(counts)
-    problem = replace(model._problem(counts, doc_topics, terms, likeness), holds_documents=True)
+    problem = replace(model._problem(counts, doc_topics, terms, guess), holds_documents=True)
     problem = problem if alpha is None else replace(problem, alpha=alpha)
     with threads(model.n_jobs) as run:
         fit, field = model._fit_fields(counts, problem, run, progress)

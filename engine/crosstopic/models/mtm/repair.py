@@ -178,7 +178,7 @@ def _word(
         model.converged_,
     )
     if new := [place for place, topic in enumerate(topics) if topic.is_new]:
-        likeness = result._likeness(counts, doc_topics, pooled)
+        guess = result._guess(counts, doc_topics, pooled)
         problem = Problem(
             doc_topics[:, new] / doc_topics[:, new].sum(axis=1, keepdims=True),
             pooled[new],
@@ -186,7 +186,7 @@ def _word(
             alpha=alpha[:, new],
             edges=field.edges,
             learn_edges=False,
-            likeness=likeness[new] if likeness.ndim == 3 else likeness,
+            guess=replace(guess, likeness=guess.likeness[new]),
         )
         own = replace(counts, matrix=pooling.drawn_words(counts.matrix, topics, new, model.random_state))
         if own.matrix.nnz == 0:
