@@ -27,7 +27,8 @@ def show_page() -> None:
     try:
         server.limit_models()
         server.set_cookie()
-        with st.container():  # always there, so that a message that comes or goes does not move the page's elements
+        # Always there, so that a message that comes or goes does not move the page's elements.
+        with st.container(key="above-page"):
             project = _settle_address()
             steps = [step for step in ("fit", "rebuild", *PARTS) if step not in _OWN_JOBS.get(page.url_path, ())]
             show_jobs(*steps, awaited=not address.query("fit"), ahead=page.url_path == "export")

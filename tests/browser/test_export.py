@@ -75,7 +75,9 @@ def test_the_page_downloads_what_it_offers_under_the_users_names(app):
     assert "1 · Müller's topic" not in drawing
     assert app.download("PNG (300 dpi)").startswith(b"\x89PNG")
     assert app.download("Its numbers (CSV)").decode("utf-8-sig").startswith("topic,label,corpus,share")
+    app.page.evaluate("document.activeElement.blur()")  # as the button does when its file takes a while
     app.page.keyboard.press("Escape")
+    expect(app.page.get_by_role("dialog")).to_have_count(0)
 
     app.page.get_by_text("Include the full text").click()
     app.settle()

@@ -4,6 +4,7 @@ import errno
 import os
 import sys
 import tempfile
+import threading
 import time
 from types import ModuleType
 
@@ -159,3 +160,13 @@ def test_small_pieces_change_no_table(monkeypatch):
     monkeypatch.setattr(words, "_TOKENS_AT_ONCE", 5000)
     for ours, theirs in zip(tables(), usual, strict=True):
         pd.testing.assert_frame_equal(ours, theirs)
+
+
+def test_work_that_is_given_up_while_much_of_it_waits_prints_no_traceback(monkeypatch):
+    faults = []
+    monkeypatch.setattr(threading, "excepthook", faults.append)
+    with spreading.processes(1) as pool:
+        futures = [pool.submit(time.sleep, 0.01) for _ in range(50)]
+        futures[0].add_done_callback(lambda _: time.sleep(1))  # holds the pool's own thread, so that room opens up
+        futures[0].result()
+    assert (faults, all(future.done() for future in futures)) == ([], True)

@@ -12,7 +12,6 @@ from crosstopic.subjects.topics.marks import quality_marks
 
 LARGE = 10_000  # documents
 _POLL_SECONDS = 1.5
-_WAIT = "The sub-themes and findings are being worked out. They will appear here."
 _pool = ThreadPoolExecutor(1)
 
 
@@ -27,14 +26,13 @@ def are_ready(results: Results) -> bool:
 
 def work_out(results: Results) -> bool:
     """Those of a small fit, here and now. Returns whether they are ready."""
-    note = st.empty()  # always there, so that what follows keeps its place
+    pause = st.empty()  # always there, so that what follows keeps its place
     if len(results.counts.lengths) < LARGE and not are_ready(results):
         for topic in range(len(results.labels)):
-            note.caption(_WAIT)  # Streamlit stops at such a call if she has gone on to another page
+            pause.empty()  # Streamlit stops at such a call if she has gone on to another page
             subthemes_of(results.model, topic)
-        note.caption(_WAIT)
+        pause.empty()
         _compute(results)
-        note.empty()
         _work(results).append(None)
     return are_ready(results)
 
@@ -48,7 +46,6 @@ def await_them(results: Results) -> None:
     def poll() -> None:
         if are_ready(results):
             st.rerun()
-        st.caption(_WAIT)
 
     poll()
 

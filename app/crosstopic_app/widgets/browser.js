@@ -6,6 +6,8 @@ if (!window.crosstopicMends) {
   addEventListener("keydown", ({ key, target }) => {
     const isField = target.matches?.("textarea, input:not([role=combobox])");
     if (key === "Escape" && isField && target.closest("[data-testid=stPopoverBody]")) target.blur();
+    // A download's button loses the focus while its file is made, and the dialog around it then hears no key.
+    if (key === "Escape" && target === document.body) document.querySelector("[role=dialog] [aria-label=Close]")?.click();
   }, true);
 
   // One action makes one entry in the history. Streamlit writes a new page's query and its path as two.

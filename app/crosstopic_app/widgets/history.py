@@ -19,7 +19,7 @@ _WAYS = {
 }
 
 
-_UNDONE = {"": "fresh start", "seed": "new topic", "gather": "new topic", "remove": "removal", "regroup": "regrouping"}
+_UNDONE = {"seed": "new topic", "gather": "new topic", "remove": "removal", "regroup": "regrouping"}
 _UNDONE |= {"extend": "addition"} | {kind: kind for kind in ("merge", "split", "drop", "refit")}
 
 
@@ -65,9 +65,11 @@ def offer_ways_on(fit: Fit, draft: Draft, place: str) -> None:
 def undo_button(place: str) -> None:
     fit = session.fit()
     steps = "\n".join(f"1. You {plain(step.describe())}." for step in fit.inputs.settings.repairs)
-    explained = f"Undo the last of these steps:\n{steps}" if steps else "Go back to the fit that you had before this."
-    last = fit.inputs.settings.repairs[-1].kind if steps else ""
-    if can_undo(fit) and st.button(f"Undo the {_UNDONE[last]}", f"undo-{place}", explained, icon=":material/undo:"):
+    explained = (
+        f"Undo the last of these steps:\n{steps}" if steps else "This fit started afresh. Go back to the one before it."
+    )
+    label = f"Undo the {_UNDONE[fit.inputs.settings.repairs[-1].kind]}" if steps else "Back to the previous fit"
+    if can_undo(fit) and st.button(label, f"undo-{place}", explained, icon=":material/undo:"):
         origins, topic = session.results().model.origins_, None
         if place == "topic":
             sources = origins[address.choice("topic", range(len(origins)), 0)] if origins else []

@@ -30,9 +30,10 @@ def show_jobs(
     live: draws a job's partial results. awaited: whether the user is waiting for it, or reading meanwhile.
     ahead: whether to show those too that nobody has asked for.
     """
-    for job in jobs.of_project(*steps):
-        if job.ahead and not ahead:
-            continue
+    shown = [job for job in jobs.of_project(*steps) if ahead or not job.ahead]
+    if not shown:
+        st.empty()  # or the bar of a job that has ended would stay, faded, until the whole page is drawn
+    for job in shown:
         if job.active:
             queued = _queued(job)
             quick = awaited and not live and not queued

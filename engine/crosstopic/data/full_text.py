@@ -11,6 +11,7 @@ import pandas as pd
 
 from crosstopic.data.columns import ORIGINAL, PASSAGE_OF
 from crosstopic.data.corpus import Collection, Counts
+from crosstopic.data.matrices import holders
 
 LEAST_DOCUMENTS = 3  # a rarer term may be somebody's name
 SHORT_WORDS = 30  # counted words. A shorter text can be guessed from its counts
@@ -56,7 +57,7 @@ def counts_without_text(counts: Counts, used: Mapping[str, pd.Series], masks: Ma
 
 def rare_terms(counts: Counts) -> dict[str, str]:
     """For each term that few documents hold, a name that tells nothing."""
-    rare = np.flatnonzero(counts.matrix.getnnz(axis=0) < LEAST_DOCUMENTS)
+    rare = np.flatnonzero(holders(counts.matrix) < LEAST_DOCUMENTS)
     return {counts.vocabulary[column]: f"[rare {number}]" for number, column in enumerate(rare, 1)}
 
 

@@ -18,6 +18,11 @@ def occurrences(matrix: sparse.csr_matrix) -> np.ndarray:
     return _by_term(matrix, True)
 
 
+def row_sums(matrix: sparse.csr_matrix) -> np.ndarray:
+    """(rows,) as floats."""
+    return matrix @ np.ones(matrix.shape[1])
+
+
 def _by_term(matrix: sparse.csr_matrix, is_weighted: bool) -> np.ndarray:
     sums = np.zeros(matrix.shape[1], np.int64)
     for first in range(0, matrix.nnz, _ENTRIES_AT_ONCE):

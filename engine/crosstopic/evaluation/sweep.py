@@ -17,6 +17,7 @@ from sklearn.base import clone
 
 from crosstopic.data.corpus import Counts
 from crosstopic.data.full_text import LEAST_DOCUMENTS
+from crosstopic.data.matrices import holders
 from crosstopic.errors import SettingError
 from crosstopic.evaluation.coherence import exclusivity, npmi, top_words, umass
 from crosstopic.evaluation.held_out import assign_folds, bound_score, completion_score, split_fold
@@ -252,7 +253,7 @@ def _score(name: str, model: TopicModel, train: Counts, test: Counts, trial: _Tr
 
 def _outline(model: TopicModel, train: Counts) -> str:
     """Each topic's leading terms, and the main topic of some documents. As JSON, which pandas need not copy."""
-    holders, rows = train.matrix.getnnz(axis=0), np.flatnonzero(train.lengths)
-    leading = [terms[holders[terms] >= LEAST_DOCUMENTS][:2] for terms in relevant_terms(model, 8)]
+    spread, rows = holders(train.matrix), np.flatnonzero(train.lengths)
+    leading = [terms[spread[terms] >= LEAST_DOCUMENTS][:2] for terms in relevant_terms(model, 8)]
     labels = [", ".join(model.vocabulary_[term] for term in terms) for terms in leading]
     return json.dumps([labels, model.doc_topics_[rows[:: 1 + len(rows) // _OUTLINED]].argmax(axis=1).tolist()])

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from crosstopic.data.corpus import Counts
+from crosstopic.data.matrices import row_sums
 from crosstopic.models.sizes import evidence_rows
 from crosstopic.models.topic_model import TopicModel, expected_in_pieces
 from crosstopic.runtime.memo import remembered
@@ -97,10 +98,6 @@ def few_units(model: TopicModel) -> np.ndarray:
 def topic_counts(model: TopicModel) -> list[sparse.csr_matrix]:
     """For each topic, (documents, terms) the expected occurrences in it. Rows that are not compared are empty."""
     return attribute(compared_counts(model).matrix, model.doc_topics_, model.shared_terms_)
-
-
-def row_sums(matrix: sparse.csr_matrix) -> np.ndarray:
-    return matrix @ np.ones(matrix.shape[1])
 
 
 def wording_rates(counts: sparse.csr_matrix, cells: Cells, mixes: Mixes | None = None) -> Rates:

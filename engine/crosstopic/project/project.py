@@ -22,6 +22,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -150,7 +151,9 @@ class Project:
         return self.folder / "files" / file.digest
 
     def read(self, paths: dict[str, str], *parts: str) -> Values:
-        return {part: read_bundle(self.folder / paths.get(part, f"{part}.zip"), part) for part in parts}
+        with ThreadPoolExecutor() as pool:
+            values = pool.map(lambda part: read_bundle(self.folder / paths.get(part, f"{part}.zip"), part), parts)
+            return dict(zip(parts, values, strict=True))
 
     @contextmanager
     def storing(self, values: Values, fit: str = "") -> Iterator[tuple[Record, dict[str, str]]]:

@@ -59,11 +59,11 @@ def spread(
                 cluster.client_of(executor),
             )
             width, report = sum(client.nthreads().values()), cluster.watching(client, report)
+            stack.callback(lambda: [future.cancel() for future in waiting])
         else:
             width = min(thread_count(None), _MOST_PROCESSES if is_long else 2)
             pool = stack.enter_context(processes(width) if is_long and width > 1 else ThreadPoolExecutor(width))
             submit = partial(_submit, pool, function, shared)
-        stack.callback(lambda: [future.cancel() for future in waiting])
         for item in items:
             waiting.append(submit(item))
             if len(waiting) > 2 * width:
@@ -89,4 +89,5 @@ def processes(count: int) -> Iterator[Executor]:
             "A helping process died, most likely for lack of memory. Close other programs, or use fewer files."
         ) from error
     finally:
+        pool._work_ids.queue.clear()  # or loky looks for the work that it has just dropped, and prints a traceback
         pool.shutdown(kill_workers=True)

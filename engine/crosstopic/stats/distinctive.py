@@ -15,6 +15,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse, special
 
+from crosstopic.data.matrices import row_sums
 from crosstopic.runtime.spread import has_cluster, spread
 from crosstopic.runtime.threads import ThreadMap, serially
 from crosstopic.stats.mix import Design, Mix, Mixes
@@ -59,7 +60,7 @@ class Table:
     terms: np.ndarray | None = None
 
     def totals(self) -> np.ndarray:
-        return self.counts @ np.ones(self.counts.shape[1]) if self.sizes is None else self.sizes
+        return row_sums(self.counts) if self.sizes is None else self.sizes
 
     def work(self) -> int:
         """Of one labelling."""

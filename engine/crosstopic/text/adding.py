@@ -9,6 +9,7 @@ from scipy import sparse
 
 from crosstopic.data.columns import NO_UNIT, PASSAGE_OF, UNIT, plain_name, unit_numbers
 from crosstopic.data.corpus import Collection, Counts
+from crosstopic.data.matrices import holders, occurrences
 from crosstopic.errors import InputError
 from crosstopic.readers.grouping import join_spellings
 from crosstopic.runtime.progress import Progress
@@ -105,7 +106,7 @@ def _prepared_alone(documents: pd.DataFrame, counts: Counts, options: TextOption
 def _with_new_terms(counts: Counts, own: Counts, options: TextOptions) -> Counts:
     forms = counts.preparation.get("forms") or {term: term for term in counts.vocabulary}
     earlier = {term: forms[word] for word, term in own.preparation["forms"].items() if word in forms}
-    times, spread = np.asarray(own.matrix.sum(axis=0)).ravel(), own.matrix.getnnz(axis=0)
+    times, spread = occurrences(own.matrix), holders(own.matrix)
     passes = (times >= (options.min_count or 5)) & (spread >= (options.min_documents or 3))
     if options.max_share < 1:  # a term that was too common has no forms either, and must not come back
         passes &= spread <= options.max_share * len(own.lengths) / 2

@@ -93,14 +93,15 @@ def say_what_stays() -> None:
         )
 
 
-def show_files(full_text: bool) -> None:
+def show_files(full_text: bool) -> Callable[[], None]:
+    """Returns what `offer_everything` does."""
     make = session.exporter(results, full_text)
     report, tables, project = st.columns(3, border=True)
     with report:
         st.markdown("**To read**")
         st.caption("One page with the findings, tables, figures and methods. It opens offline.")
         download("Report (HTML)", partial(make, "report"), f"{stem}-report.html", primary=True)
-        offer_everything(full_text)
+        finish = offer_everything(full_text)
     with tables:
         st.markdown("**To analyse or typeset**")
         st.caption("Every number, and each document's topic weights" + " beside your own columns" * full_text + ".")
@@ -116,23 +117,32 @@ def show_files(full_text: bool) -> None:
             st.caption("Rerun with `crosstopic fit FILE --settings settings.json --out results`")
         else:
             st.caption("These settings do not name your renamed or unticked corpora. To rerun, include the text.")
+    return finish
 
 
-def offer_everything(full_text: bool) -> None:
-    """Drawing every figure takes a while, so it shows progress before there is anything to download."""
+def offer_everything(full_text: bool) -> Callable[[], None]:
+    """Drawing every figure takes a while. So this returns the work, to be done once the rest of the page is drawn."""
     state = repr((fit.listed["stored"], results.settings, results.topic_notes, results.sweep is None, full_text))
     place = st.empty()
-    if st.session_state.get("everything", (None,))[0] != state:
-        help_text = "The report, the tables, the figures as SVG and PNG, the word graphs, and the project file."
-        if not place.button("Prepare everything as a ZIP", icon=":material/folder_zip:", help=help_text):
-            return
-        st.session_state["everything"] = (
-            state,
-            session.exporter(results, full_text)("everything", place.progress),
-        )
-    packed = st.session_state["everything"][1]
-    with place:
-        download("Everything (ZIP)", lambda: packed, f"{stem}.zip")
+
+    def offer() -> None:
+        packed = st.session_state["everything"][1]
+        with place:
+            download("Everything (ZIP)", lambda: packed, f"{stem}.zip")
+
+    def prepare() -> None:
+        with place.container():
+            bar = st.progress(0.0, "Preparing")
+            st.button("Cancel", key="cancel-everything")  # a click runs the page anew, which ends this run
+        st.session_state["everything"] = state, session.exporter(results, full_text)("everything", bar.progress)
+        offer()
+
+    help_text = "The report, the tables, the figures as SVG and PNG, the word graphs, and the project file."
+    if st.session_state.get("everything", (None,))[0] == state:
+        offer()
+    elif place.button("Prepare everything as a ZIP", icon=":material/folder_zip:", help=help_text):
+        return prepare
+    return lambda: None
 
 
 def pick_exhibit() -> Exhibit:
@@ -164,7 +174,7 @@ stem = re.sub(r"\W+", "-", results.title).strip("-")[:60] or "crosstopic"
 
 with_text = choose_text()
 offer_missing()
-show_files(with_text)
+finish_files = show_files(with_text)
 
 st.subheader("Figures for a paper", anchor=False)
 show_figure()
@@ -175,3 +185,4 @@ st.container(border=True, width=860).text(methods_text(results))
 with st.container(horizontal=True):
     download("Methods (text)", lambda: methods_text(shareable(with_text)), "methods.txt")
     download("References (BibTeX)", partial(references_bibtex, results), "references.bib")
+finish_files()

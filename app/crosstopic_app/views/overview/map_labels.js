@@ -31,7 +31,7 @@ export default function ({ data }) {
         const kinds = isClose ? ["part", "screen"] : [undefined, "screen"];
         const rank = (label) => kinds.indexOf(notes[label.dataset.index]?.name);
         const frame = chart.getBoundingClientRect();
-        const taken = [];
+        const taken = [...chart.querySelectorAll(".modebar")].map((tools) => tools.getBoundingClientRect());
         for (const label of [...chart.querySelectorAll(".annotation")].sort((a, b) => rank(a) - rank(b))) {
             const box = label.getBoundingClientRect();
             const covers = (other) =>

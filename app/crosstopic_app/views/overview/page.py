@@ -13,7 +13,7 @@ from crosstopic.subjects.findings.tour import evidence
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.topics.labels import key_terms
 from crosstopic.subjects.topics.marks import quality_marks
-from crosstopic.subjects.topics.tables import topic_summary
+from crosstopic.subjects.topics.tables import overall_shares
 from crosstopic.subjects.validation.refits import verdicts
 from crosstopic_app.state import address, session, slow_parts
 from crosstopic_app.views.overview.map import show_map, show_selection
@@ -72,7 +72,7 @@ def topic_link(results: Results, topic: int) -> str:
 
 def show_topics(results: Results, with_marks: bool) -> None:
     labels, held = results.labels, verdicts(results.robustness, results.labels)
-    shares, terms = topic_summary(results.model, labels)["share"], key_terms(results.model, 8)
+    shares, terms = overall_shares(results.model), key_terms(results.model, 8)
     rows, marks = [], quality_marks(results.model) if with_marks else []
     for topic in unhidden_topics(results):
         note = f'<div class="quiet">{escape(results.notes[topic])}</div>' if topic in results.notes else ""
@@ -99,12 +99,13 @@ def show_topics(results: Results, with_marks: bool) -> None:
 
 def show_largest(results: Results) -> None:
     """Something to read in the findings' place, since the list of topics is below the first screen."""
-    shares = topic_summary(results.model, results.labels)["share"]
+    shares = overall_shares(results.model)
     rows = [
         [topic_link(results, topic), share_bar(shares[topic], shares.max())]
         for topic in shares[unhidden_topics(results)].nlargest(_LARGEST).index.tolist()
     ]
     st.subheader("The largest topics", anchor=False)
+    st.caption("The sub-themes and findings are being worked out. They will appear here.")
     show_links(table(["Topic", "Share"], rows, "rows inline"), "largest")
 
 

@@ -14,8 +14,9 @@ from scipy import sparse
 
 from crosstopic.data.columns import ORIGINAL
 from crosstopic.data.corpus import Counts
+from crosstopic.data.matrices import row_sums
 from crosstopic.errors import SettingError
-from crosstopic.models.evidence import row_sums, topic_usage
+from crosstopic.models.evidence import topic_usage
 from crosstopic.models.fold_in import fold_in
 from crosstopic.models.lda.collapsed import PRIOR
 from crosstopic.models.mtm.base import FieldModel, Model

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from crosstopic.data.matrices import row_sums
 from crosstopic.errors import SettingError, check_choice, check_integer
 from crosstopic.models.evidence import (
     MIN_TERM_WORDS,
     compared_counts,
     compared_lengths,
     few_units,
-    row_sums,
     term_tests,
     tested_terms,
     topic_counts,

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from crosstopic.data.full_text import short_texts
-from crosstopic.models.evidence import topic_usage
 from crosstopic.models.mtm.model import MTM
 from crosstopic.subjects.results import Results
 from crosstopic.subjects.topics.labels import is_background, key_terms, topic_labels
@@ -14,15 +13,21 @@ from crosstopic.subjects.topics.labels import is_background, key_terms, topic_la
 _FEW_WORDS = 5
 
 
+def overall_shares(model: MTM) -> pd.Series:
+    """Each topic's share of all words."""
+    model.check_fitted()
+    return pd.Series(model.topic_tokens_.sum(axis=0) / model.topic_tokens_.sum())
+
+
 def topic_summary(model: MTM, labels: Sequence[str] | None = None, stability: np.ndarray | None = None) -> pd.DataFrame:
     """A row per topic: topic, label, share (of all words), background, terms, and any stability."""
-    words = topic_usage(model).words.sum(axis=0)
-    topics = range(len(words))
+    shares = overall_shares(model)
+    topics = range(len(shares))
     frame = pd.DataFrame(
         {
             "topic": topics,
             "label": labels or topic_labels(model),
-            "share": words / words.sum(),
+            "share": shares,
             "background": [is_background(model, topic) for topic in topics],
             "terms": [", ".join(terms) for terms in key_terms(model, 10)],
         }

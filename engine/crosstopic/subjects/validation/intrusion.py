@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import special
 
 from crosstopic.data.full_text import LEAST_DOCUMENTS
+from crosstopic.data.matrices import holders
 from crosstopic.errors import InputError, check_integer
 from crosstopic.models.mtm.model import MTM
 from crosstopic.models.topic_model import relevant_terms
@@ -68,8 +69,8 @@ def questions(model: MTM, seed: int, per_topic: int, labels: Sequence[str] | Non
     check_integer("per_topic", per_topic, 1, 100)
     if len(model.shared_terms_) < 2:
         raise InputError("An intruder comes from another topic, so these tasks need two or more. Fit more topics.")
-    random, holders = np.random.default_rng(seed), model.counts_.matrix.getnnz(axis=0)
-    leading = [terms[holders[terms] >= LEAST_DOCUMENTS][:_TERMS] for terms in relevant_terms(model, 3 * _TERMS)]
+    random, spread = np.random.default_rng(seed), holders(model.counts_.matrix)
+    leading = [terms[spread[terms] >= LEAST_DOCUMENTS][:_TERMS] for terms in relevant_terms(model, 3 * _TERMS)]
     labels, asked = labels or topic_labels(model, numbered=False), []
     groups = [", ".join(model.vocabulary_[term] for term in terms) for terms in leading]
     for topic in range(model.n_topics):

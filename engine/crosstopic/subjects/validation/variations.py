@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from crosstopic.data.corpus import Counts
+from crosstopic.data.matrices import holders
 from crosstopic.errors import counted
 from crosstopic.models.mtm.model import MTM
 from crosstopic.text import TextOptions, prepare_with
@@ -45,11 +46,9 @@ class Variation:
         if self.change == "presence":
             return replace(counts, matrix=counts.matrix.sign())
         if self.change:
-            holders = counts.matrix.getnnz(axis=0)
+            spread = holders(counts.matrix)
             kept = (
-                holders >= 0.005 * len(counts.lengths)
-                if self.change == "rare"
-                else holders <= np.quantile(holders, 0.99)
+                spread >= 0.005 * len(counts.lengths) if self.change == "rare" else spread <= np.quantile(spread, 0.99)
             )
             vocabulary = [term for term, is_kept in zip(counts.vocabulary, kept, strict=True) if is_kept]
             return replace(counts, matrix=counts.matrix_over(vocabulary), vocabulary=vocabulary)
