@@ -119,7 +119,9 @@ def _shared_letters(first: str, second: str) -> int:
 def name_axis(names: Iterable[str], width: int = 24) -> dict[str, Any]:
     """An axis that shows the names at 0, 1, 2... Positions keep names such as years from being read as numbers."""
     ticks = [escape(name) for name in short_names(names, width)]
-    return {"tickvals": list(range(len(ticks))), "ticktext": ticks, "ticks": "", "showgrid": False, "zeroline": False}
+    # By default Plotly measures each name to see whether to hide it, which takes a second for some hundreds.
+    look = {"ticks": "", "showgrid": False, "zeroline": False, "ticklabeloverflow": "allow"}
+    return {"tickvals": list(range(len(ticks))), "ticktext": ticks, **look}
 
 
 _TEXT = {"size": 13}

@@ -24,7 +24,7 @@ _PALEST_END = 0.8  # the scale reaches at least this low, so that noise is never
 _PAGE = 900  # pixels for the panels
 _BAR = {"thickness": 10, "lenmode": "pixels", "len": 150, "y": 1, "yanchor": "top", "outlinewidth": 0}
 _ONE_CORPUS = "A heatmap compares corpora, so choose at least two."
-_MOST_TARGETS = 20_000  # cells that can be hovered one by one
+_MOST_TARGETS = 4000  # cells that can be hovered one by one. A browser takes seconds to draw many more
 
 
 def correlation_overview(
@@ -81,9 +81,10 @@ def correlation_overview(
     yaxis = axis([top for _, top in corners[::across]]) | {"range": [len(values) - 0.5, -head - 0.5]}
     xaxis["range"], room = [-0.5, values.shape[1] - 0.5], 7 * max(map(len, names), default=0)
     narrowest = max(0.85 * cell, min(cell, font["size"] + 1))  # a column must hold its name
-    theme.at_least(figure, values.shape[1] * narrowest + room + 120)
+    theme.at_least(figure, values.shape[1] * narrowest + room + 150)
     height = round((len(values) + head) * cell) + room + 40
-    theme.style(figure, height, xaxis=xaxis, yaxis=yaxis, annotations=notes, hoverdistance=-1)
+    margin = {"l": room + 22, "t": room + 22, "r": 126}  # Plotly draws all again if it has to widen one
+    theme.style(figure, height, xaxis=xaxis, yaxis=yaxis, annotations=notes, hoverdistance=-1, margin=margin)
     return with_rows(figure, _among(tables.correlations_of(model, panels), order))
 
 
