@@ -38,9 +38,11 @@ class Cells:
 
     @cached_property
     def turn(self) -> np.ndarray:
-        """(cells,) each unit's place in a random order that goes group by group."""
+        """(cells,) each unit's place in a random order that goes group by group, as the groups first appear."""
         _, first_cells, unit = np.unique(self.unit, return_index=True, return_inverse=True)
-        order = np.lexsort((np.random.default_rng(0).random(len(first_cells)), self.group[first_cells]))
+        order = np.lexsort(
+            (np.random.default_rng(0).random(len(first_cells)), pd.factorize(self.group)[0][first_cells])
+        )
         return np.argsort(order)[unit]
 
     @cached_property
@@ -55,7 +57,9 @@ class Cells:
 def make_cells(units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, n_groups: int) -> Cells:
     """From each document's unit, group and words. Documents of the group −1, and empty ones, are left out."""
     rows = np.flatnonzero((groups >= 0) & (lengths > 0))
-    codes, cell = np.unique(units[rows].astype(np.int64) * n_groups + groups[rows], return_inverse=True)
+    # The cells' order decides what random draws give. So it follows the documents, and never the groups' names.
+    rows = rows[np.argsort(units[rows], kind="stable")]
+    cell, codes = pd.factorize(units[rows].astype(np.int64) * n_groups + groups[rows])
     members = sparse.csr_matrix((np.ones(len(rows)), (cell, rows)), shape=(len(codes), len(groups)))
     unit, group = np.divmod(codes, n_groups)
     words = pd.Series(members @ lengths)

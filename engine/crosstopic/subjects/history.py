@@ -71,14 +71,17 @@ def _setting_changes(setting: Setting, before: Any, after: Any) -> list[str]:
         return []
     if setting.kind is not tuple:
         return [f"{setting.label}: {setting.describe(after)}, was {setting.describe(before)}"]
-    old, new = ([entry if isinstance(entry, str) else " as ".join(entry) for entry in side] for side in (before, after))
-    return list_changes(setting.label, sorted(set(new) - set(old)), sorted(set(old) - set(new)))
+    old, new = ([entry if isinstance(entry, str) else " to ".join(entry) for entry in side] for side in (before, after))
+    verbs = ("added", "removed") if isinstance((before or after)[0], str) else ("", "no longer")
+    return list_changes(setting.label, sorted(set(new) - set(old)), sorted(set(old) - set(new)), verbs)
 
 
-def list_changes(label: str, added: list[str], removed: list[str]) -> list[str]:
+def list_changes(
+    label: str, added: list[str], removed: list[str], verbs: Sequence[str] = ("added", "removed")
+) -> list[str]:
     parts = []
-    for verb, names in (("added", added), ("removed", removed)):
+    for verb, names in zip(verbs, (added, removed), strict=True):
         if names:
             more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-            parts.append(f"{verb} {', '.join(names[:_MOST_NAMED])}{more}")
+            parts.append(f"{verb} {', '.join(names[:_MOST_NAMED])}{more}".lstrip())
     return [f"{label}: {' and '.join(parts)}"] if parts else []
