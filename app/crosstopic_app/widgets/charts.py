@@ -129,12 +129,13 @@ def figure_dialog(exhibit: Exhibit) -> None:
     files = exhibit_files(exhibit, ["png"], look, numbered)
     with preview:
         drawn = int.from_bytes(files["png"][16:20]) * _CM_PER_PIXEL  # a PNG's header gives its width
+        if drawn > 1.03 * WIDTHS[width]:
+            st.caption(
+                f"It is {drawn:.1f} cm wide, not {WIDTHS[width]:g}, so that its labels have room. "
+                "To narrow it, choose a smaller font, or fewer topics or corpora."
+            )
         with st.container(width=round(45 * drawn)):  # unlike an image, it shrinks in a narrow window
             st.image(files["png"], f"{drawn:.1f} cm wide", width="stretch")
-        if drawn > 1.03 * WIDTHS[width]:
-            message(
-                "info", "At that width the labels would overlap. Choose a smaller font, or fewer topics or corpora."
-            )
         if warning := font_warning(shown_text(exhibit.figure)):
             message("warning", warning)
     for label, (form, mime) in _FORMS.items():

@@ -103,11 +103,12 @@ def _offer_fit(draft: Draft, counts: Counts, shown: Fit | None) -> None:
         blocked = True
     if st.button("Show topics" if done else "Fit topics", type="primary", width="stretch", key="fit", disabled=blocked):
         jobs.fit_and_show(done or task)
-    if shown and (left := left_behind(shown.inputs.settings)):
-        if is_shown and st.button("Start afresh", width="stretch", disabled=blocked, help=plain(left)):
+    left = left_behind(own.settings) if shown else ""
+    if is_shown:
+        if left and st.button("Start afresh", width="stretch", disabled=blocked, help=plain(left)):
             jobs.fit_and_show(task)
-        elif not is_shown:
-            st.caption(plain(f"This starts afresh. {left}"))
+    elif shown and (left or not done):
+        st.caption(plain(f"This starts afresh, and keeps your present fit to go back to. {left}"))
 
 
 def _edit_links(draft: Draft, corpora: list[str]) -> None:

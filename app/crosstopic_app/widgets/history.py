@@ -66,7 +66,7 @@ def undo_button(place: str) -> None:
     fit = session.fit()
     steps = "\n".join(f"1. You {plain(step.describe())}." for step in fit.inputs.settings.repairs)
     explained = (
-        f"Undo the last of these steps:\n{steps}" if steps else "This fit started afresh. Go back to the one before it."
+        f"Undo the last of these steps:\n{steps}" if steps else "Go back to the topics that you had before this fit."
     )
     label = f"Undo the {_UNDONE[fit.inputs.settings.repairs[-1].kind]}" if steps else "Back to the previous fit"
     if can_undo(fit) and st.button(label, f"undo-{place}", explained, icon=":material/undo:"):

@@ -24,7 +24,7 @@ def undo(fit: Fit, origins: list[list[int]]) -> Fit | Task:
     with fit.project.editing() as record:
         entry, earlier = record["fits"][fit.id], record["fits"][before.id]
         entry |= {"undone": True, "origins": origins}
-        earlier["notice"] = "This is the fit that you had before you started afresh."
+        earlier["notice"] = "This is your previous fit. The newer one is still on the Projects page."
         if entry["parent"]:
             earlier["notice"] = _take_notes_back(entry, earlier, fit)
         earlier["undone"], record["last_fit"] = False, before.id

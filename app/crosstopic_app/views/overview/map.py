@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from crosstopic.drawing.theme import corpus_colours
@@ -26,17 +27,18 @@ _DOCUMENTS = 3
 _LABELS = Path(__file__).with_name("map_labels.js").read_text(encoding="utf-8")
 
 
-def show_map(results: Results, with_subthemes: bool) -> list[int]:
+def await_map() -> None:
+    with st.container(border=True, height=540, vertical_alignment="center", horizontal_alignment="center"):
+        show_jobs("map", awaited=False)
+        if not jobs.running(task := Task.of(session.fit(), "map")):
+            if session.results("map").map is not None:  # it ended just now
+                st.rerun()
+            start_button(task, "Draw the map")
+
+
+def show_map(results: Results, places: pd.DataFrame, with_subthemes: bool) -> list[int]:
     """Returns the rows of the chosen documents."""
     fit = session.fit()
-    if results.map is None:
-        with st.container(border=True, height=540, vertical_alignment="center", horizontal_alignment="center"):
-            show_jobs("map", awaited=False)
-            if not jobs.running(task := Task.of(fit, "map")):
-                if session.results("map").map is not None:  # it ended just now
-                    st.rerun()
-                start_button(task, "Draw the map")
-        return []
     several = len(results.model.corpora_) > 1
     applies = {"topic": True, "corpus": several, "time": shown_period(results) is not None, "panels": several}
     options = [name for name in COLOURINGS if applies[name]]
@@ -49,7 +51,7 @@ def show_map(results: Results, with_subthemes: bool) -> list[int]:
         search, corpora = _pick_out(results)
     (exhibit,) = exhibits_at("overview/map", results, colour=colour, corpora=corpora, terms=search).values()
     # Not in the address, which could not hold them. This outlasts a visit to another page.
-    held, places, names = f"map-rows-{fit.id}", results.map, results.settings.subthemes.names
+    held, names = f"map-rows-{fit.id}", results.settings.subthemes.names
     select_in(
         exhibit,
         f"map-{fit.id}-{colour}-{st.session_state.get(_TURN, 0)}",

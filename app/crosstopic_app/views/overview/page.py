@@ -16,7 +16,7 @@ from crosstopic.subjects.topics.marks import quality_marks
 from crosstopic.subjects.topics.tables import overall_shares
 from crosstopic.subjects.validation.refits import verdicts
 from crosstopic_app.state import address, session, slow_parts
-from crosstopic_app.views.overview.map import show_map, show_selection
+from crosstopic_app.views.overview.map import await_map, show_map, show_selection
 from crosstopic_app.views.overview.new_themes import show_new_themes
 from crosstopic_app.views.overview.particular import show_bridges, show_particular
 from crosstopic_app.views.overview.regroup import regroup_menu
@@ -155,10 +155,14 @@ if results.model.n_added_:
 # The parts are filled in by how quick they are, not from top to bottom.
 with st.container(key="opening"):  # which has its height from the start, so that nothing jumps
     picture, beside = st.columns([3, 2], gap="medium")
-middle, findings, was_ready = st.container(), beside.empty(), slow_parts.are_ready(results)
+middle, was_ready = st.container(), slow_parts.are_ready(results)
+findings = beside if was_ready else beside.empty()  # which would blank the findings on every run
 if not was_ready:
     with findings.container():
         show_largest(results)
+if results.map is None:
+    with picture:
+        await_map()
 st.subheader("Topics", anchor=False)
 for warning in results.model.warnings_:
     message("warning", warning)
@@ -167,15 +171,13 @@ if results.hidden:
     show_hidden(results.labels, sorted(results.hidden))
 with middle:
     show_tabs(results)
-with beside:
-    is_ready = slow_parts.work_out(results)
+is_ready = slow_parts.work_out(results)
 with picture:
-    chosen = show_map(results, is_ready)
+    chosen = [] if results.map is None else show_map(results, results.map, is_ready)
 if chosen or is_ready:
     with findings.container():
         show_selection(results, chosen) if chosen else show_findings(results)
 if not is_ready:
-    with beside:
-        slow_parts.await_them(results)
+    slow_parts.await_them(results)
 if is_ready and not was_ready and quality_marks(results.model):
     st.rerun()  # for the marks in the list of topics

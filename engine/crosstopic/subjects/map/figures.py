@@ -118,7 +118,8 @@ def _hovers(model: MTM, dots: pd.DataFrame) -> list[str]:
     """Never the text itself: a report may have to do without it."""
     documents = take_rows(model.counts_.documents.filter(["corpus", "title"]), dots.index)
     titles = documents["title"].astype("str").fillna("").tolist() if "title" in documents else [""] * len(dots)
-    lines = (_LINE.findall(title[:100]) for title in titles)  # textwrap would take seconds for a large map
+    titles = [title if len(title) <= 100 else title[:99].rstrip() + "…" for title in titles]
+    lines = map(_LINE.findall, titles)  # textwrap would take seconds for a large map
     names = {corpus: f"<i>{theme.escape(corpus[:40])}</i>" for corpus in model.corpora_}
     return [
         "<br>".join([*map(theme.escape, own), names[corpus]])

@@ -72,7 +72,7 @@ def _repairs(results: Results) -> list[str]:
     ]
     if model.repairs_:
         sentences.append(
-            f"That number of topics results from these steps, each with the topic numbers from just before it: we "
+            f"The final topics result from these steps, each with the topic numbers from just before it: we "
             f"{'; then we '.join(model.repairs_)}. No step searched for the other topics afresh: each estimated "
             "only the topics that it made, the weights of new documents and terms, and the corpora's wordings."
         )
