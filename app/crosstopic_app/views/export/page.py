@@ -133,6 +133,7 @@ def offer_everything(full_text: bool) -> Callable[[], None]:
     def prepare() -> None:
         with place.container():
             bar = st.progress(0.0, "Preparing")
+            st.caption("Stay on this page until the ZIP is ready. Leaving it, or changing an option, cancels the ZIP.")
             st.button("Cancel", key="cancel-everything")  # a click runs the page anew, which ends this run
         st.session_state["everything"] = state, session.exporter(results, full_text)("everything", bar.progress)
         offer()
