@@ -153,6 +153,22 @@ def test_samples_of_one_source_are_told_apart_at_most_once_in_twenty(sizes, them
     assert alarms <= 5
 
 
+@pytest.mark.parametrize(("alike", "is_found"), [(2, False), (4, True)])
+def test_a_small_group_is_judged_by_all_the_topics_that_chance_could_have_given_it(alike, is_found):
+    """Each of 60 topics has 12 documents, of which a few share a term. The small group has those of the first topic,
+    and too little of any other to be tested. Chance would give it two such in some topic, but hardly four."""
+    topic, place = np.divmod(np.arange(720), 12)
+    groups = np.where(topic == 0, place < alike, (place == 11) & (topic < 48)).astype(int)
+    counts = np.where(place[:, None] < alike, [30.0, 70.0], [0.0, 100.0])
+    tables = [
+        Table(sparse.csr_matrix(counts * (topic == own)[:, None]), None, np.full(2, own == 0), least_size=200)
+        for own in range(60)
+    ]
+    found = contrasts(tables, np.arange(720), groups, np.full(720, 100.0))
+    assert found[0].significant[1, 0] == is_found
+    assert not any(other.significant.any() for other in found[1:])
+
+
 def test_tests_of_terms_do_not_depend_on_pieces_or_threads(monkeypatch):
     groups, sizes = np.arange(60) % 3, np.full(60, 200.0)
     tables = [Table(random_counts(60, 25, seed), sizes, np.ones(3, bool)) for seed in range(4)]

@@ -130,7 +130,8 @@ def term_tests(model: TopicModel, sides: tuple[int, ...] | None = None) -> list[
     for topic, (words, terms) in enumerate(zip(topic_counts(model), tested_terms(model), strict=True)):
         enough = in_group @ ~topic_usage(model).thin[:, topic]
         tested = enough & (enough.sum() > 1) & (topic < model.n_topics)
-        tables.append(Table(words, None, tested, topic_mixes(model), terms))
+        least_words = THIN_WORDS if topic < model.n_topics else np.inf
+        tables.append(Table(words, None, tested, topic_mixes(model), terms, least_words))
     with threads(model.n_jobs) as run:
         return contrasts(tables, counts.unit_index, side[counts.corpus_index], compared_lengths(model), run)
 

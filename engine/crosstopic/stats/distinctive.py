@@ -9,7 +9,7 @@ that remains with the documents' mix of topics held fixed (`mix.py`), and that p
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -23,6 +23,7 @@ from crosstopic.stats.shares import wilson
 from crosstopic.stats.shuffles import (
     FALSE_DISCOVERY_RATE,
     Sums,
+    cell_sums,
     discoveries,
     discovery_threshold,
     family_threshold,
@@ -51,6 +52,7 @@ class Table:
     tested: (groups,) those with enough of the topic to be flagged.
     mixes: (documents, columns) what to hold fixed, if anything.
     terms: the columns to test, if not all.
+    least_size: the sum of `sizes` that a group needs to be tested, where that differs from table to table.
     """
 
     counts: sparse.csr_matrix
@@ -58,6 +60,7 @@ class Table:
     tested: np.ndarray
     mixes: Mixes | None = None
     terms: np.ndarray | None = None
+    least_size: float = np.inf
 
     def totals(self) -> np.ndarray:
         return row_sums(self.counts) if self.sizes is None else self.sizes
@@ -110,11 +113,18 @@ def _tested(family: tuple[Sequence[Table], list[Cells], list[np.ndarray]], place
     tables, designs, labels = family
     table = tables[place]
     counts = table.counts if table.terms is None else table.counts[:, table.terms]
-    table = Table(counts, table.totals(), table.tested, table.mixes)
+    table = replace(table, counts=counts, sizes=table.totals(), terms=None)
     parts = [_scores(table, cells, each) for cells, each in zip(designs, labels, strict=True)]
     keep = slice(None) if len(designs) == 1 else slice(1)
     estimate, score = (np.concatenate([part[at][:, keep] for part in parts], axis=1) for at in (0, 1))
-    return estimate, _Scores.of(score, table.tested)
+    enough = np.hstack([_has_enough(table, cells, each)[:, keep] for cells, each in zip(designs, labels, strict=True)])
+    return estimate, _Scores.of(score, table.tested, enough[1:])
+
+
+def _has_enough(table: Table, cells: Cells, labels: np.ndarray) -> np.ndarray:
+    """(labellings, groups) those that are dealt enough of the table, as is some group to compare them with."""
+    enough = cell_sums(cells.weighted_sums(table.totals()), labels, cells.n_groups)[:, :, 0] >= table.least_size
+    return enough & (enough.sum(axis=1, keepdims=True) > 1)
 
 
 def _designs(units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, n_groups: int) -> Iterator[Cells]:
@@ -209,8 +219,14 @@ class _Scores:
     tested: np.ndarray
 
     @classmethod
-    def of(cls, scores: np.ndarray, tested: np.ndarray) -> "_Scores":
-        large = np.nonzero((np.abs(scores) >= _LEAST_SCORE) & tested[:, None])
+    def of(cls, scores: np.ndarray, tested: np.ndarray, enough: np.ndarray) -> "_Scores":
+        """enough: (shuffles, groups) those that a shuffle would have had tested.
+
+        A small group is tested in the topics that it happens to have much of, where its statistics are large. Shuffles
+        must get their own such topics too, or they would understate what chance gives.
+        """
+        counted = np.vstack([tested, tested | enough])
+        large = np.nonzero((np.abs(scores) >= _LEAST_SCORE) & counted[:, :, None])
         return cls(scores[0].copy(), np.abs(scores[large]), large[0], large[1], len(scores) - 1, tested)
 
 

@@ -88,7 +88,9 @@ def subtheme_tests(model: MTM, holds_mix: bool = False) -> dict[int, Contrast]:
     """
     counts, topics = model.counts_, list(dict.fromkeys(one.topic for one in every_subtheme(model)))
     mixes, own = topic_mixes(model) if holds_mix else None, (_table(model, topic) for topic in topics)
-    tables = [Table(one.counts, None, one.tested & (one.tested.sum() > 1), mixes) for one in own]
+    tables = [
+        Table(one.counts, None, one.tested & (one.tested.sum() > 1), mixes, least_size=_LEAST_DOCUMENTS) for one in own
+    ]
     with threads(model.n_jobs) as run:
         found = contrasts(tables, counts.unit_index, counts.corpus_index, counts.lengths > 0, run, RATE)
     return dict(zip(topics, found, strict=True))
