@@ -128,8 +128,7 @@ def term_tests(model: TopicModel, sides: tuple[int, ...] | None = None) -> list[
     in_group = np.arange(side.max() + 1)[:, None] == side
     tables = []
     for topic, (words, terms) in enumerate(zip(topic_counts(model), tested_terms(model), strict=True)):
-        enough = in_group @ ~topic_usage(model).thin[:, topic]
-        tested = enough & (enough.sum() > 1) & (topic < model.n_topics)
+        tested = (in_group @ ~topic_usage(model).thin[:, topic]) & (topic < model.n_topics)
         least_words = THIN_WORDS if topic < model.n_topics else np.inf
         tables.append(Table(words, None, tested, topic_mixes(model), terms, least_words))
     with threads(model.n_jobs) as run:

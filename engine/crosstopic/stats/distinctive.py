@@ -23,7 +23,6 @@ from crosstopic.stats.shares import wilson
 from crosstopic.stats.shuffles import (
     FALSE_DISCOVERY_RATE,
     Sums,
-    cell_sums,
     discoveries,
     discovery_threshold,
     family_threshold,
@@ -49,10 +48,10 @@ class Table:
     """One topic's counts, as (documents, terms).
 
     sizes: (documents,) their words in the topic. None means the sums of the rows.
-    tested: (groups,) those with enough of the topic to be flagged.
+    tested: (groups,) those with enough of the topic to be flagged. One alone has none to be compared with.
     mixes: (documents, columns) what to hold fixed, if anything.
     terms: the columns to test, if not all.
-    least_size: the sum of `sizes` that a group needs to be tested, where that differs from table to table.
+    least_size: the sum of `sizes` that a shuffle must deal a group, for it to count where it is not `tested`.
     """
 
     counts: sparse.csr_matrix
@@ -116,15 +115,13 @@ def _tested(family: tuple[Sequence[Table], list[Cells], list[np.ndarray]], place
     table = replace(table, counts=counts, sizes=table.totals(), terms=None)
     parts = [_scores(table, cells, each) for cells, each in zip(designs, labels, strict=True)]
     keep = slice(None) if len(designs) == 1 else slice(1)
-    estimate, score = (np.concatenate([part[at][:, keep] for part in parts], axis=1) for at in (0, 1))
-    enough = np.hstack([_has_enough(table, cells, each)[:, keep] for cells, each in zip(designs, labels, strict=True)])
-    return estimate, _Scores.of(score, table.tested, enough[1:])
+    estimate, score, enough = (np.concatenate([part[at][:, keep] for part in parts], axis=1) for at in range(3))
+    return estimate, _Scores.of(score, _comparable(table.tested), enough)
 
 
-def _has_enough(table: Table, cells: Cells, labels: np.ndarray) -> np.ndarray:
-    """(labellings, groups) those that are dealt enough of the table, as is some group to compare them with."""
-    enough = cell_sums(cells.weighted_sums(table.totals()), labels, cells.n_groups)[:, :, 0] >= table.least_size
-    return enough & (enough.sum(axis=1, keepdims=True) > 1)
+def _comparable(enough: np.ndarray) -> np.ndarray:
+    """(…, groups) those that have enough of a table, if another has too."""
+    return enough & (enough.sum(axis=-1, keepdims=True) > 1)
 
 
 def _designs(units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, n_groups: int) -> Iterator[Cells]:
@@ -141,8 +138,10 @@ def _designs(units: np.ndarray, groups: np.ndarray, lengths: np.ndarray, n_group
         yield make_cells(units, np.where(groups < 0, -1, groups != group), lengths, 2)
 
 
-def _scores(table: Table, cells: Cells, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """(4, groups, terms) the log ratios, their ends and what remains of the statistic; (labellings, …) all of it."""
+def _scores(table: Table, cells: Cells, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(4, groups, terms) the log ratios, their ends and what remains of the statistic; (labellings, …) all of it;
+    and (shuffles, groups) those that are dealt enough of the table to be compared.
+    """
     counts, sizes = cells.weighted_sums(table.counts), cells.weighted_sums(table.totals())
     leaked, inflation = _leaks(table, cells, counts, sizes)
     estimates, scores, done = [], [], 0
@@ -152,7 +151,8 @@ def _scores(table: Table, cells: Cells, labels: np.ndarray) -> tuple[np.ndarray,
         own = np.clip(real.y - leaked[:, terms], np.minimum(real.y, even), np.maximum(real.y, even))
         estimates.append(np.concatenate([*log_ratios(real, own, inflation), deviance_score(real, own) / inflation]))
         scores.append(deviance_score(sums, sums.y))
-    return np.concatenate(estimates, axis=2), np.concatenate(scores, axis=2, dtype=np.float32)
+    enough = _comparable(sums.n[1:, :, 0] >= table.least_size)  # n is the same for every piece of the terms
+    return np.concatenate(estimates, axis=2), np.concatenate(scores, axis=2, dtype=np.float32), enough
 
 
 def _leaks(table: Table, cells: Cells, counts: sparse.csr_matrix, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -131,10 +131,9 @@ def _others(model: MTM, corpus: int) -> str:
 def _sure_usage(model: MTM) -> list[tuple[float, int, int, float, float]]:
     """For each corpus that surely uses a topic more: the least gap, the corpus, the topic, its share and the rest's."""
     counts, usage = model.counts_, topic_usage(model)
-    enough = ~few_units(model)
     rows_compared = np.flatnonzero(compared_lengths(model))
     lengths = counts.lengths[rows_compared]
-    table = Table(sparse.csr_matrix(usage.words[rows_compared]), lengths, enough & (enough.sum() > 1))
+    table = Table(sparse.csr_matrix(usage.words[rows_compared]), lengths, ~few_units(model))
     (result,) = contrasts([table], counts.unit_index[rows_compared], counts.corpus_index[rows_compared], lengths)
     sure = result.sure & (result.log_ratio > np.log(_NOTABLE_RATIO)) & ~usage.thin
     (share, low, _), rest = corpus_shares(model), shares_elsewhere(model)

@@ -1,6 +1,7 @@
 """How much of each sub-theme each corpus has, over time too, and the documents that lie between two corpora."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -77,7 +78,9 @@ def _table(model: MTM, topic: int) -> Table:
     members = sparse.csr_matrix((np.ones(len(rows)), (rows, columns)), (len(counts.lengths), len(groups)))
     units = pd.Series(counts.unit_index[rows]).groupby(counts.corpus_index[rows]).agg(["size", "nunique"])
     is_enough = (units["size"] >= _LEAST_DOCUMENTS) & (units["nunique"] >= MIN_UNITS)
-    return Table(members, None, np.isin(range(len(model.corpora_)), units.index[is_enough]))
+    return Table(
+        members, None, np.isin(range(len(model.corpora_)), units.index[is_enough]), least_size=_LEAST_DOCUMENTS
+    )
 
 
 @remembered
@@ -87,10 +90,8 @@ def subtheme_tests(model: MTM, holds_mix: bool = False) -> dict[int, Contrast]:
     A sub-theme can be no more than the documents that have much of some other topic. `holds_mix` allows for that.
     """
     counts, topics = model.counts_, list(dict.fromkeys(one.topic for one in every_subtheme(model)))
-    mixes, own = topic_mixes(model) if holds_mix else None, (_table(model, topic) for topic in topics)
-    tables = [
-        Table(one.counts, None, one.tested & (one.tested.sum() > 1), mixes, least_size=_LEAST_DOCUMENTS) for one in own
-    ]
+    mixes = topic_mixes(model) if holds_mix else None
+    tables = [replace(_table(model, topic), mixes=mixes) for topic in topics]
     with threads(model.n_jobs) as run:
         found = contrasts(tables, counts.unit_index, counts.corpus_index, counts.lengths > 0, run, RATE)
     return dict(zip(topics, found, strict=True))
@@ -144,9 +145,7 @@ def _whole_corpus_tests(model: MTM) -> Contrast:
     counts, enough = model.counts_, ~few_units(model)
     members = sparse.hstack([_table(model, topic).counts.tocoo() for topic in subtheme_tests(model)], format="csr")
     sizes = (counts.lengths > 0).astype(float)
-    return contrasts(
-        [Table(members, sizes, enough & (enough.sum() > 1))], counts.unit_index, counts.corpus_index, sizes, rate=RATE
-    )[0]
+    return contrasts([Table(members, sizes, enough)], counts.unit_index, counts.corpus_index, sizes, rate=RATE)[0]
 
 
 def parting_sentence(model: MTM, topic: int, first: str, second: str, names: Names = ()) -> str:
